@@ -1,0 +1,4 @@
+"""Version numbers. `SCHEMA` changes only if a JSON field changes its name or meaning."""
+
+VERSION = "1.0.0"
+SCHEMA = 1
