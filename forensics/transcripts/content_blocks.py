@@ -1,0 +1,45 @@
+"""Messages made of `text`, `thinking`, `tool_use` and `tool_result` blocks, as Claude Code and Cursor log."""
+
+import re
+
+from forensics.model import Source
+from forensics.transcripts.calls import arguments_text, calls_of
+from forensics.transcripts.draft import Draft
+from forensics.transcripts.values import first_text, parts_text, records_of, text_of
+
+_QUERY = re.compile(r"<user_query>\n?(.*?)\n?</user_query>", re.DOTALL)
+_INJECTED = re.compile(
+    r"\s*(?:<(?:system[-_]reminder|local-command-\w+|command-\w+|ide_\w+|task-notification|bash-\w+)>"
+    r"|\[Request interrupted by user)"
+)
+
+
+def add_message(content: object, source: Source, draft: Draft, *, is_user: bool, drawn: bool = True) -> None:
+    """Text that is not `drawn` was injected, or belongs to a sub-agent."""
+    blocks = [{"type": "text", "text": content}] if isinstance(content, str) else records_of(content)
+    for block in blocks:
+        kind = block.get("type")
+        if kind == "text":
+            text = text_of(block.get("text"))
+            if not drawn or (is_user and _INJECTED.match(text) and not _QUERY.search(text)):
+                draft.say("instructions", text, source)
+            else:
+                draft.say("prompt" if is_user else "prose", typed_query(text) if is_user else text, source)
+        elif kind == "thinking" and drawn:
+            draft.say("reasoning", first_text(block, "thinking", "text") or "", source)
+        elif kind in ("tool_use", "server_tool_use"):
+            arguments, call_id = block.get("input"), first_text(block, "id")
+            calls = calls_of(text_of(block.get("name")), arguments)
+            draft.add("tool_call", arguments_text(arguments), source, calls=calls, call_id=call_id)
+        elif kind == "tool_result":
+            draft.add(
+                "tool_output",
+                parts_text(block.get("content")),
+                source,
+                call_id=first_text(block, "tool_use_id"),
+            )
+
+
+def typed_query(text: str) -> str:
+    query = _QUERY.search(text)
+    return query[1] if query else text

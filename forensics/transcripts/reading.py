@@ -1,0 +1,178 @@
+"""Tells a transcript's format by its content, and hands it to that format's reader."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from forensics.errors import InputError
+from forensics.limits import MEBIBYTE
+from forensics.model import Conversation, Source
+from forensics.sources import InputFile
+from forensics.transcripts.cascade_markdown import CASCADE_MARKDOWN
+from forensics.transcripts.claude_code import CLAUDE_CODE
+from forensics.transcripts.codex_exec import EXEC_JSON
+from forensics.transcripts.codex_markdown import APP_MARKDOWN, TERMINAL_MARKDOWN
+from forensics.transcripts.codex_rollout import ROLLOUT
+from forensics.transcripts.copilot_json import COPILOT_JSON, COPILOT_LOG
+from forensics.transcripts.copilot_text import COPILOT_TEXT
+from forensics.transcripts.cortex import ANTIGRAVITY_JSONL, TRAJECTORY
+from forensics.transcripts.cursor import CURSOR_JSONL, CURSOR_MARKDOWN, CURSOR_TEXT
+from forensics.transcripts.decoding import (
+    NotATranscript,
+    first_value,
+    open_lines,
+    parse_json,
+    read_whole,
+    split_text,
+)
+from forensics.transcripts.draft import Draft, Format, Watcher
+from forensics.transcripts.plain_text import PLAIN_TEXT
+from forensics.transcripts.values import Record, records_of
+
+JSONL_FORMATS = (ROLLOUT, EXEC_JSON, CLAUDE_CODE, CURSOR_JSONL, ANTIGRAVITY_JSONL, COPILOT_LOG)
+JSON_FORMATS = (TRAJECTORY, COPILOT_JSON)
+TEXT_FORMATS = (
+    CURSOR_MARKDOWN,
+    TERMINAL_MARKDOWN,
+    CASCADE_MARKDOWN,
+    APP_MARKDOWN,
+    CURSOR_TEXT,
+    COPILOT_TEXT,
+    PLAIN_TEXT,
+)
+
+_HEAD_LINES = 200
+_JSON_START = re.compile(rb'\s*(?://.*\n\s*)*(?P<fence>```\w*\s+)?(?P<json>\{\s*["}]|\[\s*[\[{])')
+_TRANSCRIPT_KEY = re.compile(rb'"(?:requests|steps|schema|payload)"')
+_OTHER_DOCUMENTS = (
+    (
+        re.compile(rb"\s*\{\\rtf"),
+        "is rich text. Save it as plain text (in TextEdit: Format, Make Plain Text).",
+    ),
+    (re.compile(rb"%PDF-"), "is a PDF. Export the chat as text, or capture it as an image."),
+    (
+        re.compile(rb"(?i)\s*<(?:!doctype html|html|\?xml|svg)"),
+        "is HTML or XML, not a transcript. Check the file.",
+    ),
+)
+_COLUMN_NAME = re.compile(r"[\w .()/%#-]{0,40}")
+
+
+def read_transcript(file: InputFile, watcher: Watcher | None = None) -> Conversation:
+    """Raises `NotATranscript` for a file of another kind, and `InputError` for one that cannot be read."""
+    with open_lines(file.path) as stream:
+        head = _head(stream)
+        lines = chain(head, stream)
+        filled = [line for line in head if line.strip()]
+        records = [record for record in map(_record_in, filled) if record is not None]
+        # A chat that quotes a log line is still a chat.
+        if len(records) * 2 >= len(filled):
+            for form in JSONL_FORMATS:
+                if any(map(form.recognises, records)):
+                    draft = Draft(file.path, form, watcher)
+                    form.read(_records(lines, draft), draft)
+                    return draft.finish()
+        if len(records) > max(len(filled) // 2, 1):
+            raise NotATranscript("holds JSON lines of no known transcript format. Check the file.", file.path)
+        form, content = _whole(read_whole(lines, file.path), file.path)
+    draft = Draft(file.path, form, watcher)
+    form.read(content, draft)
+    return draft.finish()
+
+
+def _head(lines: Iterator[bytes]) -> list[bytes]:
+    head: list[bytes] = []
+    size = 0
+    for line in lines:
+        head.append(line)
+        size += len(line)
+        if len(head) >= _HEAD_LINES or (size > MEBIBYTE and len(head) > 2):
+            break
+    return head
+
+
+def _record_in(line: bytes) -> Record | None:
+    try:
+        value = parse_json(line)
+    except ValueError:
+        # Joining files leaves a byte order mark inside, and a crash can leave zeros.
+        bare = line.strip(b"\xef\xbb\xbf\x00\x1a\r\n")
+        return _record_in(bare) if bare != line.rstrip(b"\r\n") else None
+    return value if isinstance(value, dict) else None
+
+
+def _records(lines: Iterable[bytes], draft: Draft) -> Iterator[tuple[Source, Record]]:
+    for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
+        if (record := _record_in(line)) is not None:
+            yield Source(draft.path, number), record
+        elif line.endswith(b"\n"):
+            draft.damaged("this line is no JSON record and was left out. Copy the original again.", number)
+        elif line.strip(b"\x1a"):
+            draft.damaged("the last line is incomplete. If the chat is running, read it again later.", number)
+
+
+def _whole(data: bytes, path: str) -> tuple[Format, Any]:
+    for signature, message in _OTHER_DOCUMENTS:
+        if signature.match(data):
+            raise NotATranscript(message, path)
+    if (document := _document(data, path)) is not None:
+        for form in JSON_FORMATS:
+            if form.recognises(document):
+                return form, document
+        raise NotATranscript("is JSON of no known transcript format. Check the file.", path)
+    lines = split_text(data, path)
+    if not any(line.strip() for line in lines):
+        raise InputError("the file is blank. Export or paste it again.", path)
+    form = next(form for form in TEXT_FORMATS if form.recognises(lines))
+    if form is PLAIN_TEXT and _is_table(lines):
+        raise NotATranscript("is a table, not a transcript. To fill it, use `forensics results --csv`.", path)
+    return form, lines
+
+
+def _document(data: bytes, path: str) -> Any:
+    """None for text, which may begin with a call's arguments or be a web result printed as JSON."""
+    start = _JSON_START.match(data)
+    if not start or (b"[wordlim" in data and not _TRANSCRIPT_KEY.search(data)):
+        return None
+    body = data[start.start("json") :]
+    try:
+        document = parse_json(body.rstrip().removesuffix(b"```") if start["fence"] else body)
+    except ValueError as error:
+        if start["fence"]:
+            return None
+        _refuse_if_reformatted(first_value(body), path)
+        raise InputError(f"is damaged or incomplete JSON ({error}). Export it again.", path) from None
+    _refuse_if_reformatted(document, path)
+    # A note may well be one fenced block.
+    return (
+        None if start["fence"] and not any(form.recognises(document) for form in JSON_FORMATS) else document
+    )
+
+
+def _refuse_if_reformatted(value: object, path: str) -> None:
+    records = records_of(value if isinstance(value, list) else [value])[:_HEAD_LINES]
+    for form in JSONL_FORMATS:
+        if any(map(form.recognises, records)):
+            message = f"is a {form.name} log that no longer has one record a line. Use the app's own file."
+            raise InputError(message, path)
+
+
+def _is_table(lines: list[str]) -> bool:
+    """A header of three or more short names, perhaps under a title, above rows about as wide."""
+    for separator in ",;\t":
+        try:
+            rows = [row for row in csv.reader(lines[:30], delimiter=separator) if row]
+        except csv.Error:
+            continue
+        for at, header in enumerate(rows[:3]):
+            names = len(header) >= 3 and all(map(_COLUMN_NAME.fullmatch, header))
+            spaced = sum(name.startswith(" ") for name in header) * 2 >= len(header)
+            below = rows[at + 1 :]
+            alike = sum(abs(len(row) - len(header)) <= len(header) // 3 for row in below)
+            if names and not spaced and (alike * 2 > len(below) or (not below and len(header) > 5)):
+                return True
+    return False

@@ -1,0 +1,61 @@
+"""What holds for every reader."""
+
+import codecs
+
+import pytest
+import zstandard
+
+from forensics.transcripts.reading import JSON_FORMATS, JSONL_FORMATS, TEXT_FORMATS
+from tests.logs import URL, calls, said
+from tests.transcripts.examples import ANSWER, EXAMPLES, PROMPT
+
+SAVED_AS = {
+    "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "no last line end": lambda text: text.rstrip("\n").encode(),
+    "blank lines at the end": lambda text: (text + "\n \n\n").encode(),
+    "zstd": lambda text: zstandard.compress(text.encode()),
+}
+every_format = pytest.mark.parametrize("name", EXAMPLES)
+
+
+def test_every_format_has_an_example():
+    assert {form.name for form in (*JSONL_FORMATS, *JSON_FORMATS, *TEXT_FORMATS)} == set(EXAMPLES)
+
+
+@every_format
+def test_the_format_is_told_by_content_and_the_speakers_are_apart(read, name):
+    conversation = read(EXAMPLES[name])
+    assert conversation.format == name
+    spoken = [pair for pair in said(conversation) if pair[0] in ("prompt", "prose")]
+    assert spoken == [("prompt", PROMPT)] * (name != "codex-exec-json") + [("prose", ANSWER)]
+    assert (conversation.problems, conversation.notes) == ((), ())
+
+
+@every_format
+def test_the_fetch_is_one_call_where_the_format_records_calls(read, name):
+    conversation = read(EXAMPLES[name])
+    assert conversation.records_calls == (name not in ("cursor-markdown", "text"))
+    url = None if name == "cascade-markdown" else URL
+    assert [(call.action, call.url) for call in calls(conversation)] == [
+        ("open", url)
+    ] * conversation.records_calls
+
+
+@every_format
+def test_the_answer_points_to_where_it_stands(read, name):
+    source = read(EXAMPLES[name]).events[-1].source
+    if source.line:
+        assert ANSWER in EXAMPLES[name].split("\n")[source.line - 1]
+    else:
+        assert source.pointer in ("/steps/2", "/requests/0/response/2")
+
+
+@every_format
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_file_reads_the_same_however_it_was_saved(read, name, way):
+    assert read(SAVED_AS[way](EXAMPLES[name])) == read(EXAMPLES[name])
