@@ -1,0 +1,1 @@
+"""Screenshots in, conversations out."""
