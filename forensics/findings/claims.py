@@ -1,0 +1,52 @@
+"""What prose says. Each claim is kept once a turn, however often and in whatever words it is made."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from forensics.findings.passage import Passage
+from forensics.findings.rules import Place, Rules
+from forensics.model import Finding
+
+_ABOUT_A_PAGE = ("cutpoint", "total_lines")
+
+
+def claims_in(passage: Passage, rules: Rules) -> Iterator[Finding]:
+    places: tuple[Place, ...] = ("prose", "notes") if passage.medium == "paste" else ("prose",)
+    hits = sorted(rules.hits(passage, places), key=lambda hit: hit.span[0])
+    # Most logs are of coding work, where much else stops at a line.
+    if hits and passage.medium == "log" and not any(rules["prose.about-fetching"].hits(passage)):
+        hits = [hit for hit in hits if not (hit.rule.built_in and hit.rule.kind in _ABOUT_A_PAGE)]
+    # An error block has one line, which is not the page's length.
+    hits = [hit for hit in hits if not (hit.rule.kind == "total_lines" and hit.value == 1)]
+    totals = {hit.value for hit in hits if hit.rule.kind == "total_lines" and isinstance(hit.value, int)}
+    for hit in hits:
+        if hit.rule.kind != "cutpoint" or not isinstance(hit.value, int):
+            yield hit.finding(passage)
+        # A view that reaches the page's last line was not cut short.
+        elif not {hit.value, hit.value + 1} & totals:
+            yield hit.finding(
+                passage, total=min(totals) if len(totals) == 1 and hit.value < min(totals) else None
+            )
+
+
+class Claims:
+    def __init__(self) -> None:
+        self._made: dict[tuple[object, ...], tuple[int, Finding]] = {}
+
+    def add(self, index: int, passage: Passage, finding: Finding) -> None:
+        """A repeat adds whatever details the first statement lacked."""
+        details = finding.details
+        arguments = map(details.get, ("unit", "lineno", "position", "positions"))
+        key = (passage.event.turn, finding.kind, finding.value, *arguments)
+        index, first = self._made.get(key, (index, finding))
+        merged = {**details, **first.details}
+        if not (details.get("doubtful") and first.details.get("doubtful")):
+            merged.pop("doubtful", None)
+        self._made[key] = index, replace(first, details=merged)
+
+    def findings(self) -> Iterator[tuple[int, Finding]]:
+        """Each with its event's index. A claim with no value says nothing beside a like one that has it."""
+        valued = {(turn, kind) for turn, kind, value, *_ in self._made if value is not None}
+        for (turn, kind, value, *_), placed in self._made.items():
+            if value is not None or (turn, kind) not in valued:
+                yield placed

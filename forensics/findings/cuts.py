@@ -1,0 +1,145 @@
+"""Tells a cut that Codex made from a marker that an output only quotes, by Codex's own arithmetic.
+
+Codex counts 4 bytes as a token. With a budget of B tokens it keeps the first and the last 2B bytes, and says
+how many tokens went from between them. So the original count, less the number in the marker, is B.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from forensics.findings.passage import Passage
+from forensics.findings.rules import Hit, Rules
+from forensics.findings.tokens import BYTES_A_TOKEN, byte_length
+
+MIDDLE_CUTS = frozenset({"codex.tokens-truncated", "codex.chars-truncated"})
+WARNING = "codex.truncation-warning"
+# Room for header lines, and for what a publisher has redacted.
+_SLACK_BYTES = 300
+_SLACK_SHARE = 0.05
+_MOST_WEIGHED = 200
+_LONGEST_HEADER = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """Without a marker of its own, `hit` is the header's warning."""
+
+    hit: Hit
+    original: int | None = None
+
+    @property
+    def kept(self) -> int | None:
+        removed = self.hit.value
+        return self.original - removed if self.original and isinstance(removed, int) else None
+
+
+@dataclass(slots=True)
+class _Header:
+    start: int
+    end: int
+    original: int | None = None
+    says_cut: bool = False
+
+
+def true_cuts(passage: Passage, hits: Sequence[Hit], rules: Rules) -> list[Cut]:
+    """The cuts that the middle markers and warnings among `hits` stand for. Each cut is there once."""
+    markers = sorted((hit for hit in hits if hit.rule.id in MIDDLE_CUTS), key=lambda hit: hit.span)
+    warnings = [hit for hit in hits if hit.rule.id == WARNING]
+    if not markers and not warnings:
+        return []
+    # One command has one header. Any later one is something that the command printed.
+    if passage.medium == "log" and passage.text.startswith(("Chunk ID:", "Exit code:")):
+        headers = list(_headers(passage, rules, _LONGEST_HEADER))[:1]
+    else:
+        headers = list(_headers(passage, rules))
+    if passage.medium != "log" or passage.event.stored:
+        cuts = [Cut(marker, _stated_before(marker, headers)) for marker in markers]
+    else:
+        cuts = list(_weighed(passage.text, markers[:_MOST_WEIGHED], headers[:_MOST_WEIGHED]))
+    # A second, outer cut can take the marker of the first away.
+    explained = {cut.original for cut in cuts}
+    for warning in warnings:
+        header = next((each for each in headers if each.start <= warning.span[0] < each.end), None)
+        if header and header.original not in explained:
+            cuts.append(Cut(warning, header.original))
+    return cuts
+
+
+def _headers(passage: Passage, rules: Rules, end: int | None = None) -> Iterator[_Header]:
+    """Header lines that follow one another, and agree on the count, are one header."""
+    header = None
+    for hit in rules["codex.output-header"].hits(passage, 0, end):
+        count = hit.value if isinstance(hit.value, int) else None
+        apart = header and (hit.span[0] - header.end > 2 or (count and header.original not in (None, count)))
+        if header and apart:
+            yield header
+        if not header or apart:
+            header = _Header(*hit.span)
+        header.end, header.original = hit.span[1], count or header.original
+        header.says_cut |= "cut" in hit.groups
+    if header:
+        yield header
+
+
+def _stated_before(marker: Hit, headers: Sequence[_Header]) -> int | None:
+    original = next((h.original for h in reversed(headers) if h.end <= marker.span[0]), None)
+    return original if original and _could_be_from(marker, original) else None
+
+
+def _could_be_from(marker: Hit, original: int) -> bool:
+    return (
+        marker.rule.fields["unit"] == "tokens" and isinstance(marker.value, int) and marker.value < original
+    )
+
+
+def _weighed(text: str, markers: list[Hit], headers: list[_Header]) -> Iterator[Cut]:
+    for header, following in zip(headers or [_Header(0, 0)], [*headers[1:], None], strict=True):
+        later = [marker for marker in markers if marker.span[0] >= header.end]
+        end = following.start if following else len(text)
+        cut = _by_count(text, header, later) or _by_place(text, header, end, later)
+        if cut:
+            markers.remove(cut.hit)
+            yield cut
+
+
+def _by_count(text: str, header: _Header, markers: list[Hit]) -> Cut | None:
+    """The marker that stands 2B bytes into the output."""
+    best, least = None, 1.0
+    for marker in markers:
+        if header.original and _could_be_from(marker, header.original):
+            cut = Cut(marker, header.original)
+            expected = (cut.kept or 0) * BYTES_A_TOKEN / 2
+            error = abs(byte_length(text[header.end : marker.span[0]]) - expected) / _slack(expected)
+            if error < least and (header.says_cut or _lost_something(text[header.end :], cut)):
+                best, least = cut, error
+    return best
+
+
+def _by_place(text: str, header: _Header, end: int, markers: list[Hit]) -> Cut | None:
+    """The marker nearest the middle, for an output that gives no count or has been shortened since."""
+    cuts = [
+        Cut(marker, header.original if marker.rule.fields["unit"] == "tokens" else None)
+        for marker in markers
+        if marker.span[1] <= end
+    ]
+    cuts = [cut for cut in cuts if cut.kept is None or cut.kept > 0]
+    if not cuts:
+        return None
+    cut = min(cuts, key=lambda each: abs(sum(each.hit.span) - header.end - end))
+    if header.says_cut:
+        return cut
+    body = text[header.end : end]
+    if header.original:
+        return cut if byte_length(body) + _slack(len(body)) < header.original * BYTES_A_TOKEN else None
+    before, after = byte_length(text[header.end : cut.hit.span[0]]), byte_length(text[cut.hit.span[1] : end])
+    return cut if abs(before - after) < _slack(before) else None
+
+
+def _lost_something(body: str, cut: Cut) -> bool:
+    """An output that is as long as its original count was not cut, whatever it quotes."""
+    tokens = byte_length(body) / BYTES_A_TOKEN
+    return abs(tokens - (cut.kept or 0)) < abs(tokens - (cut.original or 0))
+
+
+def _slack(size: float) -> float:
+    return _SLACK_BYTES + size * _SLACK_SHARE
