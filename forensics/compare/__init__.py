@@ -1,0 +1,1 @@
+"""Holds two records of one run against each other."""

@@ -1,0 +1,152 @@
+"""Compares two records of one run, from start to end."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from forensics.compare import coverage, identity
+from forensics.compare.archived import archived_side
+from forensics.compare.display import display_changes, second_copy
+from forensics.compare.keys import loose
+from forensics.compare.pictured import pictured_side
+from forensics.compare.tokens import SPEECH, Side
+from forensics.compare.verdict import summary_of, verdict_of
+from forensics.compare.view import View, view_of
+from forensics.compare.wording import Difference, change_from, settle
+from forensics.findings import Rules
+from forensics.model import Change, Comparison, Conversation, Source, Uncompared
+from forensics.screens.options import ReadOptions
+from forensics.screens.screen import Screen
+
+Record = Conversation | Sequence[Screen]
+
+_CHECK_PAIR = "Check that both are of the same run, and with ocr --overlay that the chat's pane was read."
+
+
+def compare(before: Record, after: Record, options: ReadOptions, rules: Rules) -> Comparison:
+    names = _name(before), _name(after)
+    anomalies = [
+        each for record in (before, after) if isinstance(record, Conversation) for each in record.anomalies
+    ]
+    # Screenshots are always the ones that are laid along the other record.
+    is_reversed = isinstance(before, Conversation) and not isinstance(after, Conversation)
+    before, after = (after, before) if is_reversed else (before, after)
+    unusable = list(_unusable(before, after))
+    later = _side(after)
+    views = _views(before, later)
+    foreign = [view for view in views if identity.is_foreign(view)]
+    views = [view for view in views if view not in foreign]
+
+    differences = settle(views, options)
+    if another_run := identity.why_another_run(differences, views):
+        doubt = "The records may be of different runs."
+        differences = [replace(difference, doubt=doubt) for difference in differences]
+    changes = [change_from(difference, rules, is_reversed=is_reversed) for difference in differences]
+    if not another_run:
+        shown = _display_changes(views, after, differences)
+        changes += map(_mirrored, shown) if is_reversed else shown
+
+    compared = {token.origin for token in coverage.compared_tokens(views, 1)}
+    reasons = [
+        *(f"{PurePath(screen.path).name}: {why}" for screen, why in unusable),
+        *_foreign_reasons(foreign, views, later),
+        *([f"These seem to be different runs: {another_run}. {_CHECK_PAIR}"] if another_run else []),
+        *(_thin_reasons(views, later, compared, before) if views or not (foreign or unusable) else ()),
+        *(_unclear_reasons(changes) if not another_run else ()),
+    ]
+    left_out = (
+        *(Uncompared("", Source(screen.path, box=screen.panel), "illegible") for screen, _ in unusable),
+        *coverage.left_out(views, later, compared),
+    )
+    share = _shown_share(views, foreign) if is_reversed else coverage.share_of(later.tokens, compared)
+    verdict = verdict_of(changes, reasons)
+    summary = summary_of(verdict, changes, *names)
+    return Comparison(
+        verdict, round(share, 4), tuple(changes), summary, tuple(reasons), left_out, tuple(anomalies)
+    )
+
+
+def _name(record: Record) -> str:
+    return "transcript" if isinstance(record, Conversation) else "screenshot" + "s" * (len(record) > 1)
+
+
+def _unusable(*records: Record) -> Iterator[tuple[Screen, str]]:
+    for screen in (screen for record in records if not isinstance(record, Conversation) for screen in record):
+        if not screen.conversation_lines:
+            yield screen, "no conversation was found in it. If it shows one, give its box with --region."
+        elif screen.illegible:
+            yield (
+                screen,
+                f"{screen.illegible}. Use the original capture, or zoom the app in and capture again.",
+            )
+
+
+def _side(record: Record) -> Side:
+    if isinstance(record, Conversation):
+        return archived_side(record)
+    return pictured_side([screen for screen in record if not screen.illegible])
+
+
+def _views(before: Record, later: Side) -> list[View]:
+    """Each screenshot is aligned alone, so that a fault in joining them cannot become an accusation."""
+    parts: Sequence[Record] = (
+        [before] if isinstance(before, Conversation) else [[screen] for screen in before]
+    )
+    return [view_of(side, later) for side in map(_side, parts) if side.tokens]
+
+
+def _display_changes(views: Sequence[View], after: Record, differences: Sequence[Difference]) -> list[Change]:
+    archive = after if isinstance(after, Conversation) else None
+    found = [change for view in views for change in display_changes(view, archive)]
+    if all(difference.doubt for difference in differences):
+        found += filter(None, map(second_copy, views))
+    # Overlapping screenshots repeat a change.
+    distinct = {
+        (change.kind, change.after_source, loose(change.before) if "timer" in change.kind else ""): change
+        for change in reversed(found)
+    }
+    return list(reversed(distinct.values()))
+
+
+def _mirrored(change: Change) -> Change:
+    return replace(
+        change,
+        before=change.after,
+        after=change.before,
+        before_source=change.after_source,
+        after_source=change.before_source,
+    )
+
+
+def _foreign_reasons(foreign: Sequence[View], views: Sequence[View], later: Side) -> Iterator[str]:
+    if foreign and not views:
+        yield f"The two records share too little text to be the same conversation. {_CHECK_PAIR}"
+    # Later screenshots need not reach as far as the earlier ones did.
+    elif later.medium != "screen":
+        for view in filter(identity.has_speech, foreign):
+            name = PurePath(view.matching.before.tokens[0].source.path).name
+            yield f"{name}: little of its text is in the transcript. {_CHECK_PAIR}"
+
+
+def _thin_reasons(views: Sequence[View], later: Side, compared: set[int], before: Record) -> Iterator[str]:
+    if (share := coverage.answer_share(views, later, compared)) < 0.5:
+        remedy = (
+            "Export the whole chat"
+            if isinstance(before, Conversation)
+            else "Scroll through it and capture the rest"
+        )
+        yield f"Only {int(100 * share)}% of the final answer was compared. {remedy}."
+
+
+def _unclear_reasons(changes: Sequence[Change]) -> Iterator[str]:
+    if count := sum(change.kind == "unclear" for change in changes):
+        places = "1 place is" if count == 1 else f"{count} places are"
+        yield f"{places} unclear. Look there yourself, or capture the finished turn again with larger text."
+
+
+def _shown_share(views: Sequence[View], foreign: Sequence[View]) -> float:
+    shown = [
+        token for view in (*views, *foreign) for token in view.matching.before.tokens if token.kind in SPEECH
+    ]
+    compared = set(coverage.compared_tokens(views, 0))
+    return sum(token in compared for token in shown) / max(len(shown), 1)

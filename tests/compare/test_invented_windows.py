@@ -1,0 +1,29 @@
+"""Scenes from the benchmark, each of which once gave a wrong verdict."""
+
+import pytest
+
+from benchmarks.diff_accuracy import score_seed
+from benchmarks.invented.cases import load_or_draw
+from forensics import ReadOptions
+
+SCENES = {
+    "a report twice, cut at a list number": 0,
+    "a table whose rules JPEG broke up": 5,
+    "an I beside a card": 6,
+    "a monospace table": 15,
+    "a column cropped at the left": 47,
+    "a terminal's bright rows": 56,
+    "a not in a wrapped cell": 58,
+    "a row and a sentence with one URL": 125,
+    "typed text in the composer": 10_038,
+    "a line that has lost only its feet": 10_197,
+    "a short line that has lost its lower half": 20_033,
+    "large bold letters": 10_222,
+}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_nothing_is_accused_or_silently_missed(browser, scene, tmp_path):
+    load_or_draw(browser, SCENES[scene], tmp_path)
+    faults = {outcome.fault for outcome in score_seed(SCENES[scene], tmp_path, ReadOptions())}
+    assert faults <= {None, "inconclusive", "edit inconclusive"}
