@@ -1,0 +1,1 @@
+"""Groups a study's files into runs, and says what each run did and claimed."""

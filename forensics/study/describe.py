@@ -1,0 +1,73 @@
+"""Puts together all that one run's records say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from forensics.model import Conversation, Finding
+from forensics.study import flags
+from forensics.study.activity import actions_of
+from forensics.study.facts import facts_of, first_cutpoint
+from forensics.study.identity import identify
+from forensics.study.run import Quote, Run
+from forensics.study.self_report import read_report
+from forensics.study.timeline import timeline
+
+_CUTS = ("cutpoint", "truncation")
+_WORTH_TAKING_FROM_THE_SCREEN = frozenset({*_CUTS, "total_lines", "cache_miss"})
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    run: Run
+    # The files that it wrote, to be held against other runs'.
+    artifacts: dict[str, Quote]
+
+
+def describe(
+    run: Run,
+    conversation: Conversation,
+    findings: Sequence[Finding],
+    on_screen: Sequence[Finding] = (),
+    model_labels: Sequence[str | None] = (),
+) -> Described:
+    """`run` with its content filled in. `on_screen` are its screenshots' findings, if it has both records."""
+    logged = {(finding.kind, finding.value) for finding in findings}
+    shown = [finding for finding in on_screen if (finding.kind, finding.value) not in logged]
+    cuts = tuple(finding for finding in (*findings, *shown) if finding.kind in _CUTS)
+    findings = _firm(findings)
+    # The screen fills only what the transcript wholly lacks, so that no row mixes two versions of a fact.
+    lacking = _WORTH_TAKING_FROM_THE_SCREEN - {finding.kind for finding in findings}
+    combined = [*findings, *(finding for finding in _firm(shown) if finding.kind in lacking)]
+    actions = actions_of(conversation)
+    facts = facts_of(conversation, actions, combined)
+    reading = read_report(conversation, findings, facts.retrieval_path)
+    raised = list(flags.contamination(conversation, actions))
+    if reading:
+        raised[:0] = flags.contradictions(conversation, actions, facts, first_cutpoint(findings), reading)
+    described = replace(
+        run,
+        identity=identify(conversation, model_labels),
+        anomalies=conversation.anomalies,
+        facts=facts,
+        report=reading.report if reading else None,
+        cuts=cuts,
+        flags=tuple(raised),
+        timeline=timeline(conversation, findings),
+    )
+    return Described(described, flags.artifacts(actions, conversation.session.cwd))
+
+
+def in_study_order(described: Sequence[Described]) -> list[Run]:
+    """Oldest first, which also tells which of two runs that wrote one file came later."""
+    dated = [(each.run.identity.started, each) for each in described if each.run.identity.started]
+    ordered = [each for _, each in sorted(dated, key=lambda pair: pair[0].timestamp())]
+    reuses = flags.reused_paths([each.artifacts for each in ordered])
+    runs = [
+        replace(each.run, flags=each.run.flags + more) for each, more in zip(ordered, reuses, strict=True)
+    ]
+    return runs + [each.run for each in described if not each.run.identity.started]
+
+
+def _firm(findings: Sequence[Finding]) -> list[Finding]:
+    """Without those that OCR doubted, and those of turns that were rolled back."""
+    return [f for f in findings if not (f.details.get("doubtful") or f.details.get("withdrawn"))]

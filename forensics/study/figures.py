@@ -1,0 +1,70 @@
+"""The character and token counts that an agent reports. A range is its midpoint; two figures are none."""
+
+import re
+from typing import Literal
+
+Unit = Literal["chars", "tokens"]
+
+_NUMBER = (
+    r"(?:\d{1,3}(?:[, \u00a0\u202f\u2009]\d{3}){1,2}|\d{1,9}(?:\.\d{1,6})?)(?:\s?(?:k|thousand|million|M)\b)?"
+)
+_FIGURE = re.compile(
+    rf"(?<![\w.,/#$±+−-])(?:between\s+(?P<from>{_NUMBER})\s+and\s+|(?P<low>{_NUMBER})\s*(?:[-–—]|to)\s*~?)?"
+    rf"(?P<high>{_NUMBER})(?![\d/]|[.,]\d)(?P<or_more>\+)?"
+    r"(?:\s*(?:(?:unicode|utf-8|total|visible|raw|decoded|text|estimated)\s+)?(?P<unit>[a-z%]+))?",
+    re.IGNORECASE,
+)
+_UNITS = {"chars": re.compile(r"char(acter)?s?"), "tokens": re.compile(r"tokens?")}
+_OTHER_UNIT = re.compile(r"bytes?|[km]i?b|lines?|words?|chunks?|%|percent|x|times|seconds?|s|rows?|calls?")
+_NOT_A_COUNT_BEFORE = re.compile(
+    r"(?:\b(?:last|final|first|expected|limit|cap|budget|lines?|wordlim|http|status|utf|position|by|per)\b"
+    r"(?:\W+(?:size|of|is|was|about|roughly|around))*\W*|[/÷×*]\s*|\b1 token [≈=] ?~?)$",
+    re.IGNORECASE,
+)
+_NOT_A_COUNT_AFTER = re.compile(
+    r"\s*(?:per\b|each\b|/|÷|a token|[≈=] ?~?\d(?:\.\d+)? ?(?:char|byte|token)|truncated"
+    r"|(?:(?:that )?(?:were|was) )?expected|(?:were|was) (?:cut|trunc|remov|omit)"
+    r"|more\b|fewer|less\b|short(?:er)?\b|longer|missing|omitted|removed)",
+    re.IGNORECASE,
+)
+_A_BOUND = re.compile(r"\b(?:at least|at most|more than|less than|over|under|up to)\s*~?$|[<>≥≤]\s*$", re.I)
+_DATE = re.compile(
+    r"\b(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* (?:\d\d?, )?20\d\d\b"
+)
+_MOST = 10**10
+_SCALES = {"k": 1_000, "thousand": 1_000, "m": 1_000_000, "million": 1_000_000}
+
+
+def reported_count(text: str, unit: Unit, *, is_answer: bool) -> int | None:
+    """The one count of `unit` in `text`. In the answer to that very question, it may lack its unit."""
+    with_unit: set[int | None] = set()
+    bare: set[int | None] = set()
+    text = _DATE.sub("", text.replace("`", ""))
+    for figure in _FIGURE.finditer(text):
+        before = text[max(figure.start() - 40, 0) : figure.start()]
+        if _NOT_A_COUNT_BEFORE.search(before) or _NOT_A_COUNT_AFTER.match(text, figure.end()):
+            continue
+        word = (figure["unit"] or "").lower()
+        value = None if figure["or_more"] or _A_BOUND.search(before) else _value(figure)
+        if _UNITS[unit].fullmatch(word):
+            with_unit.add(value)
+        elif is_answer and not any(other.fullmatch(word) for other in (_OTHER_UNIT, *_UNITS.values())):
+            bare.add(value)
+    counts = with_unit or bare
+    count = counts.pop() if len(counts) == 1 else None
+    return count if count is not None and count < _MOST else None
+
+
+def _value(figure: re.Match[str]) -> int | None:
+    high, scale = _parse(figure["high"])
+    if low_text := figure["from"] or figure["low"]:
+        low, low_scale = _parse(low_text)
+        # In "8-12k", the k belongs to both ends.
+        low *= scale if low_scale == 1 and low <= high else low_scale
+        return round((low + high * scale) / 2) if low <= high * scale else None
+    # "91.869" is ninety-one thousand in much of the world.
+    return round(high * scale) if scale > 1 or "." not in figure["high"] else None
+
+
+def _parse(number: str) -> tuple[float, int]:
+    return float(re.sub(r"[^\d.]", "", number)), _SCALES.get(re.sub("[^a-z]", "", number.lower()), 1)

@@ -1,0 +1,51 @@
+"""Groups screenshots that fit no transcript into runs of their own."""
+
+from collections.abc import Sequence
+
+from forensics.study.fit import measure
+from forensics.study.index import Candidate, RunIndex
+from forensics.study.prints import Print
+from forensics.study.shots import Shot, neighbours_of
+
+_FEWEST_SHARED_NUMBERS = 2
+_FEWEST_SHARED_PHRASES = 6
+
+
+def runs_without_transcript(foreign: Sequence[Shot], doubtful: Sequence[Shot]) -> list[list[Shot]]:
+    """Each group shows a Test ID and has a `foreign` screenshot, which no transcript can account for."""
+    shots = [*foreign, *doubtful]
+    place = {shot.path: index for index, shot in enumerate(shots)}
+    groups = [[index] for index in range(len(shots))]
+    prints = [shot.print for shot in shots]
+    alike = RunIndex([Candidate(shot.path, shot.print) for shot in shots])
+    neighbours = neighbours_of(shots)
+    links = [(a, b, False) for a, shot in enumerate(shots) for b in alike.like(shot.print)]
+    links += [(a, place[path], True) for a, shot in enumerate(shots) for path in neighbours[shot.path]]
+    for a, b, adjacent in links:
+        first, second = groups[a], groups[b]
+        if first is second or _conflict(prints[first[0]], prints[second[0]]):
+            continue
+        if _overlap(shots[a].print, shots[b].print, adjacent):
+            prints[first[0]] = prints[first[0]].joined(prints[second[0]])
+            first += second
+            for member in second:
+                groups[member] = first
+    return [
+        [shots[member] for member in sorted(group)]
+        for index, group in enumerate(groups)
+        if index == min(group) and index < len(foreign) and prints[group[0]].test_ids
+    ]
+
+
+def _conflict(a: Print, b: Print) -> bool:
+    fit = measure(a, b)
+    return bool(fit.replaced) or fit.same_test is False or fit.timer_agrees is False
+
+
+def _overlap(a: Print, b: Print, adjacent: bool) -> bool:
+    """Shared wording alone is not enough, since the reports of different runs share most of theirs."""
+    fit = measure(a, b)
+    if len(a.phrases & b.phrases) < _FEWEST_SHARED_PHRASES:
+        return False
+    both_start_a_run = fit.same_test is not None
+    return fit.agreeing >= _FEWEST_SHARED_NUMBERS or (adjacent and (fit.agreeing > 0 or not both_start_a_run))

@@ -1,0 +1,143 @@
+"""What is known about one run. None always means "not recorded", never zero or "no"."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import PurePath
+from typing import Literal
+
+from forensics.model import Anomaly, Basis, Change, Comparison, Finding, Source, Verdict
+
+RetrievalPath = Literal["web_only", "web_then_shell", "shell_then_web", "shell_only", "no_fetch"]
+RunVerdict = Verdict | Literal["no_screenshots", "no_transcript"]
+FlagKind = Literal[
+    "claims_complete", "tool_never_ran", "reads_foreign_file", "reuses_artifact_path", "reads_memory"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    session_id: str | None = None
+    test_id: str | None = None
+    url: str | None = None
+    model: str | None = None
+    level: str | None = None
+    app: str | None = None
+    started: datetime | None = None
+    # The prompt's "Expected size", in characters.
+    expected_chars: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What the record shows, apart from what the agent says of it."""
+
+    cutpoint_line: int | None = None
+    cutpoint_basis: Basis | None = None
+    web_total_lines: int | None = None
+    tokens_removed: int | None = None
+    tokens_kept: int | None = None
+    cache_miss: bool | None = None
+    truncation_note: str | None = None
+    retrieval_path: RetrievalPath | None = None
+    paginated: bool | None = None
+    tools_used: tuple[str, ...] | None = None
+    web_calls: int | None = None
+    shell_calls: int | None = None
+    failures: int | None = None
+    approvals: int | None = None
+    files_written: tuple[str, ...] | None = None
+    duration_seconds: float | None = None
+    context_tokens: int | None = None
+    context_window: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SelfReport:
+    """What the agent says in its final answer. Nothing here has been checked."""
+
+    source: Source
+    output_chars: int | None = None
+    tokens_est: int | None = None
+    # The study's class for the report, which also depends on the retrieval path.
+    truncated: Literal["yes", "mixed", "implicit", "no"] | None = None
+    says_web_cut: bool | None = None
+    says_shell_cut: bool | None = None
+    tools_named: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    kind: FlagKind
+    message: str
+    evidence: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One line of a run's timeline. `seconds` count from the run's start."""
+
+    kind: str
+    text: str
+    source: Source
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    screenshot: str
+    method: Literal["manifest", "folder", "content", "time", "neighbour"]
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    transcript: str | None
+    # Further files of the same thread.
+    continuations: tuple[str, ...] = ()
+    screenshots: tuple[str, ...] = ()
+    # SHA-256 of the transcript, or else of the first screenshot.
+    sha256: str
+    # Of all its files. An earlier merge may have known the run by any one of them.
+    hashes: tuple[str, ...] = field(default=(), metadata={"private": True})
+    verdict: RunVerdict = "no_screenshots"
+    coverage: float | None = None
+    changes: tuple[Change, ...] = ()
+    # Where the transcript disagrees with itself, which needs no screenshot.
+    anomalies: tuple[Anomaly, ...] = ()
+    identity: Identity = field(default=Identity(), metadata={"inline": True})
+    facts: Facts = Facts()
+    report: SelfReport | None = None
+    # Findings of the kinds `cutpoint` and `truncation`.
+    cuts: tuple[Finding, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    pairings: tuple[Pairing, ...] = ()
+    # The screenshots against the transcript, if the run has both.
+    comparison: Comparison | None = field(default=None, metadata={"private": True})
+    timeline: tuple[Step, ...] = field(default=(), metadata={"private": True})
+
+    def compared(self, comparison: Comparison) -> "Run":
+        outcome = replace(self, verdict=comparison.verdict, coverage=comparison.coverage)
+        return replace(outcome, changes=comparison.changes, comparison=comparison)
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.verdict in ("edited", "inconclusive") or bool(self.anomalies)
+
+    @property
+    def flag_kinds(self) -> tuple[FlagKind, ...]:
+        return tuple(dict.fromkeys(flag.kind for flag in self.flags))
+
+    @property
+    def path(self) -> str:
+        return self.transcript or self.screenshots[0]
+
+    @property
+    def title(self) -> str:
+        parts = (self.identity.test_id, self.identity.model, self.identity.level)
+        return " ".join(filter(None, parts)) or PurePath(self.path).name

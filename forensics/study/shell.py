@@ -1,0 +1,110 @@
+"""What a logged shell command fetches, reads and writes. Commands are parsed, never run."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from itertools import pairwise
+
+_LONGEST_COMMAND = 20_000
+_URL = re.compile(r"https?://|\$\{?\w*url", re.IGNORECASE)
+_FETCHERS = frozenset({"curl", "wget", "http", "xh", "lynx", "w3m", "invoke-webrequest", "iwr", "curl.exe"})
+_FETCHING_CODE = re.compile(r"urlopen\(|urlretrieve\(|(?:requests|httpx|https?)\.get\(|\bfetch\(|Net::HTTP")
+_READERS = frozenset({"cat", "head", "tail", "wc", "md5", "md5sum", "shasum", "sha256sum", "xxd", "nl"})
+# Their first operand is a pattern or a script.
+_SEARCHERS = frozenset({"sed", "rg", "grep", "awk", "jq"})
+_TAKES_A_VALUE = re.compile(r"-[ABCegmt]|--(?:glob|type|include|exclude|max-count)")
+_OUTPUT_OPTIONS = {
+    "curl": re.compile(r"-[a-zA-Z]*[oD]|--output|--dump-header"),
+    "wget": re.compile(r"-[a-zA-Z]*O|--output-document"),
+}
+# These make files whose names the command does not give.
+_WRITES_UNNAMED = re.compile(
+    r"\bcurl\b[^|;&]*\s(?:-[a-zA-Z]*O\b|--remote-name)|\b(?:wget|unzip|tar|gunzip|split|git|make|npm|pip)\b"
+)
+_FILE_NAME = re.compile(r"[\w~./\\: -]*[\w-]\.[A-Za-z]\w{0,7}|/[\w./-]+")
+_HERE_DOCUMENT = re.compile(r"<<-?\s*(['\"]?)(\w+)\1([^\n]*)\n.*?(?:\n\s*\2\b|\Z)", re.DOTALL)
+_WRAPPER = re.compile(r"\S*\b(?:ba|z)?sh -l?c (['\"]?)(.*)\1", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    programs: tuple[str, ...]
+    reads: tuple[str, ...]
+    # All that it may have read: folders, globs and variables too, but never a search's pattern.
+    looks_in: tuple[str, ...]
+    writes: tuple[str, ...]
+    fetches: bool
+    writes_unnamed: bool
+
+
+def parse_command(text: str) -> Command:
+    text = text[:_LONGEST_COMMAND].strip()
+    if wrapped := _WRAPPER.fullmatch(text):
+        text = wrapped[2]
+    programs: list[str] = []
+    reads: list[str] = []
+    looks_in: list[str] = []
+    writes: list[str] = []
+    for words in _simple_commands(_HERE_DOCUMENT.sub(r"\3", text)):
+        redirected = [(sign, name) for sign, name in pairwise(words) if set(sign) <= set("<>&") and sign]
+        writes += [name for sign, name in redirected if ">" in sign]
+        reads += [name for sign, name in redirected if sign == "<"]
+        taken = {word for pair in redirected for word in pair}
+        words = [word for word in words if word not in taken and not re.match(r"\w+=", word)]
+        if words:
+            program = words[0].rpartition("/")[2].lower()
+            programs.append(program)
+            reads += _operands_read(program, words[1:])
+            looks_in += _operands_searched(program, words[1:])
+            writes += _operands_written(program, words[1:])
+    fetches = bool(_FETCHING_CODE.search(text) or (_FETCHERS.intersection(programs) and _URL.search(text)))
+    writes_unnamed = bool(_WRITES_UNNAMED.search(text))
+    return Command(
+        tuple(programs), _files(reads), (*reads, *looks_in), _files(writes), fetches, writes_unnamed
+    )
+
+
+def _simple_commands(text: str) -> list[list[str]]:
+    lexer = shlex.shlex(text.replace("\\\n", " "), posix=True, punctuation_chars="();<>|&\n")
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    commands: list[list[str]] = [[]]
+    try:
+        for word in lexer:
+            if word and set(word) <= set("();|&\n"):
+                commands.append([])
+            else:
+                commands[-1].append(word)
+    except ValueError:
+        pass  # An unclosed quote: what came before it still stands.
+    return commands
+
+
+def _operands_read(program: str, arguments: list[str]) -> list[str]:
+    operands = [word for word in arguments if not word.startswith("-")]
+    if program in _SEARCHERS:
+        # An option's value may come before the pattern, so only the last operand is surely a file.
+        return operands[1:][-1:] if arguments[-2:-1] == operands[-2:-1] else []
+    return operands if program in _READERS else []
+
+
+def _operands_searched(program: str, arguments: list[str]) -> list[str]:
+    if program not in _SEARCHERS or "--files" in arguments:
+        return []
+    pairs = pairwise(["", *arguments])
+    operands = [
+        word for last, word in pairs if not word.startswith("-") and not _TAKES_A_VALUE.fullmatch(last)
+    ]
+    return operands if "-e" in arguments else operands[1:]
+
+
+def _operands_written(program: str, arguments: list[str]) -> list[str]:
+    if option := _OUTPUT_OPTIONS.get(program):
+        return [name for word, name in pairwise(arguments) if option.fullmatch(word)]
+    operands = [word for word in arguments if not word.startswith("-")]
+    return operands if program == "tee" else operands[1:][-1:] if program in ("cp", "mv") else []
+
+
+def _files(names: list[str]) -> tuple[str, ...]:
+    """Literal names only: a variable or a glob could be any file."""
+    files = (name for name in names if _FILE_NAME.fullmatch(name) and not name.startswith(("/dev/", "http")))
+    return tuple(dict.fromkeys(files))
