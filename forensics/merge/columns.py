@@ -1,0 +1,115 @@
+"""Which fact goes in which column, and when a typed cell disagrees with it."""
+
+import re
+from collections.abc import Sequence
+
+from forensics.study.names import fold, level_name, split_label
+from forensics.study.run import Run
+
+SESSION, EVIDENCE, TEST = "session_id", "evidence_sha256", "test_id"
+MODEL, LEVEL, NOTE = "model_observed", "model_intelligence_level", "truncation_note"
+KEY_COLUMNS = (SESSION, TEST)
+
+NEW_FILE_COLUMNS = (
+    SESSION,
+    TEST,
+    "url",
+    MODEL,
+    LEVEL,
+    "cutpoint_line",
+    "cutpoint_basis",
+    "web_total_lines",
+    "tokens_removed",
+    "tokens_kept",
+    "cache_miss",
+    NOTE,
+    "retrieval_path",
+    "paginated",
+    "input_est_chars",
+    "output_chars",
+    "tokens_est",
+    "truncated",
+    "tools_named",
+    "flags",
+    EVIDENCE,
+    "hypothesis_match",
+    "notes",
+)
+# `truncation_char_num` and `*_reported_truncation_point` are character offsets. No fact is ever put there.
+_OLDER_NAMES = {NOTE: "truncation_point", MODEL: "model"}
+_REPORTED = re.compile(r"[a-z]+_(reported_(?:output_chars|tokens_est|truncated))")
+_LINE_NUMBER = re.compile(r"\b(?:L|[Ll]ines? )(\d+)")
+_NO_CUT = re.compile(r"(none|no)( recorded| truncation)?\.?", re.IGNORECASE)
+_FREE_TEXT = frozenset({"tools_named", "tools_used", "flags", "artifact_path", EVIDENCE})
+
+
+def positions(names: Sequence[str]) -> dict[str, int]:
+    """Where each column is, under the name we use. Of two columns with one name, the first counts."""
+    found: dict[str, int] = {}
+    for position, name in enumerate(names):
+        reported = _REPORTED.fullmatch(name)
+        found.setdefault(reported[1] if reported else name, position)
+    for name, older in _OLDER_NAMES.items():
+        if older in found:
+            found.setdefault(name, found[older])
+    return found
+
+
+def cells_of(run: Run) -> dict[str, str]:
+    """Every value that we have for `run`, by column."""
+    identity, facts = run.identity, run.facts
+    model, level_in_label = split_label(identity.model)
+    values: dict[str, object] = {
+        SESSION: identity.session_id,
+        TEST: identity.test_id,
+        "url": identity.url,
+        MODEL: model,
+        LEVEL: identity.level or level_in_label,
+        "cutpoint_line": facts.cutpoint_line,
+        "cutpoint_basis": facts.cutpoint_basis,
+        "web_total_lines": facts.web_total_lines,
+        "tokens_removed": facts.tokens_removed,
+        "tokens_kept": facts.tokens_kept,
+        "cache_miss": facts.cache_miss,
+        NOTE: facts.truncation_note,
+        "retrieval_path": facts.retrieval_path,
+        "paginated": facts.paginated,
+        # Whether paging was the agent's idea or the prompt's is the researcher's call.
+        "pagination_observed": "no" if facts.paginated is False else None,
+        "approval_required": "yes" if facts.approvals else None,
+        "tools_used": " -> ".join(facts.tools_used or ()),
+        "artifact_path": ", ".join(facts.files_written or ()),
+        "input_est_chars": identity.expected_chars,
+        "flags": ", ".join(["edited"] * (run.verdict == "edited") + list(run.flag_kinds)),
+        EVIDENCE: run.sha256,
+    }
+    if report := run.report:
+        values |= {
+            "output_chars": report.output_chars,
+            "tokens_est": report.tokens_est,
+            "truncated": report.truncated,
+            "tools_named": ", ".join(report.tools_named),
+        }
+    return {column: as_text(value) for column, value in values.items() if as_text(value)}
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def disagrees(column: str, typed: str, found: str) -> bool:
+    """True only where both say something and the two cannot both be right."""
+    if column in _FREE_TEXT or fold(typed) in ("", "unknown", "null", "na"):
+        return False
+    if column == NOTE:
+        ours, theirs = _LINE_NUMBER.search(found), _LINE_NUMBER.findall(typed)
+        return ours is not None and (ours[1] not in theirs if theirs else bool(_NO_CUT.fullmatch(typed)))
+    if column == MODEL:
+        return fold(split_label(typed)[0]) != fold(split_label(found)[0])
+    if column == LEVEL:
+        return level_name(typed) != level_name(found)
+    if found.isdecimal():
+        return re.sub(r"[.,]0{1,2}$|\D", "", typed).lstrip("0") != found.lstrip("0")
+    return fold(typed) != fold(found)

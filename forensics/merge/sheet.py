@@ -1,0 +1,201 @@
+"""A CSV file held as its exact text, so that whatever is not filled in keeps its bytes.
+
+The `csv` module cannot say where a cell stands in the file, and so would requote cells that nobody touched.
+"""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from forensics.errors import ForensicsError
+from forensics.output import inert_cell
+
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN_LINES = 50
+# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_QUOTED = r'"(?:[^"]++|"")*+"'
+_LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n|\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row. `fields` are as written, quotes and all."""
+
+    line: int
+    fields: tuple[str, ...]
+    ending: str
+
+    def value(self, position: int | None) -> str:
+        if position is None or position >= len(self.fields):
+            return ""
+        field = self.fields[position].strip()
+        if quoted := re.match(_QUOTED, field):
+            field = quoted[0][1:-1].replace('""', '"') + field[quoted.end() :]
+        return field.strip()
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(self.value(position) for position in range(len(self.fields)))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: str
+    header: Record
+    rows: tuple[Record, ...] = ()
+    # Title rows, blank rows and Excel's `sep=;` line.
+    above: tuple[Record, ...] = ()
+    separator: str = ","
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return _names(self.header)
+
+    def is_ragged(self, row: Record) -> bool:
+        return len(row.fields) != len(self.header.fields) and not row.is_blank
+
+    def stored(self, text: str) -> str:
+        """`text` as a cell will hold it: on one line, in the file's encoding, and never a formula."""
+        return inert_cell(text).encode(self.encoding, "backslashreplace").decode(self.encoding)
+
+    def with_cells(self, fills: Mapping[int, Mapping[int, str]]) -> "Sheet":
+        """Writes cells, given by the line of their row and then by position."""
+        return replace(self, rows=tuple(self._filled(row, fills.get(row.line, {})) for row in self.rows))
+
+    def with_rows(self, added: Sequence[Mapping[int, str]]) -> "Sheet":
+        if not added:
+            return self
+        records = [self.header, *self.rows]
+        endings = Counter(record.ending for record in records if record.ending)
+        newline = endings.most_common(1)[0][0] if endings else "\r\n"
+        last = records[-1] = replace(records[-1], ending=records[-1].ending or newline)
+        line = last.line + _line_count(last)
+        for offset, cells in enumerate(added):
+            fields = tuple(self._field(cells.get(position, "")) for position in range(len(self.names)))
+            records.append(Record(line + offset, fields, newline))
+        return replace(self, header=records[0], rows=tuple(records[1:]))
+
+    def to_bytes(self) -> bytes:
+        records = (*self.above, self.header, *self.rows)
+        text = "".join(self.separator.join(record.fields) + record.ending for record in records)
+        return self.mark + text.encode(self.encoding, _error_handler(self.encoding))
+
+    def _filled(self, row: Record, cells: Mapping[int, str]) -> Record:
+        fields = (self._field(cells[at]) if at in cells else field for at, field in enumerate(row.fields))
+        return replace(row, fields=tuple(fields))
+
+    def _field(self, text: str) -> str:
+        text = self.stored(text)
+        quotes_all = all(field.startswith('"') for field in self.header.fields)
+        # A spreadsheet set to another separator would split there, and run what follows as a formula.
+        risky = re.search(r"[,;|]\s*[=+@-]", text)
+        if quotes_all or risky or self.separator in text or '"' in text:
+            return '"' + text.replace('"', '""') + '"'
+        return text
+
+
+def new_sheet(path: str, columns: Sequence[str], mark: bytes = b"") -> Sheet:
+    return Sheet(path, Record(1, tuple(columns), "\r\n"), mark=mark)
+
+
+def read_sheet(path: str, data: bytes, key_columns: Collection[str]) -> Sheet | None:
+    """The file, or None if it holds nothing. Its header is the first row that names one of `key_columns`."""
+    mark, encoding, text = _decode(path, data)
+    if not text.strip():
+        return None
+    separator, header_line = _find_header(path, text, key_columns)
+    records = list(_records(path, text, separator))
+    index = next(index for index, record in enumerate(records) if record.line == header_line)
+    above, rows = tuple(records[:index]), tuple(records[index + 1 :])
+    return Sheet(path, records[index], rows, above, separator, encoding, mark)
+
+
+def _names(record: Record) -> tuple[str, ...]:
+    """`Test ID`, ` test_id` and `TestId` all name `test_id`."""
+    values = (re.sub(r"(?<=[a-z])(?=[A-Z])", "_", record.value(at)) for at in range(len(record.fields)))
+    return tuple(re.sub(r"[\W_]+", "_", value.casefold()).strip("_") for value in values)
+
+
+def _error_handler(encoding: str) -> str:
+    return "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+
+
+def _decode(path: str, data: bytes) -> tuple[bytes, str, str]:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ForensicsError("is a workbook, not a CSV file. Export the sheet as CSV and name that.", path)
+    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
+    encoding = encoding or _unmarked_encoding(data)
+    try:
+        return mark, encoding, data[len(mark) :].decode(encoding, _error_handler(encoding))
+    except UnicodeDecodeError as error:
+        raise ForensicsError(f"is damaged {encoding} text. Save it again as CSV UTF-8.", path) from error
+
+
+def _unmarked_encoding(data: bytes) -> str:
+    head = data[:400]
+    if head.count(0) > len(head) / 4:
+        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        # Any other one-byte encoding also passes through this one unchanged.
+        return "cp1252"
+    return "utf-8"
+
+
+def _find_header(path: str, text: str, key_columns: Collection[str]) -> tuple[str, int]:
+    found: list[tuple[bool, int, int, str]] = []
+    damage: ForensicsError | None = None
+    for separator in _SEPARATORS:
+        try:
+            for record in _records(path, text, separator):
+                if record.line > _HEADER_WITHIN_LINES:
+                    break
+                names = _names(record)
+                if any(name in key_columns for name in names):
+                    named = sum(map(bool, names))
+                    found.append((named == 1, record.line, -named, separator))
+        except ForensicsError as error:
+            damage = damage or error
+    if not found:
+        wanted = " or ".join(sorted(key_columns))
+        message = f"has no header with a {wanted} column. Add one, or name another file with --csv."
+        raise damage or ForensicsError(message, path)
+    _, line, _, separator = min(found, key=lambda candidate: candidate[:3])
+    return separator, line
+
+
+def _records(path: str, text: str, separator: str) -> Iterator[Record]:
+    bare = f"[^{re.escape(separator)}\r\n]*+"
+    field_pattern = re.compile(f'{_QUOTED}{bare}|(?!"){bare}')
+    offset, line = 0, 1
+    while offset < len(text):
+        fields: list[str] = []
+        while True:
+            field = field_pattern.match(text, offset)
+            if field is None:
+                message = f"the row at line {line} opens a quote that never closes. Mend it and run again."
+                raise ForensicsError(message, path)
+            fields.append(field[0])
+            if ending := _LINE_END.match(text, field.end()):
+                break
+            offset = field.end() + 1
+        record = Record(line, tuple(fields), ending[0])
+        yield record
+        offset, line = ending.end(), line + _line_count(record)
+
+
+def _line_count(record: Record) -> int:
+    return 1 + len(re.findall(r"\r\n|\r|\n", "".join(record.fields)))
