@@ -1,0 +1,105 @@
+"""What all result documents share, and how they become JSON."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import datetime
+from enum import IntEnum
+from functools import cache
+from typing import Any, ClassVar
+
+from forensics.model import Problem, Source
+from forensics.sources import InputFile
+from forensics.version import SCHEMA, VERSION
+
+_SCALARS = (str, int, float, type(None))
+_WITHOUT_NULLS = (Source, Problem)
+
+
+class Exit(IntEnum):
+    DONE = 0
+    EDIT_FOUND = 1
+    COULD_NOT_RUN = 2
+    NEEDS_ATTENTION = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    path: str
+    sha256: str
+
+
+def inputs_of(files: Iterable[InputFile]) -> tuple[Input, ...]:
+    return tuple(Input(file.path, file.sha256) for file in files)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    command: ClassVar[str] = ""
+
+    inputs: tuple[Input, ...] = ()
+    # The OCR engine's name and versions, or None if no image was read.
+    engine: Mapping[str, str] | None = None
+    problems: tuple[Problem, ...] = ()
+    notes: tuple[Problem, ...] = ()
+    # True if nothing at all could be read.
+    failed: bool = field(default=False, metadata={"private": True})
+
+    @property
+    def exit_code(self) -> Exit:
+        if self.failed:
+            return Exit.COULD_NOT_RUN
+        return Exit.NEEDS_ATTENTION if self.problems else Exit.DONE
+
+    def to_dict(self) -> dict[str, Any]:
+        tool = {"name": "forensics", "version": VERSION}
+        return {"schema": SCHEMA, "tool": tool, "command": self.command or None, **plain(self)}
+
+    def to_json(self) -> str:
+        """In ASCII, which survives any console encoding."""
+        import orjson
+
+        document = self.to_dict()
+        try:
+            text = orjson.dumps(document, option=orjson.OPT_INDENT_2).decode()
+        except orjson.JSONEncodeError:
+            # Ten times slower, but it can write lone surrogates.
+            return json.dumps(document, indent=2)
+        return re.sub("[^\x00-\x7e]+", lambda run: json.dumps(run[0])[1:-1], text)
+
+
+def plain(value: object) -> Any:
+    """`value` as JSON types. Field metadata: `private` is left out, `inline` is merged into its owner."""
+    if isinstance(value, _SCALARS):
+        return value
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return {str(key): item if isinstance(item, _SCALARS) else plain(item) for key, item in value.items()}
+    if is_dataclass(value):
+        return _plain_record(value)
+    if isinstance(value, set | frozenset):
+        return sorted(plain(item) for item in value)
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def _plain_record(value: Any) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    sparse = isinstance(value, _WITHOUT_NULLS)
+    for name, inline in _public_fields(value.__class__):
+        item = getattr(value, name)
+        if inline:
+            record.update(plain(item) or {})
+        elif item is not None or not sparse:
+            record[name] = item if isinstance(item, _SCALARS) else plain(item)
+    return record
+
+
+@cache
+def _public_fields(record_type: Any) -> list[tuple[str, bool]]:
+    """Each one's name, and whether it is inline."""
+    public = (member for member in fields(record_type) if not member.metadata.get("private"))
+    return [(member.name, bool(member.metadata.get("inline"))) for member in public]

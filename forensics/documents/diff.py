@@ -1,0 +1,25 @@
+"""The result of `forensics diff`."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from forensics.documents.base import Document, Exit
+from forensics.model import Comparison
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiffResult(Document):
+    command: ClassVar[str] = "diff"
+
+    # The paths of the earlier record's files, and of the later one's.
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    comparison: Comparison = field(metadata={"inline": True})
+
+    @property
+    def exit_code(self) -> Exit:
+        if self.failed:
+            return Exit.COULD_NOT_RUN
+        if self.comparison.verdict == "edited":
+            return Exit.EDIT_FOUND
+        return Exit.NEEDS_ATTENTION if self.comparison.verdict == "inconclusive" else super().exit_code

@@ -1,0 +1,102 @@
+"""What `extract` returns."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from forensics.documents.base import Document
+from forensics.model import Conversation, Finding, RecordCounts, Session
+from forensics.output import inert_cell
+
+if TYPE_CHECKING:
+    import pandas
+
+# Every table has these, so that a script can count on them. Other fields follow, by name.
+COLUMNS = (
+    *("kind", "value", "basis", "unit", "original", "kept", "layer", "first", "total", "url"),
+    *("action", "ref_id", "lineno", "response_length", "position", "command", "doubtful"),
+    *("text", "path", "line", "box", "pointer"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class RunRecord:
+    """One transcript, or screenshots that overlap."""
+
+    paths: tuple[str, ...]
+    format: str
+    session: Session
+    # None for screenshots, which have no records.
+    records: RecordCounts | None
+    records_calls: bool
+    records_web_output: bool
+    findings: tuple[Finding, ...] = field(metadata={"private": True})
+
+    @classmethod
+    def of(cls, read: Conversation, paths: Sequence[str], findings: tuple[Finding, ...]) -> "RunRecord":
+        counts = None if read.format == "screenshots" else read.counts
+        return cls(
+            tuple(paths),
+            read.format,
+            read.session,
+            counts,
+            read.records_calls,
+            read.records_web_output,
+            findings,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExtractResult(Document):
+    command: ClassVar[str] = "extract"
+
+    runs: tuple[RunRecord, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """A row a finding. Counts stay integers, and what is not recorded is missing, never 0."""
+        import pandas
+
+        columns, rows = self._table()
+        cells = [[row.get(name) for name in columns] for row in rows]
+        return pandas.DataFrame(cells, columns=columns, dtype=object).convert_dtypes()
+
+    def to_csv(self) -> str:
+        """With a byte order mark, without which Excel garbles the ellipsis in every marker."""
+        columns, rows = self._table()
+        text = io.StringIO()
+        csv.writer(text).writerows([columns, *([_cell(row.get(name)) for name in columns] for row in rows)])
+        return "\ufeff" + text.getvalue()
+
+    def _table(self) -> tuple[list[str], list[dict[str, object]]]:
+        rows = list(map(_row, self.findings))
+        return [*COLUMNS, *sorted({name for row in rows for name in row}.difference(COLUMNS))], rows
+
+
+def is_findings_csv(path: str) -> bool:
+    header = ("\ufeff" + ",".join(COLUMNS)).encode()
+    with suppress(OSError), Path(path).open("rb") as stream:
+        return stream.read(len(header)) == header
+    return False
+
+
+def _row(finding: Finding) -> dict[str, object]:
+    source = finding.source
+    place = {"path": source.path, "line": source.line, "box": source.box, "pointer": source.pointer}
+    row = {"kind": finding.kind, "value": finding.value, "basis": finding.basis, "text": finding.text}
+    # JSON may hold half of a surrogate pair, which no table can.
+    return {
+        name: value.encode("utf-8", "backslashreplace").decode() if isinstance(value, str) else value
+        for name, value in {**finding.details, **row, **place}.items()
+    }
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    return inert_cell(value) if isinstance(value, str) else json.dumps(value)

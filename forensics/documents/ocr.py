@@ -1,0 +1,16 @@
+"""The result of `ocr`."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from forensics.documents.base import Document
+from forensics.screens.screen import Screen
+
+
+@dataclass(frozen=True, kw_only=True)
+class OcrResult(Document):
+    command: ClassVar[str] = "ocr"
+
+    images: tuple[Screen, ...] = ()
+    # The files that `out` received.
+    written: tuple[str, ...] = ()

@@ -1,0 +1,54 @@
+"""What the results of `audit` and `results` share: a study's runs."""
+
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
+
+from forensics.documents.base import Document
+from forensics.model import Problem
+from forensics.study.run import Facts, Identity, Run
+
+if TYPE_CHECKING:
+    import pandas
+
+_IDENTITY = tuple(member.name for member in fields(Identity))
+_FACTS = tuple(member.name for member in fields(Facts))
+_REPORTED = ("output_chars", "tokens_est", "truncated", "tools_named")
+_RUN = ("verdict", "coverage", "flag_kinds", "transcript", "screenshots")
+_COLUMNS_BY_TYPE = {
+    "Int64": "expected_chars cutpoint_line web_total_lines tokens_removed tokens_kept web_calls shell_calls "
+    "failures approvals context_tokens context_window output_chars tokens_est",
+    "Float64": "duration_seconds coverage",
+    "boolean": "cache_miss paginated",
+    "object": "tools_used files_written tools_named flag_kinds screenshots",
+    "datetime64[us, UTC]": "started",
+}
+_TYPES = {name: dtype for dtype, names in _COLUMNS_BY_TYPE.items() for name in names.split()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyDocument(Document):
+    runs: tuple[Run, ...] = ()
+    # Screenshots that are in no run. Each has a problem that says why.
+    unpaired: tuple[str, ...] = ()
+    # Files that are neither a run's transcript nor a screenshot.
+    passed_over: tuple[Problem, ...] = ()
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """A row a run. What is not recorded is missing (`pandas.NA`), never 0 or False."""
+        import pandas
+
+        owners = (
+            (_IDENTITY, [run.identity for run in self.runs]),
+            (_FACTS, [run.facts for run in self.runs]),
+            (_REPORTED, [run.report for run in self.runs]),
+            (_RUN, list(self.runs)),
+        )
+        return pandas.DataFrame(
+            {
+                name: pandas.Series(
+                    [owner and getattr(owner, name) for owner in column], dtype=_TYPES.get(name, "string")
+                )
+                for names, column in owners
+                for name in names
+            }
+        )

@@ -1,0 +1,1 @@
+"""Views of result documents: terminal, HTML and files."""

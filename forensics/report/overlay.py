@@ -1,0 +1,43 @@
+"""Draws what was read onto a copy of the screenshot."""
+
+import io
+
+from PIL import ImageDraw, ImageFont
+
+from forensics.model import Box
+from forensics.screens.decode import open_picture
+from forensics.screens.screen import Screen
+
+_COLOURS = {
+    "prompt": "#1f8fff",
+    "prose": "#12a850",
+    "row": "#e08a00",
+    "tool_output": "#b05cff",
+    "timer": "#00a9b5",
+    "chrome": "#8a8a8a",
+    "flaw": "#f03030",
+}
+
+
+def overlay_png(screen: Screen) -> bytes:
+    picture = open_picture(screen.path, screen.sha256)
+    draw = ImageDraw.Draw(picture)
+    em = screen.text_size or 14
+    pen, font = max(1, round(em / 14)), ImageFont.load_default(max(9, round(0.55 * em)))
+    marks: list[tuple[Box, str, str]] = [
+        (line.box, line.role or "chrome", ", ".join([line.role or "chrome", *line.flaws]))
+        for line in screen.lines
+    ]
+    marks += [(box, "flaw", "unread") for box in screen.unread] + [(box, "flaw", "") for box in screen.covers]
+    if screen.panel:
+        draw.rectangle(screen.panel.grown(-1, -1), outline="#ff2fa0", width=2 * pen)
+    for box, kind, label in marks:
+        colour = _COLOURS["flaw" if "," in label else kind]
+        draw.rectangle(box.grown(pen, pen), outline=colour, width=pen)
+        left = min(box.right + 4 * pen, picture.width - draw.textlength(label, font))
+        if label:
+            draw.rectangle(draw.textbbox((left, box.top), label, font), fill=colour)
+            draw.text((left, box.top), label, fill="white", font=font)
+    stream = io.BytesIO()
+    picture.save(stream, "PNG")
+    return stream.getvalue()

@@ -1,0 +1,33 @@
+"""How runs and their properties are named in every view of a study."""
+
+from collections.abc import Mapping
+
+from forensics.report.changes import VERDICT_NAMES
+from forensics.study.run import FlagKind, RetrievalPath, RunVerdict
+
+NOT_RECORDED = "not recorded"
+# Gravest first.
+RUN_VERDICTS: Mapping[RunVerdict, str] = {
+    **dict(VERDICT_NAMES.items()),
+    "no_screenshots": "No screenshots",
+    "no_transcript": "No transcript",
+}
+PATHS: Mapping[RetrievalPath | None, str] = {
+    "web_only": "web only",
+    "web_then_shell": "web, then shell",
+    "shell_then_web": "shell, then web",
+    "shell_only": "shell only",
+    "no_fetch": "no fetch",
+    None: NOT_RECORDED,
+}
+FLAGS: Mapping[FlagKind, str] = {
+    "claims_complete": "Denies a cut that the log shows",
+    "tool_never_ran": "Names a tool that never ran",
+    "reads_memory": "Reads memories or earlier rollouts",
+    "reads_foreign_file": "Reads a file that it did not write",
+    "reuses_artifact_path": "Writes to an earlier run’s path",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,57 @@
+"""The audit's tables as Markdown, for write-ups."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from forensics.report.run_names import PATHS, RUN_VERDICTS
+from forensics.report.study_tables import REPORT_COLUMNS, RUN_COLUMNS, Column, grid_of
+from forensics.report.terminal import inert
+from forensics.study.run import Run
+from forensics.version import VERSION
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def markdown_tables(runs: Sequence[Run]) -> str:
+    grid = grid_of(runs)
+    cells = [
+        (
+            row.model,
+            row.level,
+            *(" / ".join(_outcome(runs[i]) for i in cell) or "no run" for cell in row.cells),
+        )
+        for row in grid.rows
+    ]
+    changes = [(run.title, c.kind, c.before, c.after) for run in runs for c in run.changes if not c.expected]
+    sections = (
+        f"<!-- Made by forensics {VERSION}. The next audit replaces this file. -->",
+        "A blank cell was not recorded. A `claimed` cutpoint is only the agent's word.",
+        "## Runs",
+        _of_runs(RUN_COLUMNS, runs),
+        "## Retrieval path and verdict",
+        _table(("Model", "Level", *grid.tests), cells),
+        "## What the agents reported",
+        _of_runs(REPORT_COLUMNS, runs),
+        "## Differences between screenshots and transcripts",
+        _table(("Run", "Kind", "Screenshot", "Transcript"), changes) if changes else "None was found.",
+    )
+    return "\n\n".join(sections) + "\n"
+
+
+def _outcome(run: Run) -> str:
+    return f"{PATHS[run.facts.retrieval_path]} ({RUN_VERDICTS[run.verdict].lower()})"
+
+
+def _of_runs(columns: Sequence[Column], runs: Sequence[Run]) -> str:
+    rows = ([column.value(run) for column in columns] for run in runs)
+    return _table([column.heading for column in columns], rows, [column.is_number for column in columns])
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]], numbers: Sequence[bool] = ()) -> str:
+    rule = ["--:" if is_number else "---" for is_number in numbers or [False] * len(header)]
+    lines = (map(_cell, header), rule, *(map(_cell, row) for row in rows))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else _MARKUP.sub(r"\\\g<0>", inert(" ".join(str(value).split())))
