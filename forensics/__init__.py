@@ -1,0 +1,68 @@
+"""Holds screenshots of AI agent chats against their transcripts.
+
+The names in `__all__` are the public library. Each is imported at first use, so the command starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from forensics.version import VERSION
+
+if TYPE_CHECKING:
+    from forensics.api.audit import audit
+    from forensics.api.diff import diff
+    from forensics.api.extract import extract
+    from forensics.api.ocr import ocr
+    from forensics.api.results import results
+    from forensics.documents.audit import AuditResult
+    from forensics.documents.diff import DiffResult
+    from forensics.documents.extract import ExtractResult
+    from forensics.documents.ocr import OcrResult
+    from forensics.documents.results import ResultsResult
+    from forensics.errors import ForensicsError
+    from forensics.model import Box, Change, Comparison, Finding, Problem, Source
+    from forensics.screens.options import ReadOptions
+    from forensics.study.run import Run
+
+__version__ = VERSION
+__all__ = [
+    "AuditResult",
+    "Box",
+    "Change",
+    "Comparison",
+    "DiffResult",
+    "ExtractResult",
+    "Finding",
+    "ForensicsError",
+    "OcrResult",
+    "Problem",
+    "ReadOptions",
+    "ResultsResult",
+    "Run",
+    "Source",
+    "audit",
+    "diff",
+    "extract",
+    "ocr",
+    "results",
+]
+
+_OPERATIONS = ("ocr", "extract", "diff", "audit", "results")
+_HOMES = {
+    **{name: f"api.{name}" for name in _OPERATIONS},
+    **{f"{name.title()}Result": f"documents.{name}" for name in _OPERATIONS},
+    **dict.fromkeys(("Box", "Change", "Comparison", "Finding", "Problem", "Source"), "model"),
+    "ForensicsError": "errors",
+    "ReadOptions": "screens.options",
+    "Run": "study.run",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'forensics' has no attribute {name!r}")
+        return getattr(import_module(f"forensics.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""The operations as functions, a module each."""

@@ -1,0 +1,134 @@
+"""The `diff` operation."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from forensics.compare.comparison import Record, compare
+from forensics.documents.base import inputs_of
+from forensics.documents.diff import DiffResult
+from forensics.errors import ForensicsError, InputError
+from forensics.findings import load_rules
+from forensics.model import Conversation, Problem, Progress
+from forensics.output import write_file
+from forensics.screens.options import ReadOptions
+from forensics.screens.reading import engine_versions, read_screens
+from forensics.sources import InputFile, PathArgument, discover, problem_from
+from forensics.study.own_files import without_own_files
+from forensics.transcripts import NotATranscript, read_transcript
+
+
+@dataclass
+class _Found:
+    """What one argument holds."""
+
+    path: str
+    images: list[InputFile] = field(default_factory=list)
+    transcripts: list[tuple[InputFile, Conversation]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+
+def diff(
+    before: PathArgument,
+    after: PathArgument | None = None,
+    *,
+    options: ReadOptions = ReadOptions(),
+    patterns: PathArgument | None = None,
+    html: PathArgument | None = None,
+    progress: Progress | None = None,
+) -> DiffResult:
+    """Compares two records of one run, or a folder's screenshots with the one transcript in it.
+
+    Raises `ForensicsError` if either record is missing or unreadable.
+    """
+    rules = load_rules(patterns)
+    found = [_look_into(path) for path in (before, after) if path is not None]
+    if after is None:
+        sides = [_screenshots(found[0]), _transcript(found[0])]
+    else:
+        sides = [_either(found[0], found[1]), _either(found[1], found[0])]
+    problems = [problem for each in found for problem in each.problems]
+    notes = [note for each in found for note in each.notes]
+    images = [file for files, conversation in sides if conversation is None for file in files]
+    screens, unreadable = read_screens(images, options, progress)
+    problems += unreadable
+    records: list[Record] = []
+    for files, conversation in sides:
+        paths = {file.path for file in files}
+        records.append(conversation or list({s.sha256: s for s in screens if s.path in paths}.values()))
+        if conversation:
+            problems += conversation.problems
+            notes += conversation.notes
+        if not records[-1] or (conversation and not conversation.events):
+            first = next(problem for problem in problems if problem.path in paths)
+            raise ForensicsError(first.message, first.path)
+    result = DiffResult(
+        inputs=inputs_of(dict.fromkeys(file for files, _ in sides for file in files)),
+        engine=engine_versions(options) if images else None,
+        problems=tuple(problems),
+        notes=tuple(notes),
+        before=tuple(file.path for file in sides[0][0]),
+        after=tuple(file.path for file in sides[1][0]),
+        comparison=compare(records[0], records[1], options, rules),
+    )
+    if html is not None:
+        from forensics.report.evidence import evidence_page
+
+        write_file(Path(html), evidence_page(result), inputs=[entry.path for entry in result.inputs])
+    return result
+
+
+_Side = tuple[Sequence[InputFile], Conversation | None]
+
+
+def _look_into(path: PathArgument) -> _Found:
+    files, problems = discover(path)
+    if not files:
+        raise ForensicsError(problems[0].message, problems[0].path)
+    found = _Found(os.fspath(path), problems=problems)
+    for file in files if files[0].named else without_own_files(files):
+        if file.is_image:
+            found.images.append(file)
+            continue
+        try:
+            found.transcripts.append((file, read_transcript(file)))
+        except InputError as error:
+            if file.named:
+                raise
+            is_other = isinstance(error, NotATranscript) and not file.has_image_name
+            (found.notes if is_other else found.problems).append(problem_from(error))
+    return found
+
+
+def _screenshots(found: _Found) -> _Side:
+    if not found.images:
+        remedy = (
+            "Give a folder with a run's screenshots and its transcript, or two records: diff BEFORE AFTER."
+        )
+        raise ForensicsError(f"holds no screenshot. {remedy}", found.path)
+    return found.images, None
+
+
+def _transcript(found: _Found) -> _Side:
+    """A researcher's notes read as pasted text too, so an app's own record goes first."""
+    exports = [each for each in found.transcripts if each[1].marks_speakers] or found.transcripts
+    if not exports and found.problems:
+        raise ForensicsError(found.problems[0].message, found.problems[0].path)
+    if len({file.sha256 for file, _ in exports}) != 1:
+        names = ", ".join(Path(file.path).name for file, _ in exports[:4])
+        held = f"{len(exports)} transcripts ({names})" if exports else "no transcript"
+        remedy = "Name the one to compare: diff SCREENSHOTS TRANSCRIPT. For many runs, use audit."
+        raise ForensicsError(f"holds {held}. {remedy}", found.path)
+    file, conversation = exports[0]
+    passed_over = (other.path for other, _ in found.transcripts if other is not file)
+    found.notes += [Problem(path, f"passed over for {Path(file.path).name}.") for path in passed_over]
+    return [file], conversation
+
+
+def _either(found: _Found, other: _Found) -> _Side:
+    """A folder stands for its screenshots, without those that the other argument names alone."""
+    named = {os.path.realpath(file.path) for file in other.images if file.named}
+    images = [file for file in found.images if file.named or os.path.realpath(file.path) not in named]
+    return (images, None) if images else _transcript(found)

@@ -1,0 +1,126 @@
+"""`extract`: the findings in screenshots, transcripts and pasted text."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from forensics.api.records import Record, read_record, screens_record
+from forensics.documents.base import inputs_of
+from forensics.documents.extract import ExtractResult, RunRecord, is_findings_csv
+from forensics.errors import ForensicsError, InputError
+from forensics.findings import Rules, Tokenizer, load_rules
+from forensics.model import Basis, Finding, Problem, Progress
+from forensics.output import write_file
+from forensics.screens.options import ReadOptions
+from forensics.sources import InputFile, PathArgument, discover, problem_from
+from forensics.study.own_files import without_own_files
+from forensics.transcripts import NotATranscript
+
+_DEFAULT_OPTIONS = ReadOptions()
+
+
+def extract(
+    paths: PathArgument | Iterable[PathArgument],
+    *,
+    kinds: str | Collection[str] | None = None,
+    basis: Basis | None = None,
+    out: PathArgument | None = None,
+    options: ReadOptions = _DEFAULT_OPTIONS,
+    patterns: PathArgument | None = None,
+    tokenizer_dir: PathArgument | None = None,
+    progress: Progress | None = None,
+) -> ExtractResult:
+    """Lists the findings in files and folders, and saves them to `out` if that names a .csv or .json file.
+
+    A file that cannot be read is one of the result's `problems`. A bad argument raises `ForensicsError`.
+    """
+    rules, tokenizer = load_rules(patterns), Tokenizer(tokenizer_dir)
+    if out is not None and Path(out).suffix.lower() not in (".csv", ".json"):
+        raise ForensicsError("must end in .csv or .json, which chooses the format.", out)
+    wanted = _checked_kinds([kinds] if isinstance(kinds, str) else kinds, rules)
+    if basis not in (None, "observed", "claimed"):
+        raise ForensicsError(f"{basis!r} is no basis. Choose observed or claimed.")
+    found, problems = discover(paths)
+    files = _without_earlier_results(found)
+    batch = _Batch(rules, wanted, basis, problems)
+    batch.read_transcripts([file for file in files if not file.is_image], tokenizer, progress)
+    if images := [file for file in files if file.is_image]:
+        batch.read_images(images, options, progress)
+    if not batch.runs and not problems:
+        problems.append(Problem("", "no screenshot or transcript was found. Check the paths."))
+    result = ExtractResult(
+        inputs=inputs_of(files),
+        engine=batch.engine,
+        problems=tuple(problems),
+        notes=tuple(batch.notes),
+        failed=not batch.runs,
+        runs=tuple(batch.runs),
+        findings=tuple(finding for run in batch.runs for finding in run.findings),
+    )
+    if out is not None and not result.failed:
+        content = result.to_csv() if Path(out).suffix.lower() == ".csv" else result.to_json() + "\n"
+        write_file(Path(out), content, inputs=[file.path for file in files])
+    return result
+
+
+def _without_earlier_results(files: Sequence[InputFile]) -> list[InputFile]:
+    """What forensics wrote into a folder is read only if it is asked for by name."""
+    foreign = set(without_own_files(files))
+    return [file for file in files if file.named or (file in foreign and not is_findings_csv(file.path))]
+
+
+def _checked_kinds(kinds: Collection[str] | None, rules: Rules) -> Collection[str] | None:
+    if unknown := sorted(set(kinds or ()) - rules.kinds):
+        raise ForensicsError(
+            f"{unknown[0]!r} is no kind of finding. Choose from {', '.join(sorted(rules.kinds))}."
+        )
+    return kinds or None
+
+
+@dataclass(slots=True)
+class _Batch:
+    rules: Rules
+    kinds: Collection[str] | None
+    basis: Basis | None
+    problems: list[Problem]
+    notes: list[Problem] = field(default_factory=list)
+    runs: list[RunRecord] = field(default_factory=list)
+    engine: Mapping[str, str] | None = None
+
+    def read_transcripts(
+        self, files: Sequence[InputFile], tokenizer: Tokenizer, progress: Progress | None
+    ) -> None:
+        for done, file in enumerate(files):
+            if progress:
+                progress("Reading transcripts", done, len(files))
+            try:
+                self._add(read_record(file, self.rules, tokenizer), [file.path])
+            except InputError as error:
+                # A study's folders hold much else.
+                passed_over = isinstance(error, NotATranscript) and not file.named
+                (self.notes if passed_over else self.problems).append(problem_from(error))
+
+    def read_images(
+        self, files: Sequence[InputFile], options: ReadOptions, progress: Progress | None
+    ) -> None:
+        from forensics.screens.reading import engine_versions, read_screens
+        from forensics.screens.stitch import overlapping_groups
+
+        screens, problems = read_screens(files, options, progress)
+        self.problems += problems
+        self.engine = engine_versions(options)
+        for group in overlapping_groups(screens):
+            try:
+                self._add(screens_record(group, self.rules), [screen.path for screen in group])
+            except InputError as error:
+                self.problems.append(problem_from(error))
+
+    def _add(self, record: Record, paths: Sequence[str]) -> None:
+        conversation = record.conversation
+        self.problems += conversation.problems
+        self.notes += conversation.notes
+        self.notes += [Problem(each.source.path, each.message + ".") for each in conversation.anomalies]
+        self.runs.append(RunRecord.of(conversation, paths, tuple(filter(self._is_wanted, record.findings))))
+
+    def _is_wanted(self, finding: Finding) -> bool:
+        return (self.kinds is None or finding.kind in self.kinds) and self.basis in (None, finding.basis)

@@ -1,0 +1,49 @@
+"""What `audit` and `results` share: from paths to a study's runs."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from forensics.documents.base import inputs_of
+from forensics.documents.study import StudyDocument
+from forensics.findings import load_rules
+from forensics.model import Problem, Progress
+from forensics.screens.options import ReadOptions
+from forensics.screens.reading import engine_versions
+from forensics.sources import PathArgument, discover
+from forensics.study.own_files import without_own_files
+from forensics.study.survey import survey
+
+D = TypeVar("D", bound=StudyDocument)
+
+
+def read_study(
+    document: type[D],
+    paths: PathArgument | Iterable[PathArgument],
+    options: ReadOptions,
+    patterns: PathArgument | None,
+    progress: Progress,
+    outputs: Sequence[Path] = (),
+) -> D:
+    rules = load_rules(patterns)
+    roots = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    found, problems = discover(roots)
+    # An empty file, made ready for the rows, is no fault.
+    problems = [p for p in problems if os.path.realpath(p.path) not in map(os.path.realpath, outputs)]
+    files = without_own_files(found, outputs)
+    study = survey(files, options, rules, progress)
+    problems += [*study.problems, *study.unpaired]
+    if not study.runs and not study.unpaired:
+        advice = "no transcript or screenshot of a run was found. Name the study's folder."
+        problems += [*study.passed_over[:5], Problem(", ".join(map(str, roots[:3])), advice)]
+    return document(
+        inputs=inputs_of(files),
+        engine=engine_versions(options) if any(file.is_image for file in files) else None,
+        problems=tuple(problems),
+        notes=tuple(study.notes),
+        failed=not study.runs and not study.unpaired,
+        runs=tuple(study.runs),
+        unpaired=tuple(shot.path for shot in study.unpaired),
+        passed_over=tuple(study.passed_over),
+    )

@@ -1,0 +1,39 @@
+"""The command line: arguments in, one call, exit code out. Heavy imports wait until a command runs."""
+
+import typer
+
+from forensics.cli.audit import audit
+from forensics.cli.diff import diff
+from forensics.cli.doctor import doctor
+from forensics.cli.extract import extract
+from forensics.cli.ocr import ocr
+from forensics.cli.patterns import patterns
+from forensics.cli.results import results
+from forensics.version import VERSION
+
+app = typer.Typer(
+    help="Hold screenshots of AI agent chats against their transcripts.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (ocr, extract, diff, audit, results, patterns, doctor):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"forensics {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="forensics")

@@ -1,0 +1,79 @@
+import gc
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from forensics.cli import options
+from forensics.cli.running import run
+from forensics.model import Progress
+
+if TYPE_CHECKING:
+    from forensics.documents.extract import ExtractResult
+
+
+class Basis(StrEnum):
+    OBSERVED = "observed"
+    CLAIMED = "claimed"
+
+
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FILE", readable=False, help="Save the findings as .csv or .json."),
+]
+Kinds = Annotated[
+    list[str] | None,
+    typer.Option("--kind", metavar="KIND", help="Keep these kinds. Repeat it, or use commas."),
+]
+BasisChoice = Annotated[Basis | None, typer.Option("--basis", help="Keep only observations, or only claims.")]
+ShowAll = Annotated[bool, typer.Option("--all", help="Print every finding instead of a summary.")]
+TokenizerDir = Annotated[
+    Path | None, typer.Option("--tokenizer-dir", metavar="DIR", help="A folder with o200k_base.tiktoken.")
+]
+Download = Annotated[
+    bool,
+    typer.Option("--download-tokenizer", help="Fetch tiktoken's vocabulary (3.6 MB) once, for exact counts."),
+]
+
+
+def extract(
+    paths: options.Paths,
+    out: Out = None,
+    kinds: Kinds = None,
+    basis: BasisChoice = None,
+    show_all: ShowAll = False,
+    engine: options.EngineChoice = options.Engine.PPOCR,
+    jobs: options.Jobs = None,
+    no_cache: options.NoCache = False,
+    region: options.Region = None,
+    model_dir: options.ModelDir = None,
+    patterns: options.PatternsDir = None,
+    tokenizer_dir: TokenizerDir = None,
+    download_tokenizer: Download = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the tool calls, cuts, cutpoints and leaks in screenshots, transcripts and pasted text."""
+    from forensics.api.extract import extract
+    from forensics.findings.tokens import download_vocabulary
+    from forensics.report.extract import show
+
+    # A huge log makes millions of objects and no cycles, which the collector would search in vain.
+    gc.set_threshold(1_000_000)
+
+    def operation(progress: Progress) -> "ExtractResult":
+        if download_tokenizer:
+            download_vocabulary()
+        return extract(
+            paths,
+            kinds=[kind.strip() for listed in kinds or () for kind in listed.split(",")],
+            basis=basis.value if basis else None,
+            out=out,
+            options=options.read_options(engine, jobs, no_cache, region, model_dir),
+            patterns=patterns,
+            tokenizer_dir=tokenizer_dir,
+            progress=progress,
+        )
+
+    run(operation, partial(show, everything=show_all or bool(kinds), filtered=bool(kinds or basis)), as_json)

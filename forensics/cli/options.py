@@ -1,0 +1,53 @@
+"""Arguments that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from forensics.errors import ForensicsError
+from forensics.model import Box
+from forensics.screens.options import ReadOptions
+
+
+class Engine(StrEnum):
+    PPOCR = "ppocr"
+    TESSERACT = "tesseract"
+
+
+# readable=False: an unreadable file is one problem in a batch, not a usage error.
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files or folders.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+EngineChoice = Annotated[Engine, typer.Option("--engine", help="The OCR engine.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Workers. Default: one a core.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the OCR cache.")]
+Region = Annotated[
+    str | None, typer.Option("--region", metavar="L,T,R,B", help="Where the conversation is, in pixels.")
+]
+ModelDir = Annotated[
+    Path | None, typer.Option("--model-dir", metavar="DIR", help="A folder with a PP-OCR recogniser (.onnx).")
+]
+PatternsDir = Annotated[
+    Path | None, typer.Option("--patterns", metavar="DIR", help="A folder of your own rules, added to ours.")
+]
+
+
+def read_options(
+    engine: Engine, jobs: int | None, no_cache: bool, region: str | None, model_dir: Path | None
+) -> ReadOptions:
+    return ReadOptions(engine.value, jobs, not no_cache, _parse_region(region), model_dir)
+
+
+def _parse_region(text: str | None) -> Box | None:
+    if text is None:
+        return None
+    try:
+        box = Box(*map(int, text.split(",")))
+    except (TypeError, ValueError):
+        box = None
+    if box is None or min(box) < 0 or box.width <= 0 or box.height <= 0:
+        raise ForensicsError(
+            f"--region {text} is no box. Give left,top,right,bottom, such as 480,60,1840,1300."
+        )
+    return box

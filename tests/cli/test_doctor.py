@@ -1,0 +1,78 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def doctor(tmp_path):
+    """Runs the command as on a bare machine: no Tesseract, no vocabulary and no cache yet."""
+    bare = {"PATH": "", "TIKTOKEN_CACHE_DIR": "", "FORENSICS_CACHE_DIR": str(tmp_path / "new" / "cache")}
+
+    def run(*arguments, **environment):
+        command = [sys.executable, "-m", "forensics", "doctor", *map(str, arguments)]
+        done = subprocess.run(
+            command, env=os.environ | bare | environment, capture_output=True, encoding="utf-8"
+        )
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+def checks_of(done):
+    return {check["name"]: check for check in json.loads(done.stdout)["checks"]}
+
+
+def broken_in(done):
+    return {name: check for name, check in checks_of(done).items() if check["status"] == "broken"}
+
+
+def test_missing_extras_get_a_remedy_and_are_no_problem(doctor, tmp_path):
+    done = doctor("--json")
+    checks = checks_of(done)
+    assert {name: check["status"] for name, check in checks.items() if check["status"] != "ok"} == {
+        "tesseract": "absent",
+        "tokenizer": "absent",
+    }
+    assert done.returncode == 0
+    assert "brew install tesseract" in checks["tesseract"]["remedy"]
+    assert "--download-tokenizer" in checks["tokenizer"]["remedy"]
+    assert checks["ppocr"]["details"]["onnxruntime"] == checks["libraries"]["details"]["onnxruntime"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_tesseract_is_really_tried(doctor, tesseract, tmp_path):
+    assert checks_of(doctor("--json", PATH=os.environ["PATH"]))["tesseract"]["status"] == "ok"
+    broken = broken_in(doctor("--json", PATH=os.environ["PATH"], TESSDATA_PREFIX=str(tmp_path)))
+    assert list(broken) == ["tesseract"]
+    assert "English data" in broken["tesseract"]["remedy"]
+
+
+def test_each_broken_part_is_named_and_the_rest_is_still_tried(doctor, tmp_path):
+    (tmp_path / "rec.onnx").write_text("no model")
+    folders = ("--model-dir", tmp_path, "--tokenizer-dir", tmp_path)
+    done = doctor("--json", *folders, FORENSICS_CACHE_DIR=str(tmp_path / "rec.onnx" / "cache"))
+    broken = broken_in(done)
+    assert (done.returncode, list(broken)) == (3, ["ppocr", "tokenizer", "cache"])
+    assert all(str(tmp_path) in check["found"] for check in broken.values())
+    assert "--model-dir" in broken["ppocr"]["remedy"]
+    assert "FORENSICS_CACHE_DIR" in broken["cache"]["remedy"]
+
+
+def test_a_library_that_does_not_load_is_named_with_its_error(doctor, tmp_path):
+    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
+    done = doctor(PYTHONPATH=str(tmp_path), COLUMNS="200")
+    assert done.returncode == 3
+    assert "cv2 does not load (libGL.so.1" in done.stdout
+    assert "fresh virtual environment" in done.stdout
+
+
+def test_a_second_opencv_is_found(doctor, tmp_path):
+    record = tmp_path / "opencv_python-4.9.0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: opencv-python\nVersion: 4.9.0\n")
+    remedy = broken_in(doctor("--json", PYTHONPATH=str(tmp_path)))["libraries"]["remedy"]
+    assert remedy.startswith("pip uninstall opencv-python opencv-python-headless,")
