@@ -1,25 +1,17 @@
 import json
 import os
-import subprocess
-import sys
+from functools import partial
 
 import pytest
+
+from tests.command import run
 
 
 @pytest.fixture
 def doctor(tmp_path):
     """Runs the command as on a bare machine: no Tesseract, no vocabulary and no cache yet."""
     bare = {"PATH": "", "TIKTOKEN_CACHE_DIR": "", "FORENSICS_CACHE_DIR": str(tmp_path / "new" / "cache")}
-
-    def run(*arguments, **environment):
-        command = [sys.executable, "-m", "forensics", "doctor", *map(str, arguments)]
-        done = subprocess.run(
-            command, env=os.environ | bare | environment, capture_output=True, encoding="utf-8"
-        )
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
+    return partial(run, "doctor", **bare)
 
 
 def checks_of(done):

@@ -1,11 +1,10 @@
 import csv
 import json
-import os
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
+from tests.command import run
 from tests.logs import OPEN, answer, prompt, rollout, save, script, shell, shell_output, view
 from tests.transcripts.examples import EXAMPLES
 
@@ -20,15 +19,7 @@ LOG = rollout(
 @pytest.fixture
 def forensics(tmp_path):
     save(tmp_path, LOG, "run.jsonl")
-
-    def run(*arguments):
-        environment = os.environ | {"TIKTOKEN_CACHE_DIR": "", "PYTHONUTF8": "1"}
-        command = [sys.executable, "-m", "forensics", *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
+    return partial(run, cwd=tmp_path, TIKTOKEN_CACHE_DIR="")
 
 
 def test_the_summary_gives_all_three_numbers_and_keeps_claims_apart(forensics):

@@ -37,7 +37,7 @@ def test_ocr_does_not_write_over_a_transcript(tmp_path):
 
 
 def test_without_tesseract_it_says_how_to_install_it(tmp_path):
-    done = run("ocr", STUDY, "--engine", "tesseract", env={**os.environ, "PATH": str(tmp_path)})
+    done = run("ocr", STUDY, "--engine", "tesseract", PATH=str(tmp_path))
     assert done.returncode == 2
     assert "brew install tesseract" in " ".join(done.stderr.split())
 

@@ -3,11 +3,12 @@
 import csv
 import json
 import shutil
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
+
+from tests.command import run
 
 TYPED = (
     "test_id;model_observed;model_intelligence_level;output_chars;truncation_point;notes\r\n"
@@ -31,14 +32,7 @@ def pile(study):
 
 @pytest.fixture
 def forensics(tmp_path):
-    def run(*arguments):
-        command = [sys.executable, "-X", "utf8", "-m", "forensics", *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
-        assert "Traceback" not in done.stderr
-        assert "This is a bug" not in done.stderr
-        return done
-
-    return run
+    return partial(run, cwd=tmp_path)
 
 
 def rows_of(path):
