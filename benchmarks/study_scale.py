@@ -49,7 +49,7 @@ def _audit(study: Path, root: Path) -> _Audit:
 
 
 def _row(name: str, audit: _Audit, truth: Mapping[str, Drawn]) -> tuple[object, ...]:
-    logged = [(run, truth[run["transcript"]]) for run in audit.runs if run["transcript"]]
+    logged = [(run, truth[run["transcript"]]) for run in audit.runs]
     right = [truth[path] is drawn for run, drawn in logged for path in run["screenshots"]]
     found = [run["verdict"] == "edited" for run, drawn in logged if drawn.is_edited]
     accused = [run["verdict"] == "edited" for run, drawn in logged if not drawn.is_edited]

@@ -33,12 +33,12 @@ def results(
     target = Path(csv)
     check_target(target)
     result = read_study(ResultsResult, paths, options, patterns, progress or no_progress, [target])
-    if not result.runs:
+    if not result.all_runs:
         return result
-    merge, problems = merge_runs(target, result.runs, dry_run=dry_run)
+    merge, problems = merge_runs(target, result.all_runs, dry_run=dry_run)
     disputed = (
         Problem(run.path, f"{_DISPUTED[run.verdict]} `forensics audit` shows the evidence.")
-        for run in result.runs
+        for run in result.all_runs
         if run.verdict in _DISPUTED
     )
     return replace(result, merge=merge, problems=result.problems + problems, notes=(*result.notes, *disputed))

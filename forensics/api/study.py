@@ -43,7 +43,8 @@ def read_study(
         problems=tuple(problems),
         notes=tuple(study.notes),
         failed=not study.runs and not study.unpaired,
-        runs=tuple(study.runs),
+        runs=tuple(run for run in study.runs if run.transcript),
+        runs_without_transcript=tuple(run for run in study.runs if not run.transcript),
         unpaired=tuple(shot.path for shot in study.unpaired),
         passed_over=tuple(study.passed_over),
     )

@@ -27,21 +27,27 @@ _TYPES = {name: dtype for dtype, names in _COLUMNS_BY_TYPE.items() for name in n
 
 @dataclass(frozen=True, kw_only=True)
 class StudyDocument(Document):
+    # Each has a transcript, which scripts may rely on.
     runs: tuple[Run, ...] = ()
+    runs_without_transcript: tuple[Run, ...] = ()
     # Screenshots that are in no run. Each has a problem that says why.
     unpaired: tuple[str, ...] = ()
     # Files that are neither a run's transcript nor a screenshot.
     passed_over: tuple[Problem, ...] = ()
+
+    @property
+    def all_runs(self) -> tuple[Run, ...]:
+        return self.runs + self.runs_without_transcript
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """A row a run. What is not recorded is missing (`pandas.NA`), never 0 or False."""
         import pandas
 
         owners = (
-            (_IDENTITY, [run.identity for run in self.runs]),
-            (_FACTS, [run.facts for run in self.runs]),
-            (_REPORTED, [run.report for run in self.runs]),
-            (_RUN, list(self.runs)),
+            (_IDENTITY, [run.identity for run in self.all_runs]),
+            (_FACTS, [run.facts for run in self.all_runs]),
+            (_REPORTED, [run.report for run in self.all_runs]),
+            (_RUN, list(self.all_runs)),
         )
         return pandas.DataFrame(
             {

@@ -17,14 +17,14 @@ _EDITS_LISTED = 3
 
 def show(console: Console, result: AuditResult) -> None:
     show_passed_over(console, result)
-    for run in sorted((run for run in result.runs if run.needs_attention), key=gravity):
+    for run in sorted((run for run in result.all_runs if run.needs_attention), key=gravity):
         _show_run(console, run)
-    flagged = Counter(kind for run in result.runs for kind in run.flag_kinds)
+    flagged = Counter(kind for run in result.all_runs for kind in run.flag_kinds)
     for kind in filter(flagged.get, FLAGS):
         console.print(Text.assemble(("Flag: ", "yellow"), f"{FLAGS[kind]} ({counted(flagged[kind], 'run')})"))
-    verdicts = Counter(run.verdict for run in result.runs)
+    verdicts = Counter(run.verdict for run in result.all_runs)
     totals = [f"{verdicts[key]} {name.lower()}" for key, name in RUN_VERDICTS.items() if verdicts[key]]
-    summary = counted(len(result.runs), "run") + (f": {', '.join(totals)}." if totals else ".")
+    summary = counted(len(result.all_runs), "run") + (f": {', '.join(totals)}." if totals else ".")
     unpaired = f" {counted(len(result.unpaired), 'screenshot')} unpaired." if result.unpaired else ""
     console.print(Text(summary + unpaired, "bold"), soft_wrap=True)
     if result.report:

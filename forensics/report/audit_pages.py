@@ -41,15 +41,15 @@ def check_folder(out: Path) -> None:
 
 
 def write_report(result: AuditResult, out: Path, progress: Progress) -> None:
-    pages = _page_names(result.runs)
+    pages = _page_names(result.all_runs)
     inputs = {file.path: file for file in result.inputs}
     written = set()
-    for done, (run, page) in enumerate(zip(result.runs, pages, strict=True)):
+    for done, (run, page) in enumerate(zip(result.all_runs, pages, strict=True)):
         progress("Writing pages", done, len(pages))
         for name, content in _pages_of(run, page, result, inputs):
             write_file(out / _RUNS / name, content)
             written.add(name)
-    write_file(out / _TABLES, markdown_tables(result.runs))
+    write_file(out / _TABLES, markdown_tables(result.all_runs))
     write_file(out / INDEX, _index(result, [f"{_RUNS}/{page}" for page in pages]))
     # An earlier audit's pages would be sent along with this one, pictures and user names included.
     for path in (out / _RUNS).glob("*.html"):
@@ -95,7 +95,7 @@ def _as_diff(
 
 
 def _index(result: AuditResult, pages: Sequence[str]) -> str:
-    runs = result.runs
+    runs = result.all_runs
     by_gravity = sorted(range(len(runs)), key=lambda index: gravity(runs[index]))
     flagged = {kind: [i for i in by_gravity if kind in runs[i].flag_kinds] for kind in run_names.FLAGS}
     return render(

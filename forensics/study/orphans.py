@@ -1,10 +1,15 @@
 """Groups screenshots that fit no transcript into runs of their own."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
+from forensics.model import Problem
 from forensics.study.fit import measure
 from forensics.study.index import Candidate, RunIndex
+from forensics.study.manifest import FILE_NAME
 from forensics.study.prints import Print
+from forensics.study.run import Run
 from forensics.study.shots import Shot, neighbours_of
 
 _FEWEST_SHARED_NUMBERS = 2
@@ -35,6 +40,23 @@ def runs_without_transcript(foreign: Sequence[Shot], doubtful: Sequence[Shot]) -
         for index, group in enumerate(groups)
         if index == min(group) and index < len(foreign) and prints[group[0]].test_ids
     ]
+
+
+def possibly_rewritten(runs: Sequence[Run]) -> Iterator[Problem]:
+    """A transcript in which most numbers were changed reads as another run, and its edits would go unseen."""
+    unpictured: defaultdict[str | None, list[str]] = defaultdict(list)
+    for run in runs:
+        if not run.screenshots and run.identity.test_id:
+            unpictured[run.identity.test_id].append(PurePath(run.path).name)
+    for run in runs:
+        names = unpictured[run.identity.test_id]
+        if names and not run.transcript and run.pairings[0].method != "manifest":
+            listed = ", ".join(names[:3]) + " and more" * (len(names) > 3)
+            yield Problem(
+                run.path,
+                f"fits no transcript, and counts as a run of its own. Yet {run.identity.test_id} has no "
+                f"screenshot for {listed}. Say in {FILE_NAME} whose it is, or that it has no transcript.",
+            )
 
 
 def _conflict(a: Print, b: Print) -> bool:

@@ -19,6 +19,7 @@ from forensics.study.archives import NO_CHAT, sort_archives
 from forensics.study.clock import capture_time
 from forensics.study.describe import Described, describe, in_study_order
 from forensics.study.grouping import Group, group_files, texts_shown_beside
+from forensics.study.orphans import possibly_rewritten
 from forensics.study.prints import print_of
 from forensics.study.run import Run
 from forensics.study.shots import Shot
@@ -74,6 +75,7 @@ class _Survey:
             self._progress("Comparing runs", done, len(groups))
             described.append(self._describe(group))
         self._study.runs = in_study_order(described)
+        self._study.problems += possibly_rewritten(self._study.runs)
         return self._study
 
     def _groups(self) -> list[Group]:

@@ -41,7 +41,7 @@ CUTPOINTS_CSV = (
 # For each object, by its place in the document, its fields and their types when they are not null.
 STUDY_SHAPE = {
     "": "schema:int tool:dict command:str inputs:list engine:dict problems:list notes:list runs:list "
-    "unpaired:list passed_over:list",
+    "runs_without_transcript:list unpaired:list passed_over:list",
     "inputs": "path:str sha256:str",
     "passed_over": "path:str message:str",
     "runs": "transcript:str continuations:list screenshots:list sha256:str verdict:str coverage:float "

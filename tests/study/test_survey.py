@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.invented.archives import cascade_markdown, pasted_text, rollout
 from forensics.api.audit import audit
+from forensics.api.results import results
 from forensics.screens.options import ReadOptions
 from tests.study.builders import URL, chat, rewritten, save
 
@@ -94,6 +95,32 @@ def test_a_screenshot_lost_during_the_audit_costs_only_its_runs_verdict(tmp_path
     result = audit(tmp_path, out=tmp_path / "report", options=ReadOptions(cache=False), progress=lose_it)
     assert sorted(run.verdict for run in result.runs) == ["inconclusive", "no_screenshots"]
     assert (names(problem.path for problem in result.problems), result.exit_code) == (["shot-1.png"], 3)
+
+
+def test_screenshots_alone_are_a_run_and_leave_every_listed_transcript_a_path(tmp_path, pytestconfig):
+    shutil.copy(pytestconfig.rootpath / "samples/study/2-edited/shot-1.png", tmp_path)
+    save(tmp_path / "logs/log.jsonl", chat(1))
+    result = audit(tmp_path, out=tmp_path / "report")
+    document = result.to_dict()
+    assert names(run["transcript"] for run in document["runs"]) == ["log.jsonl"]
+    assert [run["test_id"] for run in document["runs_without_transcript"]] == ["SC-2"]
+    assert (result.to_dataframe()["test_id"].tolist(), result.exit_code) == (["QA-1", "SC-2"], 0)
+    assert "SC-2" in (tmp_path / "report/index.html").read_text(encoding="utf-8")
+    results(tmp_path, csv=tmp_path / "results.csv")
+    assert ",SC-2," in (tmp_path / "results.csv").read_text(encoding="utf-8")
+
+
+def test_a_transcript_rewritten_past_recognition_is_no_quiet_success(tmp_path, pytestconfig):
+    (tmp_path / "shots").mkdir()
+    shutil.copy(pytestconfig.rootpath / "samples/study/2-edited/shot-1.png", tmp_path / "shots")
+    save(tmp_path / "logs/log.jsonl", chat(1, test="SC-2"))
+    save(tmp_path / "logs/other.jsonl", chat(2))
+    result = audit(tmp_path)
+    assert (len(result.runs_without_transcript), result.exit_code) == (1, 3)
+    assert "no screenshot for log.jsonl" in result.problems[0].message
+
+    save(tmp_path / "forensics-runs.toml", '[[run]]\nscreenshots = ["shots"]\n')
+    assert audit(tmp_path).exit_code == 0
 
 
 def test_a_manifest_makes_any_text_a_run_and_names_it(tmp_path):
