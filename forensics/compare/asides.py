@@ -15,7 +15,7 @@ from forensics.compare.tokens import SPEECH, Side, Token, TokenPair, key_of, tex
 from forensics.screens import labels
 
 TIMER, ROW, FOLDED = "a timer", "a tool row or card", "folded away"
-LABEL = "a label of the app"
+LABEL, FRAGMENT = "a label of the app", "a label or fragment"
 _ALIKE = 65
 _SENTENCE_END = re.compile(r"[^.][.?!。][\"”)]?$")
 _PLAIN_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:['’-][^\W\d_]+)*\W*")
@@ -48,11 +48,14 @@ def reads_as_prose(tokens: Sequence[Token], beside: Sequence[Token]) -> bool:
 
 def stands_in_answer(token: Token) -> bool:
     """Whether a screenshot's line, however short, is set like a paragraph of its last answer."""
-    if not token.glimpse:
+    if not (token.glimpse and is_set_as_paragraph(token)) or labels.DEED.match(token.glimpse.line.text):
         return False
-    screen, line, _, _ = token.glimpse
-    is_plain = line.role == "prose" and line.setting == "plain" and not labels.DEED.match(line.text)
-    return is_plain and token.is_final and screen.ends_blank and not _is_inset(token)
+    return token.is_final and token.glimpse.screen.ends_blank
+
+
+def is_set_as_paragraph(token: Token) -> bool:
+    line = token.glimpse.line if token.glimpse else None
+    return line is not None and line.role == "prose" and line.setting == "plain" and not _is_inset(token)
 
 
 def _is_inset(token: Token) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from forensics.compare.asides import TIMER
+from forensics.compare.keys import has_unread_mark
 from forensics.compare.tokens import SPEECH, Side, Token, source_of, text_of
 from forensics.compare.view import View
 from forensics.model import Uncompared
@@ -43,7 +44,7 @@ def left_out(views: Sequence[View], after: Side, compared: set[int]) -> Iterator
         own = set(view.matching.before.tokens)
         why = {token: token.hidden for token in view.matching.before.tokens if token.glimpse and token.hidden}
         reasons |= {other.origin: why[one] for one, other in view.matching.token_pairs if one in why}
-        for aside in (*view.matching.asides, *view.matching.other_asides, *view.skipped):
+        for aside in view.skipped:
             if aside.tokens[0] not in own:
                 reasons |= dict.fromkeys((token.origin for token in aside.tokens), aside.reason)
             elif aside.reason != TIMER:
@@ -56,6 +57,9 @@ def left_out(views: Sequence[View], after: Side, compared: set[int]) -> Iterator
     )
     missed = [token for token in after.tokens if token.kind in SPEECH and token.index not in compared]
     yield from _stretches(after.tokens, {token: reasons.get(token.index, unseen) for token in missed})
+    if any("screen" in (view.matching.before.medium, after.medium) for view in views):
+        marked = (token for token in after.tokens if token.index in compared and has_unread_mark(token.text))
+        yield from _stretches(after.tokens, dict.fromkeys(marked, "a symbol that OCR cannot settle"))
 
 
 def _stretches(tokens: Sequence[Token], reasons: Mapping[Token, str]) -> Iterator[Uncompared]:

@@ -142,7 +142,7 @@ def _collapsed(view: View) -> Iterator[Change]:
     asides = [aside for aside in view.matching.asides if aside.reason in (ROW, FOLDED)]
     asides += [aside for aside in view.skipped if aside.reason == FOLDED and aside.tokens[0].kind == "prose"]
     own = set(view.matching.before.tokens)
-    shown = sorted((t for aside in asides for t in aside.tokens if t in own), key=lambda token: token.index)
+    shown = sorted({t for aside in asides for t in aside.tokens} & own, key=lambda token: token.index)
     for (above, below), members in groupby(shown, key=lambda token: _neighbours([token], view)):
         gone = list(members)
         # With no agreeing word above, the later screenshot has to show where the turn begins.

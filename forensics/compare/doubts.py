@@ -6,6 +6,7 @@ from forensics.compare.excuses import misspelt_words
 from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
 from forensics.compare.pictured import is_cropped, seen
+from forensics.compare.statements import MAY_BE_LABEL
 from forensics.compare.tables import moved_share
 from forensics.compare.tokens import SPEECH, Side
 
@@ -37,7 +38,7 @@ def _at_edge_of_screenshot(hunk: Hunk, after: Side) -> str | None:
     screen, is_log = seen(hunk.around(0)[0]).screen, after.medium == "log"
     if hunk.above and hunk.before and not hunk.after and hunk.before[0].unit != hunk.above[0].unit:
         is_sure = reads_as_prose(hunk.before, hunk.above[:1]) or (screen.ends_in_icons and is_log)
-        return None if is_sure else "These words may be the app's own, and no part of the answer."
+        return None if is_sure else MAY_BE_LABEL
     if hunk.above and hunk.growth > 0:
         if not screen.ends_in_icons:
             return _STREAMING

@@ -12,7 +12,9 @@ _LOOK_ALIKES = str.maketrans("ilıoø→", "11100>") | _SIGN_SHAPES
 _TELLING_SIGN = re.compile(
     r"(?<=\d)[.,:/-](?=\d)|(?<![^\W_])(?<!-)[-+~<>$€£±](?=[$€£]?\d)|(?<=\d)%|(?<!\S)[<>](?==?(?!\S))"
 )
-_PASTED_SYMBOL = re.compile(rf"[^\W_]|[!=]=|{_TELLING_SIGN.pattern}|[\u2600-\u27bf\U0001f000-\U0001faff]")
+_EMOJI = "[\u2600-\u27bf\U0001f000-\U0001faff]"
+_PASTED_SYMBOL = re.compile(rf"[^\W_]|[!=]=|{_TELLING_SIGN.pattern}|{_EMOJI}")
+_UNREAD_MARK = re.compile(rf"{_EMOJI}|[!=<>]=|[≠≤≥]|~~")
 
 
 @lru_cache(maxsize=4096)
@@ -45,6 +47,11 @@ def symbols(text: str) -> list[tuple[str, bool]]:
 def strict(text: str) -> str:
     """All that is held against pixels."""
     return "".join(symbol for symbol, tells in symbols(text) if tells)
+
+
+def has_unread_mark(text: str) -> bool:
+    """Whether `strict` drops a mark that can reverse the sense, such as a red cross or `!=`."""
+    return bool(_UNREAD_MARK.search(text))
 
 
 def pasted(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from forensics.compare.asides import FOLDED, Aside, reads_as_prose
+from forensics.compare.asides import FOLDED, FRAGMENT, Aside, reads_as_prose
 from forensics.compare.doubts import BEYOND, doubt_about
 from forensics.compare.ends import with_ends
 from forensics.compare.excuses import excuse_for
@@ -13,6 +13,7 @@ from forensics.compare.hunks import Hunk, hunks_of, is_same, without_numbering
 from forensics.compare.keys import exact, pasted, strict
 from forensics.compare.matching import Matching, match
 from forensics.compare.pictured import SCROLLED_AWAY, obstacle_between
+from forensics.compare.statements import MAY_BE_LABEL, lost_statements
 from forensics.compare.tokens import SPEECH, Side, Token, TokenPair, key_of
 
 
@@ -44,7 +45,8 @@ def view_of(before: Side, after: Side) -> View:
     media = {before.medium, after.medium}
     fold = strict if "screen" in media else pasted if "paste" in media else exact
     hunks, agreed = hunks_of(matching, fold)
-    view = View(matching, [pair for pair in agreed if not any(_is_hidden(token, matching) for token in pair)])
+    visible = [pair for pair in agreed if not any(_is_hidden(token, matching) for token in pair)]
+    view = View(matching, visible, skipped=[*matching.asides, *matching.other_asides])
     if not agreed:
         return view
     hunks = with_ends(matching, hunks, agreed)
@@ -57,6 +59,10 @@ def view_of(before: Side, after: Side) -> View:
         else:
             view.disputes.append(Dispute(hunk, doubt_about(hunk, matching)))
     _sort_strays(view, hunks, agreed)
+    if after.medium == "log":
+        for aside, hunk in list(lost_statements(view.skipped, agreed, after)):
+            view.skipped.remove(aside)
+            view.disputes.append(Dispute(hunk, MAY_BE_LABEL))
     return view
 
 
@@ -100,7 +106,7 @@ def _stray_excuse(hunk: Hunk, matching: Matching) -> str | None:
     if hidden := _is_hidden(unit[0], matching) and unit[0].hidden:
         return hidden
     if unit[0].kind not in SPEECH or not (matching.before.medium == "log" or reads_as_prose(unit, ())):
-        return "a label or fragment"
+        return FRAGMENT
     if after.medium == "paste" and (hunk.above is None or matching.before.medium == "log"):
         return "outside the pasted text"
     if after.medium == "screen":

@@ -199,3 +199,36 @@ def test_a_script_that_ocr_cannot_read_is_not_held_against_the_archive(compared)
     comparison = compared(shot(), archive("twice", "дважды"))
     assert changes(comparison) == []
     assert "дважды" in [stretch.text for stretch in comparison.not_compared]
+
+
+@pytest.mark.parametrize("above", [[], [("prompt", PROMPT)], [("row", "Worked for 38s")]])
+@pytest.mark.parametrize("line", ["Truncated: yes", "Output was cut"])
+def test_a_short_result_above_the_answer_is_not_cleared_as_a_label(compared, above, line):
+    comparison = compared(chat_picture([*above, line, "", *LINES]), log(ANSWER))
+    assert (comparison.verdict, changes(comparison)) == ("inconclusive", [("unclear", line, "")])
+    assert line not in [stretch.text for stretch in comparison.not_compared]
+
+
+@pytest.mark.parametrize("label", ["Codex", "No files changed", "Web search"])
+def test_a_label_above_the_answer_is_no_change(compared, label):
+    assert compared(screen(label, "", *LINES), log(ANSWER)).verdict == "unchanged"
+
+
+def test_a_one_word_answer_that_the_log_lacks_is_not_cleared(compared):
+    question = "Was the second view cut as well?"
+    picture = screen(*LINES, "", ("prompt", question), "Yes.", icons=True)
+    assert changes(compared(picture, [*log(ANSWER), *logs.prompt(question)])) == [("unclear", "Yes.", "")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "listed"),
+    [
+        ("Yes.", "❌ Yes.", "Truncation: ❌"),
+        ("not cut", "~~not~~ cut", "~~not~~"),
+        ("has", "has !=", "has !="),
+    ],
+)
+def test_a_symbol_that_could_reverse_the_sense_is_listed_as_not_compared(compared, old, new, listed):
+    comparison = compared(shot(), archive(old, new))
+    assert changes(comparison) == []
+    assert [each.text for each in comparison.not_compared if "symbol" in each.reason] == [listed]
