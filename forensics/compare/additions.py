@@ -8,9 +8,9 @@ from rapidfuzz.distance import Levenshtein, Prefix
 
 from forensics.compare.asides import LABEL, ROW, reads_as_prose, stands_in_answer
 from forensics.compare.hunks import Hunk
-from forensics.compare.keys import loose
 from forensics.compare.pictured import seen, words_in
 from forensics.compare.tokens import SPEECH, Extra, Side, key_of, text_of
+from forensics.keys import loose
 from forensics.screens import labels
 from forensics.screens.screen import SURE
 

@@ -7,13 +7,13 @@ from pathlib import PurePath
 from forensics.compare import coverage, identity
 from forensics.compare.archived import archived_side
 from forensics.compare.display import display_changes, second_copy
-from forensics.compare.keys import loose
 from forensics.compare.pictured import pictured_side
 from forensics.compare.tokens import SPEECH, Side
 from forensics.compare.verdict import summary_of, verdict_of
 from forensics.compare.view import View, view_of
 from forensics.compare.wording import Difference, change_from, settle
 from forensics.findings import Rules
+from forensics.keys import loose
 from forensics.model import Change, Comparison, Conversation, Source, Uncompared
 from forensics.screens.options import ReadOptions
 from forensics.screens.screen import Screen

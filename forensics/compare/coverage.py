@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from forensics.compare.asides import TIMER
-from forensics.compare.keys import has_unread_mark
 from forensics.compare.tokens import SPEECH, Side, Token, source_of, text_of
 from forensics.compare.view import View
+from forensics.keys import has_unread_mark
 from forensics.model import Uncompared
 
 _QUOTED_WORDS = 40

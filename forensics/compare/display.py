@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from forensics.compare.asides import FOLDED, ROW, TIMER
-from forensics.compare.keys import loose
 from forensics.compare.pictured import obstacle_between
 from forensics.compare.tokens import SPEECH, Side, Token, TokenPair, key_of, outwards, source_of, text_of
 from forensics.compare.view import View
+from forensics.keys import loose
 from forensics.model import Change, Conversation, Turn
 from forensics.screens.labels import timer_seconds
 from forensics.screens.screen import SURE

@@ -9,9 +9,9 @@ from rapidfuzz import fuzz
 
 from forensics.compare import ctc
 from forensics.compare.hunks import Hunk
-from forensics.compare.keys import loose
 from forensics.compare.pictured import seen, words_in
 from forensics.compare.tokens import Token, text_of
+from forensics.keys import loose
 from forensics.model import Box
 from forensics.screens.closeups import Lattice, look_closely
 from forensics.screens.options import ReadOptions

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from forensics.compare.align import Index
-from forensics.compare.keys import loose, loose_in_bulk
+from forensics.keys import loose, loose_in_bulk
 from forensics.model import EventKind, Source
 from forensics.screens.screen import Line, Screen
 

@@ -10,11 +10,11 @@ from forensics.compare.doubts import BEYOND, doubt_about
 from forensics.compare.ends import with_ends
 from forensics.compare.excuses import excuse_for
 from forensics.compare.hunks import Hunk, hunks_of, is_same, without_numbering
-from forensics.compare.keys import exact, pasted, strict
 from forensics.compare.matching import Matching, match
 from forensics.compare.pictured import SCROLLED_AWAY, obstacle_between
 from forensics.compare.statements import MAY_BE_LABEL, lost_statements
 from forensics.compare.tokens import SPEECH, Side, Token, TokenPair, key_of
+from forensics.keys import exact, pasted, strict
 
 
 @dataclass(frozen=True, eq=False)

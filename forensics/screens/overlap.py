@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
+from forensics.keys import loose_in_bulk
 from forensics.screens.screen import SURE, Line, Screen
 
 _ALIKE = 88
 # Characters that two screenshots must share. Less could be a phrase that merely recurs.
 _LEAST_OVERLAP = 24
-_NOISE = re.compile(r"[\W_]+")
-_LOOK_ALIKES = str.maketrans("il|o", "1110")
 _NUMBER = re.compile(r"\d{2,}")
 
 
@@ -55,10 +54,7 @@ def scrolls_of(screens: Sequence[Screen]) -> list[Scroll]:
 
 
 def _placed(screen: Screen) -> list[Placed]:
-    return [
-        Placed(line, screen, _NOISE.sub("", line.text.lower()).translate(_LOOK_ALIKES))
-        for line in screen.conversation_lines
-    ]
+    return [Placed(line, screen, loose_in_bulk(line.text)) for line in screen.conversation_lines]
 
 
 def _suspects(scrolls: dict[int, Scroll]) -> set[tuple[int, int]]:
