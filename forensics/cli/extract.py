@@ -1,3 +1,4 @@
+import atexit
 import gc
 from enum import StrEnum
 from functools import partial
@@ -59,8 +60,10 @@ def extract(
     from forensics.findings.tokens import download_vocabulary
     from forensics.report.extract import show
 
-    # A huge log makes millions of objects and no cycles, which the collector would search in vain.
+    # A huge log makes millions of objects and no cycles, which the collector would search in vain,
+    # and once more at exit.
     gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
 
     def operation(progress: Progress) -> "ExtractResult":
         if download_tokenizer:

@@ -1,7 +1,7 @@
 """What all result documents share, and how they become JSON."""
 
+import codecs
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import datetime
@@ -15,6 +15,14 @@ from forensics.version import SCHEMA, VERSION
 
 _SCALARS = (str, int, float, type(None))
 _WITHOUT_NULLS = (Source, Problem)
+
+
+def _as_json_escapes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+codecs.register_error("forensics-json", _as_json_escapes)
 
 
 class Exit(IntEnum):
@@ -66,7 +74,7 @@ class Document:
         except orjson.JSONEncodeError:
             # Ten times slower, but it can write lone surrogates.
             return json.dumps(document, indent=2)
-        return re.sub("[^\x00-\x7e]+", lambda run: json.dumps(run[0])[1:-1], text)
+        return text.replace("\x7f", "\\u007f").encode("ascii", "forensics-json").decode()
 
 
 def plain(value: object) -> Any:
