@@ -12,7 +12,7 @@ from forensics.compare.align import Index, Pair
 from forensics.compare.asides import Aside, set_aside
 from forensics.compare.tokens import SPEECH, Side, Token, TokenPair, key_of, outwards
 
-# A second copy must explain at least this many more words.
+# A second copy must explain at least this many more words, in runs: single words agree by chance.
 _LEAST_COPY = 5
 _MARGIN = 30
 _LONGEST_EXCERPT = 3000
@@ -47,7 +47,8 @@ def match(before: Side, after: Side) -> Matching:
     touched = {other.message for _, other in plain.token_pairs if other.kind == "prose"}
     doubled = (_match(before, after.with_second_copy(message)) for message in repeated & touched)
     best = max(doubled, key=lambda matching: len(matching.pairs), default=plain)
-    return best if len(best.pairs) >= len(plain.pairs) + _LEAST_COPY else plain
+    gain = len(align.long_runs(best.pairs)) - len(align.long_runs(plain.pairs))
+    return best if gain >= _LEAST_COPY else plain
 
 
 def is_excerpt(before: Side, after: Side) -> bool:

@@ -232,3 +232,18 @@ def test_a_symbol_that_could_reverse_the_sense_is_listed_as_not_compared(compare
     comparison = compared(shot(), archive(old, new))
     assert changes(comparison) == []
     assert [each.text for each in comparison.not_compared if "symbol" in each.reason] == [listed]
+
+
+def test_a_dim_sentence_inside_the_answer_is_not_cleared_as_a_row(compared):
+    note = "The viewer hid the last third of this page."
+    picture = screen(*LINES[:2], ("row", note), *LINES[2:])
+    assert changes(compared(picture, log(ANSWER))) == [("unclear", note, "")]
+    assert compared(picture, log(ANSWER.replace("\n\n", f"\n\n> {note}\n\n"))).verdict == "unchanged"
+
+
+def test_a_removed_ending_that_echoes_a_few_words_is_no_second_copy(compared):
+    ending = [
+        "Since I tried the link, it gave few characters, so",
+        "trust the first view only for ten lines or so.",
+    ]
+    assert changes(compared(screen(*LINES, "", *ending), log(ANSWER))) == [("removed", " ".join(ending), "")]
