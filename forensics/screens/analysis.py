@@ -61,6 +61,7 @@ def read_screen(path: str, sha256: str, engine: Engine, region: Box | None) -> S
         icons=tuple(box for piece in pieces for box in (piece.icons if _is_text(piece) else [piece.box])),
         ends_blank=panel.bottom - last > 2.6 * em and not hidden_below,
         ends_in_icons=sum(box.width for box in icons_below) > 1.6 * em,
+        may_end_in_draft=layout.may_end_in_draft,
     )
 
 

@@ -26,7 +26,9 @@ def find_composer(page: Page, scribe: Scribe) -> Box | None:
             best, most = box, signs
         if most >= _CERTAIN_SIGNS:
             break
-    return best
+    return best or next(
+        (box for box in _ragged_candidates(page) if _signs(page, scribe, box, bright) >= _CERTAIN_SIGNS), None
+    )
 
 
 def _candidates(page: Page) -> Iterator[Box]:
@@ -40,9 +42,20 @@ def _candidates(page: Page) -> Iterator[Box]:
             between = Box(upper.left, upper.bottom, upper.right, lower.top)
             if not any(box.holds_middle_of(between) and box.height < 18 * em for box in boxes):
                 boxes.append(between)
-    for box in boxes:
-        if box.width > 14 * em and 1.3 * em < box.height < 18 * em and _is_at_foot(page, box):
+    return (box for box in boxes if _has_room_and_place(page, box))
+
+
+def _ragged_candidates(page: Page) -> Iterator[Box]:
+    """Compression frays the sides of a box, and leaves its middle flat."""
+    for surface in page.surfaces:
+        box = surface.box
+        is_filled = surface.area > 0.5 * box.width * box.height
+        if not surface.is_boxy and is_filled and _has_room_and_place(page, box):
             yield box
+
+
+def _has_room_and_place(page: Page, box: Box) -> bool:
+    return box.width > 14 * page.em and 1.3 * page.em < box.height < 18 * page.em and _is_at_foot(page, box)
 
 
 def _is_at_foot(page: Page, box: Box) -> bool:
@@ -78,7 +91,7 @@ def _signs(page: Page, scribe: Scribe, box: Box, bright: float) -> int:
         return 0
     return (
         (1 + (is_dim or has_controls)) * has_placeholder
-        + 2 * has_model * (len(rows) <= 1 or is_dim or has_controls or not footer)
+        + 2 * has_model * (len(rows) <= 1 or is_dim or has_controls or has_toolbar or not footer)
         + (is_dim and len(rows) <= 3)
         + has_controls
         + 2 * has_toolbar

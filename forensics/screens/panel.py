@@ -17,6 +17,8 @@ class Layout:
     panel: Box
     composer: Box | None = None
     has_header: bool = False
+    # A composer's controls were found and its box was not, so the last lines may be typed in it.
+    may_end_in_draft: bool = False
 
 
 def find_layout(page: Page, scribe: Scribe) -> Layout:
@@ -29,12 +31,14 @@ def find_layout(page: Page, scribe: Scribe) -> Layout:
     else:
         column = pane = likeliest_pane(page, scribe, panes)
     ground = _ground(page, column).clipped(page.ink.bounds)
-    bottom = column.bottom if composer else _above_footer(page, scribe, column._replace(bottom=ground.bottom))
+    bottom, may_end_in_draft = column.bottom, False
+    if not composer:
+        bottom, may_end_in_draft = _above_footer(page, scribe, column._replace(bottom=ground.bottom))
     column = Box(column.left, min(ground.top, bottom), column.right, bottom)
     pane = Box(max(pane.left, ground.left), column.top, min(pane.right, ground.right), bottom)
     in_window = sum(bool(page.fragments_in(strip)) for strip in panes) > 1 or column.top > page.em
     top = header_bottom(page, scribe, pane.union(column), column, in_window=in_window)
-    return Layout(column._replace(top=top), composer, top > column.top)
+    return Layout(column._replace(top=top), composer, top > column.top, may_end_in_draft)
 
 
 def _column_above(page: Page, pane: Box, composer: Box) -> Box:
@@ -93,9 +97,12 @@ def _holds_text(page: Page, outer: Box, inner: Box) -> bool:
     )
 
 
-def _above_footer(page: Page, scribe: Scribe, column: Box) -> int:
-    """Where the composer is cropped or has no border, its placeholder or model label may still show."""
-    em, bottom = page.em, column.bottom
+def _above_footer(page: Page, scribe: Scribe, column: Box) -> tuple[int, bool]:
+    """Where the composer is cropped or has no border, its placeholder or model label may still show.
+
+    Gives the conversation's bottom, and whether typed text could stand above that.
+    """
+    em, bottom, may_end_in_draft = page.em, column.bottom, False
     rows = rows_of(part.box for part in page.fragments_in(column) if part.box.width > 2 * em)
     for row in reversed(rows[1:][-3:]):
         text = scribe.text(row, em)
@@ -111,4 +118,5 @@ def _above_footer(page: Page, scribe: Scribe, column: Box) -> int:
                 if surface.is_boxy and surface.box.holds_middle_of(row[0]) and surface.box.height < 12 * em
             ]
             bottom = min([*around, min(box.top for box in row) - round(0.6 * em)])
-    return bottom
+            may_end_in_draft = not around and not labels.PLACEHOLDER.match(text)
+    return bottom, may_end_in_draft

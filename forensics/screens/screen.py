@@ -76,6 +76,8 @@ class Screen:
     ends_blank: bool = field(default=False, metadata={"private": True})
     # A row of icons, as apps draw under a finished answer, follows the last line.
     ends_in_icons: bool = field(default=False, metadata={"private": True})
+    # The composer's box was not found, so text typed in it may pass for the last lines.
+    may_end_in_draft: bool = field(default=False, metadata={"private": True})
 
     @property
     def conversation_lines(self) -> list[Line]:
