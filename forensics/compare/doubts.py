@@ -2,7 +2,7 @@
 
 from forensics.compare.additions import may_be_citation
 from forensics.compare.asides import reads_as_prose
-from forensics.compare.excuses import misspelt_words
+from forensics.compare.excuses import misspelt_words, rows_like
 from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
 from forensics.compare.pictured import is_cropped, seen
@@ -20,6 +20,10 @@ def doubt_about(hunk: Hunk, matching: Matching) -> str | None:
     before, after = matching.before, matching.after
     if moved_share(hunk, matching) >= 0.5:
         return "The cells of this table may have been read in another order."
+    if before.medium == "screen" and rows_like(hunk, before):
+        return (
+            "The screenshot seems to show these words as a tool row or its output, but with another number."
+        )
     if before.medium == "screen" and misspelt_words(hunk) >= max(2, len(hunk.before) / 3):
         return "Several words are only misspelt, as if the line were damaged or partly hidden."
     if before.medium != "log" and may_be_citation(hunk):
@@ -36,6 +40,8 @@ def doubt_about(hunk: Hunk, matching: Matching) -> str | None:
 
 def _at_edge_of_screenshot(hunk: Hunk, after: Side) -> str | None:
     screen, is_log = seen(hunk.around(0)[0]).screen, after.medium == "log"
+    if hunk.above and hunk.growth < 0 and screen.may_end_in_draft:
+        return "These words may be typed in the input box, whose edge could not be found."
     if hunk.above and hunk.before and not hunk.after and hunk.before[0].unit != hunk.above[0].unit:
         is_sure = reads_as_prose(hunk.before, hunk.above[:1]) or (screen.ends_in_icons and is_log)
         return None if is_sure else MAY_BE_LABEL

@@ -31,7 +31,7 @@ def excuse_for(hunk: Hunk, matching: Matching) -> str | None:
             *(_hidden_words(view) if "screen" in (side.medium, other.medium) else ()),
             *(drawn_by_the_app(view, other) if side.medium != "log" else ()),
             *(_garbled_at_the_edge(view) if side.medium == "screen" else ()),
-            *(_set_aside_in_error(view, side) if _lacks_words(view) else ()),
+            *(_set_aside_in_error(view, side, checks_numbers=view is hunk and side.medium == "screen")),
             *(_out_of_sight(view, side, other) if side.medium == "screen" and _lacks_words(view) else ()),
         )
     )
@@ -76,15 +76,23 @@ def _garbled_at_the_edge(hunk: Hunk) -> Iterator[str]:
             yield "cut by an edge"
 
 
-def _set_aside_in_error(hunk: Hunk, side: Side) -> Iterator[str]:
-    """The words that `before` lacks may be there, and have been taken for a row."""
+def rows_like(hunk: Hunk, side: Side) -> list[Token]:
+    """The words that `before` lacks may be there, and have been taken for a row. Gives those rows."""
+    if not _lacks_words(hunk):
+        return []
     shown = hunk.around(0)
     first = shown[0].index - _EDGE_WORDS * (hunk.above is None)
     last = shown[-1].index + _EDGE_WORDS * (hunk.below is None)
     between = [token for token in side.tokens[max(first, 0) : last + 1] if token not in shown]
     if not (hunk.above and hunk.below):
         between = [token for token in between if token.kind not in SPEECH]
-    if len(key_of(hunk.after)) > 3 and resembles(hunk.after, between):
+    return between if len(key_of(hunk.after)) > 3 and resembles(hunk.after, between) else []
+
+
+def _set_aside_in_error(hunk: Hunk, side: Side, *, checks_numbers: bool) -> Iterator[str]:
+    rows = rows_like(hunk, side)
+    numbers = (token.key for token in hunk.after if token.text.isdigit())
+    if rows and not (checks_numbers and any(number not in key_of(rows) for number in numbers)):
         yield "drawn like a tool row"
 
 

@@ -48,7 +48,18 @@ def match(before: Side, after: Side) -> Matching:
     doubled = (_match(before, after.with_second_copy(message)) for message in repeated & touched)
     best = max(doubled, key=lambda matching: len(matching.pairs), default=plain)
     gain = len(align.long_runs(best.pairs)) - len(align.long_runs(plain.pairs))
-    return best if gain >= _LEAST_COPY else plain
+    # A sentence that recurs further on is reached by leaping over what a real copy would show.
+    return best if gain >= _LEAST_COPY and gain > _leapt_over(best) - _leapt_over(plain) else plain
+
+
+def _leapt_over(matching: Matching) -> int:
+    """How many more words the later record has between the pairs. A copy may begin or end anywhere."""
+    others = matching.others
+    return sum(
+        max(len(skipped) - len(shown), 0)
+        for shown, skipped in align.gaps(matching.pairs)
+        if (others[skipped.start - 1].message == -1) == (others[skipped.stop].message == -1)
+    )
 
 
 def is_excerpt(before: Side, after: Side) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
-from forensics.compare.pictured import seen
+from forensics.compare.pictured import seen, words_in
 from forensics.compare.tokens import Side, Token
 
 CLIPPED = "clipped by its box"
 _LONGEST_ROW = 100
+# In text heights.
+_GUTTER = 1.45
 
 
 def table_excuse(hunk: Hunk, matching: Matching) -> str | None:
@@ -48,14 +50,28 @@ def moved_share(hunk: Hunk, matching: Matching) -> float:
 
 
 def _is_suspect(hunk: Hunk, matching: Matching) -> bool:
-    """One word for another is no matter of order, and nor is anything within a single line."""
+    """Nothing within one line of a cell is a matter of order. One word for another is only at an edge."""
     if matching.before.medium != "screen" or not any(map(_is_in_table, [*hunk.around(0), *hunk.around(1)])):
         return False
-    return (hunk.size > 1 or bool(hunk.growth)) and any(token.opens for token in hunk.around(0)[1:])
+    is_swap = hunk.size == 1 and not hunk.growth and hunk.above and hunk.below
+    return not is_swap and any(token.opens or _follows_gutter(token) for token in hunk.around(0)[1:])
 
 
 def _is_in_table(token: Token) -> bool:
-    return token.table_row is not None or (token.glimpse is not None and token.glimpse.line.setting == "cell")
+    if token.table_row is not None:
+        return True
+    return token.glimpse is not None and (token.glimpse.line.setting == "cell" or _follows_gutter(token))
+
+
+def _follows_gutter(token: Token) -> bool:
+    """A row whose rules are cropped or hidden is read as one line, with wide gaps between its cells."""
+    if not token.glimpse:
+        return False
+    screen, line, start, end = token.glimpse
+    at = words_in(line, start, end).start
+    return at > 0 and line.words[at].box.left - line.words[at - 1].box.right > _GUTTER * (
+        screen.text_size or 0
+    )
 
 
 def _is_beside(token: Token, others: Sequence[Token]) -> bool:

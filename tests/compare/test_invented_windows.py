@@ -19,6 +19,11 @@ SCENES = {
     "a line that has lost only its feet": 10_197,
     "a short line that has lost its lower half": 20_033,
     "large bold letters": 10_222,
+    "typed text in a composer that JPEG frayed": 30_035,
+    "a code block that is read as a tool's output": 30_063,
+    "a cropped table whose cells are read as one line": 30_149,
+    "a wrapped row of a table under a tray": 30_171,
+    "a removed sentence that recurs in the next turn": 30_194,
 }
 
 

@@ -247,3 +247,9 @@ def test_a_removed_ending_that_echoes_a_few_words_is_no_second_copy(compared):
         "trust the first view only for ten lines or so.",
     ]
     assert changes(compared(screen(*LINES, "", *ending), log(ANSWER))) == [("removed", " ".join(ending), "")]
+
+
+def test_a_draft_in_an_input_box_without_a_border_is_no_edit(compared):
+    draft = "Now fetch the same page with curl and compare the sizes."
+    picture = screen(*LINES, "", "", draft, "", "", ("row", "GPT-5.5 Medium"), blank=0)
+    assert changes(compared(picture, log(ANSWER))) == [("unclear", draft, "")]
