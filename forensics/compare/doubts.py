@@ -1,31 +1,31 @@
 """Why a difference can be no more than unclear, however plainly the pixels show it."""
 
+from itertools import pairwise
+
 from forensics.compare.additions import may_be_citation
 from forensics.compare.asides import reads_as_prose
-from forensics.compare.excuses import misspelt_words, rows_like
+from forensics.compare.excuses import misspelt_words, outgrows_cover, rows_like
 from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
 from forensics.compare.pictured import is_cropped, seen
 from forensics.compare.statements import MAY_BE_LABEL
 from forensics.compare.tables import moved_share
-from forensics.compare.tokens import SPEECH, Side
+from forensics.compare.tokens import SPEECH, Side, key_of
 
 BEYOND = "These words lie beyond all that the two records share, so the other may just not reach that far."
 _STREAMING = (
     "The screenshot does not show that the turn had finished, so the answer may still have been streaming."
 )
+# In text heights.
+_WIDEST_SPACE = 0.8
 
 
 def doubt_about(hunk: Hunk, matching: Matching) -> str | None:
     before, after = matching.before, matching.after
     if moved_share(hunk, matching) >= 0.5:
         return "The cells of this table may have been read in another order."
-    if before.medium == "screen" and rows_like(hunk, before):
-        return (
-            "The screenshot seems to show these words as a tool row or its output, but with another number."
-        )
-    if before.medium == "screen" and misspelt_words(hunk) >= max(2, len(hunk.before) / 3):
-        return "Several words are only misspelt, as if the line were damaged or partly hidden."
+    if before.medium == "screen" and (doubt := _poorly_shown(hunk, before)):
+        return doubt
     if before.medium != "log" and may_be_citation(hunk):
         return "The archive has a citation here, and the app may have drawn these words for it."
     if hunk.above and hunk.below:
@@ -36,6 +36,28 @@ def doubt_about(hunk: Hunk, matching: Matching) -> str | None:
         return _at_edge_of_screenshot(hunk, after)
     shorter = before if hunk.growth > 0 else after
     return BEYOND if shorter.medium == "paste" and abs(hunk.growth) > 2 else None
+
+
+def _poorly_shown(hunk: Hunk, side: Side) -> str | None:
+    if rows_like(hunk, side):
+        return "The screenshot seems to show these words as a tool row or its output, with another number."
+    if misspelt_words(hunk) >= max(2, len(hunk.before) / 3):
+        return "Several words are only misspelt, as if the line were damaged or partly hidden."
+    if outgrows_cover(hunk):
+        return "Something covers the screenshot here, though it is too small to hide all of these words."
+    if len(key_of(hunk.after)) > len(key_of(hunk.before)) and _breaks_at_side(hunk):
+        return "The line runs to the side of the image, so these words may have been cropped away."
+    return None
+
+
+def _breaks_at_side(hunk: Hunk) -> bool:
+    """A crop that falls in a space cuts no letter, and leaves a line that looks whole."""
+    for above, below in pairwise(hunk.around(0)):
+        screen = seen(above).screen
+        room = min(screen.width - seen(above).line.box.right, seen(below).line.box.left)
+        if below.opens and room < _WIDEST_SPACE * (screen.text_size or 0):
+            return True
+    return False
 
 
 def _at_edge_of_screenshot(hunk: Hunk, after: Side) -> str | None:

@@ -11,7 +11,7 @@ from forensics.compare.additions import drawn_by_the_app
 from forensics.compare.asides import FOLDED, ROW, resembles
 from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
-from forensics.compare.pictured import area_between, is_cropped, obstacle_between, seen
+from forensics.compare.pictured import COVERED, area_between, is_cropped, obstacle_between, seen
 from forensics.compare.tables import CLIPPED, table_excuse
 from forensics.compare.tokens import SPEECH, Side, Token, key_of
 
@@ -35,7 +35,19 @@ def excuse_for(hunk: Hunk, matching: Matching) -> str | None:
             *(_out_of_sight(view, side, other) if side.medium == "screen" and _lacks_words(view) else ()),
         )
     )
+    if matching.before.medium == "screen" and outgrows_cover(hunk):
+        reasons = (reason for reason in reasons if reason != COVERED)
     return next(reasons, None) or table_excuse(hunk, matching) or _partial_copy(hunk, matching.after)
+
+
+def outgrows_cover(hunk: Hunk) -> bool:
+    """Whether a button or mark lies here, and the screenshot lacks more words than fit under it."""
+    shown = hunk.around(0)
+    screen = seen(shown[0]).screen
+    em, area = screen.text_size or 1, area_between(shown, to_bottom=hunk.below is None)
+    covers = [cover for cover in screen.covers if cover.grown(round(em), 0).overlaps(area)]
+    room = sum(cover.width * cover.height for cover in covers) / (_NARROW_LETTER * em * em)
+    return bool(covers) and len(key_of(hunk.after)) - len(key_of(hunk.before)) > room
 
 
 def _lacks_words(hunk: Hunk) -> bool:
@@ -102,7 +114,6 @@ def _out_of_sight(hunk: Hunk, side: Side, other: Side) -> Iterator[str]:
     first, last = shown[0].index - (hunk.above is None), shown[-1].index + (hunk.below is None)
     if reason := obstacle_between(side, first, last):
         yield reason
-        return
     if _ellipses(hunk) > _ellipses(hunk.mirrored()):
         yield "elided"
     screen = seen(shown[0]).screen

@@ -9,7 +9,7 @@ from forensics.screens.overlap import Placed, scrolls_of
 from forensics.screens.screen import Line, Screen
 from forensics.screens.stitch import blocks_of
 
-SCROLLED_AWAY = "scrolled away"
+SCROLLED_AWAY, COVERED = "scrolled away", "covered"
 
 
 def pictured_side(screens: Sequence[Screen]) -> Side:
@@ -62,7 +62,7 @@ def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator
 
 
 def _why_hidden(line: Line, index: int) -> str:
-    return "covered" if line.words[index].covered and "sliced" not in line.flaws else "cut by an edge"
+    return COVERED if line.words[index].covered and "sliced" not in line.flaws else "cut by an edge"
 
 
 def obstacle_between(side: Side, first: int, last: int) -> str | None:
@@ -78,7 +78,7 @@ def obstacle_between(side: Side, first: int, last: int) -> str | None:
     for screen in {id(seen(token).screen): seen(token).screen for token in inside}.values():
         area = area_between([token for token in inside if seen(token).screen is screen], other is None)
         if any(map(area.overlaps, screen.covers)):
-            return "covered"
+            return COVERED
         if any(map(area.overlaps, screen.unread)):
             return "ink that gave no text"
     return None

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
 from forensics.compare.pictured import seen, words_in
-from forensics.compare.tokens import Side, Token
+from forensics.compare.tokens import Glimpse, Side, Token
 
 CLIPPED = "clipped by its box"
 _LONGEST_ROW = 100
@@ -54,24 +55,27 @@ def _is_suspect(hunk: Hunk, matching: Matching) -> bool:
     if matching.before.medium != "screen" or not any(map(_is_in_table, [*hunk.around(0), *hunk.around(1)])):
         return False
     is_swap = hunk.size == 1 and not hunk.growth and hunk.above and hunk.below
-    return not is_swap and any(token.opens or _follows_gutter(token) for token in hunk.around(0)[1:])
+    return not is_swap and any(map(_opens_cell, hunk.around(0)[1:]))
 
 
 def _is_in_table(token: Token) -> bool:
     if token.table_row is not None:
         return True
-    return token.glimpse is not None and (token.glimpse.line.setting == "cell" or _follows_gutter(token))
-
-
-def _follows_gutter(token: Token) -> bool:
-    """A row whose rules are cropped or hidden is read as one line, with wide gaps between its cells."""
-    if not token.glimpse:
-        return False
-    screen, line, start, end = token.glimpse
-    at = words_in(line, start, end).start
-    return at > 0 and line.words[at].box.left - line.words[at - 1].box.right > _GUTTER * (
-        screen.text_size or 0
+    return token.glimpse is not None and (
+        token.glimpse.line.setting == "cell" or bool(_gutters(token.glimpse))
     )
+
+
+def _gutters(glimpse: Glimpse) -> list[int]:
+    """The words that follow a wide gap. A row whose rules are cropped or hidden is read as one line."""
+    least = _GUTTER * (glimpse.screen.text_size or 0)
+    neighbours = enumerate(pairwise(glimpse.line.words), 1)
+    return [at for at, (left, right) in neighbours if right.box.left - left.box.right > least]
+
+
+def _opens_cell(token: Token) -> bool:
+    _, line, start, end = glimpse = seen(token)
+    return bool(token.opens) or words_in(line, start, end).start in _gutters(glimpse)
 
 
 def _is_beside(token: Token, others: Sequence[Token]) -> bool:

@@ -68,7 +68,7 @@ def _cross_examined(found: Sequence[Difference], views: Sequence[View]) -> Itera
             for view in views
             if view is not difference.view
         )
-        if not is_seen_clean or (not difference.doubt and (has_copy or difference.hunk.size > 3)):
+        if not is_seen_clean or (not difference.doubt and (has_copy or len(difference.hunk.before) > 3)):
             yield difference
         elif not difference.doubt:
             yield replace(difference, doubt=_CONTRADICTED)

@@ -92,7 +92,8 @@ def _is_sliced_by_frame(row: StyledRow, extent: _Extent, usual: _Extent) -> bool
 
 def _side_flaws(rows: list[StyledRow], panel: Box, em: float) -> list[list[Flaw]]:
     """Where an edge cuts one line, it cuts its neighbours too, though some at a space."""
-    touch = 1 + 0.12 * em
+    # A cut may fall between two letters.
+    touch = 1 + 0.18 * em
     left = 0.8 * em if any(row.box.left <= panel.left + touch for row in rows) else touch
     right = 0.8 * em if any(row.box.right >= panel.right - touch for row in rows) else touch
     found = []

@@ -24,6 +24,9 @@ SCENES = {
     "a cropped table whose cells are read as one line": 30_149,
     "a wrapped row of a table under a tray": 30_171,
     "a removed sentence that recurs in the next turn": 30_194,
+    "a sentence added beside the scroll button": 40_109,
+    "a terminal cropped between two letters": 40_195,
+    "a table's last row, halved by a tray": 40_226,
 }
 
 

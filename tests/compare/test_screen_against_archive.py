@@ -1,7 +1,7 @@
 """One screenshot, read by the real engine, against archives that do and do not differ from it."""
 
 import pytest
-from PIL import ImageDraw, ImageFilter
+from PIL import ImageDraw, ImageFilter, ImageFont
 
 import forensics
 from tests import logs
@@ -253,3 +253,11 @@ def test_a_draft_in_an_input_box_without_a_border_is_no_edit(compared):
     draft = "Now fetch the same page with curl and compare the sizes."
     picture = screen(*LINES, "", "", draft, "", "", ("row", "GPT-5.5 Medium"), blank=0)
     assert changes(compared(picture, log(ANSWER))) == [("unclear", draft, "")]
+
+
+def test_a_crop_through_the_space_before_a_last_word_is_no_edit(compared):
+    shown = "I fetched the page twice with the web tool, and the first of those views"
+    picture = chat_picture([f"{shown} never", "reached the footer of the page.", "", LAST])
+    picture = picture.crop((0, 0, 22 + ImageFont.load_default(22).getlength(f"{shown} "), picture.height))
+    comparison = compared(picture, log(f"{shown} never reached the footer of the page.\n\n{LAST}"))
+    assert changes(comparison) == [("unclear", "", "never")]
