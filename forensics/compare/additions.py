@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein, Prefix
 from forensics.compare.asides import LABEL, ROW, reads_as_prose, stands_in_answer
 from forensics.compare.hunks import Hunk
 from forensics.compare.pictured import seen, words_in
-from forensics.compare.tokens import SPEECH, Extra, Side, key_of, text_of
+from forensics.compare.tokens import SPEECH, Extra, Side, Token, key_of, text_of
 from forensics.keys import loose
 from forensics.screens import labels
 from forensics.screens.screen import SURE
@@ -62,12 +62,19 @@ def _is_row(hunk: Hunk, other: Side) -> bool:
         line = own[0].glimpse.line if own[0].glimpse else None
         if hunk.growth or (own[0].kind == "row" and line and len(line.words) < 8):
             return True
+    if not hunk.after and _has_lost_its_verb(own[0]) and other.logs_tool_text(key_of(own)):
+        return True
     lines = (
         list(line) for _, line in groupby(own, key=lambda token: id(token.glimpse and token.glimpse.line))
     )
     return (
         not hunk.after and bool(own[0].opens) and all(labels.ROW.fullmatch(text_of(line)) for line in lines)
     )
+
+
+def _has_lost_its_verb(token: Token) -> bool:
+    """A bright row is known by how it begins, so one that is cropped at the left passes for prose."""
+    return token.glimpse is not None and "cut_left" in token.glimpse.line.flaws
 
 
 def _is_label(hunk: Hunk) -> bool:

@@ -21,7 +21,8 @@ MODEL = re.compile(
 )
 CONTEXT_METER = re.compile(r"\b\d{1,3}(?:\.\d)?\s?%(?: (?:context )?(?:left|used))?")
 TRAY = re.compile(
-    r"background (?:agents?|terminals?)|pursuing goal|files? changed.*review|queued", re.IGNORECASE
+    r"background (?:agents?|terminals?)|pursuing goal|(?:files? changed|\+\d+ ?[-−]\d).*review|queued",
+    re.IGNORECASE,
 )
 APPROVAL = re.compile(
     r"do you want to (?:allow|run this)|don.t ask again|what to do differently|allow once", re.IGNORECASE

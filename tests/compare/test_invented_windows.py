@@ -27,6 +27,8 @@ SCENES = {
     "a sentence added beside the scroll button": 40_109,
     "a terminal cropped between two letters": 40_195,
     "a table's last row, halved by a tray": 40_226,
+    "a sentence added above a tray whose words are misread": 50_033,
+    "a terminal's command, cropped at the left": 50_036,
 }
 
 
