@@ -5,7 +5,7 @@
     python -m benchmarks.diff_accuracy baseline FOLDER [--seeds ...]
 
 `baseline` scores pytesseract with a similarity threshold on the same cases.
-Tune on seeds below 60,000 only. Published figures come from the reporting seeds.
+Tune on seeds below 70,000 only. Published figures come from the reporting seeds.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from benchmarks.tables import print_table, share
 from forensics.model import EDITS, Change, Comparison
 from forensics.screens.options import ReadOptions
 
-SEEDS = {"tuning": range(140), "reporting": range(60_000, 60_240)}
+SEEDS = {"tuning": range(140), "reporting": range(70_000, 70_240)}
 _SIZE_STEPS = (0, 10, 11, 12, 13, 14, 16, 20, 28)
 _MEASURES = ("Edits found", "Edits inconclusive", "Edits missed", "False accusations", "Clean inconclusive")
 

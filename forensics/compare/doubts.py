@@ -64,6 +64,8 @@ def _at_edge_of_screenshot(hunk: Hunk, after: Side) -> str | None:
     screen, is_log = seen(hunk.around(0)[0]).screen, after.medium == "log"
     if hunk.above and hunk.growth < 0 and screen.may_end_in_draft:
         return "These words may be typed in the input box, whose edge could not be found."
+    if not hunk.after and len(hunk.before) > 3 and after.says_exactly(key_of(hunk.before)):
+        return "The later record has these words in another place, so they may be part of a second copy."
     if hunk.above and hunk.before and not hunk.after and hunk.before[0].unit != hunk.above[0].unit:
         is_sure = reads_as_prose(hunk.before, hunk.above[:1]) or (screen.ends_in_icons and is_log)
         return None if is_sure else MAY_BE_LABEL

@@ -115,6 +115,9 @@ def _without_echo(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Tok
         outer, inner = others[other], others[inner_other]
         # A paste does not mark its turns.
         is_elsewhere = outer.turn != inner.turn or abs(outer.unit - inner.unit) > 3
+        # The copy of a paste repeats the whole chat, so the answer's second showing begins far into it.
+        if other < inner_other and inner.message == others[other + 1].message == -1 != outer.message:
+            continue
         if is_far and is_elsewhere and ones[one].message == ones[inner_one].message and ones[one].glimpse:
             return pairs[:at]
     return pairs

@@ -76,7 +76,11 @@ def obstacle_between(side: Side, first: int, last: int) -> str | None:
     if reason := next((token.hidden for token in inside if token.hidden), None):
         return reason
     for screen in {id(seen(token).screen): seen(token).screen for token in inside}.values():
-        area = area_between([token for token in inside if seen(token).screen is screen], other is None)
+        own = [token for token in inside if seen(token).screen is screen]
+        area = area_between(own, other is None)
+        if len(own) < len(inside):
+            # The other end is in another screenshot, so the words could stand anywhere along this line.
+            area = area._replace(left=0, right=screen.width)
         if any(map(area.overlaps, screen.covers)):
             return COVERED
         if any(map(area.overlaps, screen.unread)):

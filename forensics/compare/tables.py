@@ -37,11 +37,13 @@ def moved_share(hunk: Hunk, matching: Matching) -> float:
     paired = {token for pair in matching.token_pairs for token in pair}
     first, last = matching.others[matching.pairs[0][1]], matching.others[matching.pairs[-1][1]]
     outer_rows = {first.table_row, last.table_row} - {None}
+    # A paragraph beside a table can be taken for one more row.
+    units = {token.unit for token in hunk.around(1)}
     near = [
         token
         for token in matching.after.tokens[max(first.index - _LONGEST_ROW, 0) : last.index + _LONGEST_ROW]
         if first.index < token.index < last.index or token.table_row in outer_rows
-        if token.table_row is not None or matching.after.medium != "log"
+        if token.table_row is not None or token.unit in units or matching.after.medium != "log"
     ]
     shown = [token for token in matching.before.tokens if token.kind == "prose" or _is_in_table(token)]
     spare = [Counter(token.key for token in tokens if token not in paired) for tokens in (near, shown)]

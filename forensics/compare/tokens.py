@@ -93,6 +93,9 @@ class Side:
     def says(self, key: str) -> bool:
         return _is_mostly_in(key, self._spoken)
 
+    def says_exactly(self, key: str) -> bool:
+        return key in self._spoken
+
     def logs_tool_text(self, key: str) -> bool:
         return _is_mostly_in(key, self._tool_text)
 

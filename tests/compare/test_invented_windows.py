@@ -29,6 +29,9 @@ SCENES = {
     "a table's last row, halved by a tray": 40_226,
     "a sentence added above a tray whose words are misread": 50_033,
     "a terminal's command, cropped at the left": 50_036,
+    "a code chip that passes for a button in one of two screenshots": 60_073,
+    "a monospace paragraph under a table": 60_102,
+    "a report twice, against a paste": 60_170,
 }
 
 
