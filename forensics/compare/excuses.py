@@ -13,7 +13,7 @@ from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
 from forensics.compare.pictured import COVERED, area_between, is_cropped, obstacle_between, seen
 from forensics.compare.tables import CLIPPED, table_excuse
-from forensics.compare.tokens import SPEECH, Side, Token, key_of
+from forensics.compare.tokens import SPEECH, Side, Token, key_of, text_of
 
 # So many more plain words than the other record has cannot come from a partly hidden few.
 _PLAIN_SURPLUS = 4
@@ -114,6 +114,9 @@ def _out_of_sight(hunk: Hunk, side: Side, other: Side) -> Iterator[str]:
     first, last = shown[0].index - (hunk.above is None), shown[-1].index + (hunk.below is None)
     if reason := obstacle_between(side, first, last):
         yield reason
+    # A scroll button whose rim is too faint to be found is read as its arrow.
+    if "↓" in text_of(shown) and "↓" not in text_of(hunk.around(1)) and hunk.growth < _PLAIN_SURPLUS:
+        yield COVERED
     if _ellipses(hunk) > _ellipses(hunk.mirrored()):
         yield "elided"
     screen = seen(shown[0]).screen

@@ -1,5 +1,6 @@
 """Asks the pixels about a disagreement: did OCR slip, or does the screenshot really say something else?"""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -23,6 +24,9 @@ MISREAD_BELOW = 5.0
 EDIT_ABOVE = 7.0
 # A sign is a few pixels, which compression can make or unmake.
 _SIGN_MARGIN = 2.0
+# One zero more or fewer in a run of them is never a very unlikely reading, so less must count against it.
+_RECOUNT_BELOW = 2.0
+_REPEATED_DIGIT = re.compile(r"(\d)\1{2,}")
 # How unlikely the screenshot's own wording may be at the second look, and still be quoted.
 _MOST_DOUBT = 2.0
 _DOUBT_A_WORD = 0.4
@@ -120,6 +124,11 @@ def _boxes(token: Token, first: int, last: int, inner: range) -> Iterator[Box]:
         yield Box(left, piece.top, right, piece.bottom)
 
 
+def _is_recount(question: _Question) -> bool:
+    own, rival = loose(question.own), loose(question.rival)
+    return own != rival and _REPEATED_DIGIT.sub(r"\1\1", own) == _REPEATED_DIGIT.sub(r"\1\1", rival)
+
+
 def _answer(question: _Question, lattices: Mapping[tuple[str, Box], list[Lattice]]) -> Ruling:
     margins, objections, doubts = [], [], []
     for views in zip(*(lattices[screen.sha256, box] for screen, box in question.crops), strict=True):
@@ -135,7 +144,7 @@ def _answer(question: _Question, lattices: Mapping[tuple[str, Box], list[Lattice
         doubts.append(min(own, best) if is_near else own)
     extra = _SIGN_MARGIN * (loose(question.own) == loose(question.rival))
     evidence = round(max(min(*margins, _MOST_EVIDENCE), 0.0), 1)
-    if min(objections) < MISREAD_BELOW + extra:
+    if min(objections) < (_RECOUNT_BELOW if _is_recount(question) else MISREAD_BELOW + extra):
         return Ruling("misread", evidence)
     is_read_well = min(doubts) < _MOST_DOUBT + _DOUBT_A_WORD * len(question.own.split())
     return Ruling("differs" if evidence > EDIT_ABOVE + extra and is_read_well else "unclear", evidence)

@@ -32,6 +32,8 @@ SCENES = {
     "a code chip that passes for a button in one of two screenshots": 60_073,
     "a monospace paragraph under a table": 60_102,
     "a report twice, against a paste": 60_170,
+    "a word under a button that only its arrow shows": 70_141,
+    "one more zero in a run of them": 70_176,
 }
 
 
