@@ -8,11 +8,10 @@ from forensics.compare.hunks import Hunk
 from forensics.compare.matching import Matching
 from forensics.compare.pictured import seen, words_in
 from forensics.compare.tokens import Glimpse, Side, Token
+from forensics.screens.fragments import WORD_GAP
 
 CLIPPED = "clipped by its box"
 _LONGEST_ROW = 100
-# In text heights.
-_GUTTER = 1.45
 
 
 def table_excuse(hunk: Hunk, matching: Matching) -> str | None:
@@ -70,7 +69,7 @@ def _is_in_table(token: Token) -> bool:
 
 def _gutters(glimpse: Glimpse) -> list[int]:
     """The words that follow a wide gap. A row whose rules are cropped or hidden is read as one line."""
-    least = _GUTTER * (glimpse.screen.text_size or 0)
+    least = WORD_GAP * (glimpse.screen.text_size or 0)
     neighbours = enumerate(pairwise(glimpse.line.words), 1)
     return [at for at, (left, right) in neighbours if right.box.left - left.box.right > least]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from forensics.model import Box
 
 # A wider gap, in text heights, parts table cells or panes. Monospace punctuation comes close to it.
-_WORD_GAP = 1.45
+WORD_GAP = 1.45
 
 
 @dataclass
@@ -53,7 +53,7 @@ def _join(parts: list[Fragment], em: float, dividers: list[Box]) -> list[Fragmen
         best, best_share = None, 0.55
         for fragment in shelves.near(box):
             other = fragment.box
-            if box.left - other.right > _WORD_GAP * max(em, min(box.height, other.height)):
+            if box.left - other.right > WORD_GAP * max(em, min(box.height, other.height)):
                 continue
             share = box.shared_height(other) / min(box.height, other.height)
             if share > best_share and _alike(box, other, em) and not _divided(other, box, dividers):
