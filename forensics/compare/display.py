@@ -33,7 +33,7 @@ def display_changes(view: View, archive: Conversation | None) -> Iterator[Change
 
 
 def second_copy(view: View) -> Change | None:
-    pairs = [pair for pair in view.agreed if pair[1].message == -1]
+    pairs = [pair for pair in view.agreed if pair[1].is_copy]
     if not pairs:
         return None
     shown, recorded = zip(*pairs, strict=True)

@@ -178,5 +178,5 @@ def _is_clipped_code(hunk: Hunk, side: Side, other: Side) -> bool:
 
 def _partial_copy(hunk: Hunk, after: Side) -> str | None:
     """An app may repeat only part of a message."""
-    is_copy = {token.message == -1 for token in hunk.around(1)}
+    is_copy = {token.is_copy for token in hunk.around(1)}
     return "a second copy" if len(is_copy) == 2 and hunk.growth > 3 * len(hunk.before) else None

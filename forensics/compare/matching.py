@@ -58,7 +58,7 @@ def _leapt_over(matching: Matching) -> int:
     return sum(
         max(len(skipped) - len(shown), 0)
         for shown, skipped in align.gaps(matching.pairs)
-        if (others[skipped.start - 1].message == -1) == (others[skipped.stop].message == -1)
+        if others[skipped.start - 1].is_copy == others[skipped.stop].is_copy
     )
 
 
@@ -116,7 +116,7 @@ def _without_echo(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Tok
         # A paste does not mark its turns.
         is_elsewhere = outer.turn != inner.turn or abs(outer.unit - inner.unit) > 3
         # The copy of a paste repeats the whole chat, so the answer's second showing begins far into it.
-        if other < inner_other and inner.message == others[other + 1].message == -1 != outer.message:
+        if other < inner_other and inner.is_copy and not outer.is_copy and others[other + 1].is_copy:
             continue
         if is_far and is_elsewhere and ones[one].message == ones[inner_one].message and ones[one].glimpse:
             return pairs[:at]

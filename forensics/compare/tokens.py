@@ -19,6 +19,8 @@ Opening = Literal["", "line", "block"]
 SPEECH: frozenset[EventKind] = frozenset({"prompt", "prose"})
 
 _PROBE = 14
+# The number of a message that is drawn a second time.
+_COPY = -1
 _CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _WORD = re.compile(rf"[{_CJK}]|[^\s{_CJK}]+")
 _BULLET = re.compile(r"\s*(?:[•·●◦○▪■‣⁃└]\s*|[-–*+>]\s+)*")
@@ -64,6 +66,11 @@ class Token:
     def __post_init__(self) -> None:
         self.key = loose(self.text)
 
+    @property
+    def is_copy(self) -> bool:
+        """Whether it belongs to the second copy of a message."""
+        return self.message == _COPY
+
 
 TokenPair = tuple[Token, Token]
 
@@ -103,7 +110,7 @@ class Side:
         """As an app draws it when it repeats a message."""
         own = [token for token in self.tokens if token.message == message]
         end = own[-1].index + 1
-        copy = [replace(token, message=-1, unit=-1 - token.unit) for token in own]
+        copy = [replace(token, message=_COPY, unit=-1 - token.unit) for token in own]
         tokens = [*self.tokens[:end], *copy, *map(replace, self.tokens[end:])]
         for index in range(end, len(tokens)):
             tokens[index].index = index

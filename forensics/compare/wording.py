@@ -59,7 +59,7 @@ def _difference(view: View, dispute: Dispute, ruling: Ruling | None) -> Differen
 
 def _cross_examined(found: Sequence[Difference], views: Sequence[View]) -> Iterator[Difference]:
     """A clean reading in one screenshot overrules a poor one in another, but a second copy may differ."""
-    has_copy = any(other.message == -1 for view in views for _, other in view.agreed)
+    has_copy = any(other.is_copy for view in views for _, other in view.agreed)
     for difference in found:
         first, last = difference.place
         needed = set(range(int(first - 0.5), int(last + 0.5) + 1))
