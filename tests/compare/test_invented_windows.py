@@ -42,3 +42,8 @@ def test_nothing_is_accused_or_silently_missed(browser, scene, tmp_path):
     load_or_draw(browser, SCENES[scene], tmp_path)
     faults = {outcome.fault for outcome in score_seed(SCENES[scene], tmp_path, ReadOptions())}
     assert faults <= {None, "inconclusive", "edit inconclusive"}
+
+
+def test_a_composer_is_found_though_its_send_button_breaks_into_scraps(browser, tmp_path):
+    load_or_draw(browser, 30_071, tmp_path)
+    assert {outcome.fault for outcome in score_seed(30_071, tmp_path, ReadOptions())} == {None}
