@@ -5,7 +5,8 @@
     python -m benchmarks.diff_accuracy baseline FOLDER [--seeds ...]
 
 `baseline` scores pytesseract with a similarity threshold on the same cases.
-Tune on seeds below 70,000 only. Published figures come from the reporting seeds.
+Published figures are the first scoring of the reporting seeds. Rules have since been written for two of
+them, so score new seeds, above 70,239, for the next figures.
 """
 
 import argparse
