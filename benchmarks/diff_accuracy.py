@@ -22,8 +22,8 @@ from benchmarks.folding import folded
 from benchmarks.invented.camera import chromium
 from benchmarks.invented.cases import Case, folder_of, load_or_draw
 from benchmarks.tables import print_table, share
-from forensics.model import EDITS, Change, Comparison
-from forensics.screens.options import ReadOptions
+from forensics.model.change import EDITS, Change, Comparison
+from forensics.recognition.options import ReadOptions
 
 SEEDS = {"tuning": range(140), "reporting": range(70_000, 70_240)}
 _SIZE_STEPS = (0, 10, 11, 12, 13, 14, 16, 20, 28)

@@ -25,7 +25,7 @@ from benchmarks.invented.wording import invent_chat
 from benchmarks.ocr_peers import PEERS, PROCESSES
 from benchmarks.tables import print_table, share
 from benchmarks.timing import time_forensics, time_python
-from forensics.sources import discover
+from forensics.inputs.files import discover
 
 # Runs in a small process of its own, since the peak is over every child that a process has had.
 _PEAK_MEMORY = """

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from benchmarks.folding import folded
 from benchmarks.invented.chat import as_drawn
-from forensics.sources import discover
+from forensics.inputs.files import discover
 from forensics.transcripts import read_transcript
 
 THRESHOLDS = (80, 90, 95, 99)

@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from forensics.documents.ocr import OcrResult
     from forensics.documents.results import ResultsResult
     from forensics.errors import ForensicsError
-    from forensics.model import Box, Change, Comparison, Finding, Problem, Source
-    from forensics.screens.options import ReadOptions
+    from forensics.model.change import Change, Comparison
+    from forensics.model.finding import Finding
+    from forensics.model.source import Box, Problem, Source
+    from forensics.recognition.options import ReadOptions
     from forensics.study.run import Run
 
 __version__ = VERSION
@@ -51,9 +53,11 @@ _OPERATIONS = ("ocr", "extract", "diff", "audit", "results")
 _HOMES = {
     **{name: f"api.{name}" for name in _OPERATIONS},
     **{f"{name.title()}Result": f"documents.{name}" for name in _OPERATIONS},
-    **dict.fromkeys(("Box", "Change", "Comparison", "Finding", "Problem", "Source"), "model"),
+    **dict.fromkeys(("Box", "Problem", "Source"), "model.source"),
+    **dict.fromkeys(("Change", "Comparison"), "model.change"),
+    "Finding": "model.finding",
     "ForensicsError": "errors",
-    "ReadOptions": "screens.options",
+    "ReadOptions": "recognition.options",
     "Run": "study.run",
 }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks.invented.camera import chromium
 from benchmarks.invented.shot import save_small
 from forensics.api.diff import diff
-from forensics.report.evidence import evidence_page
+from forensics.report.html.evidence import evidence_page
 from samples.draw import STUDY
 
 PICTURE = Path(__file__).parent.parent / "docs" / "evidence-page.png"

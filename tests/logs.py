@@ -3,7 +3,7 @@
 import json
 import math
 
-from forensics.sources import discover
+from forensics.inputs.files import discover
 from forensics.transcripts import read_transcript
 
 URL = "https://example.com/guide"

@@ -16,7 +16,7 @@ from benchmarks.invented.chat import Chat
 from benchmarks.invented.looks import Look
 from benchmarks.invented.page import window_html
 from benchmarks.invented.shot import Shot, Word, scaled
-from forensics.model import Box
+from forensics.model.source import Box
 
 _MEASURE = (Path(__file__).parent / "templates" / "measure.js").read_text(encoding="utf-8")
 _SCROLL = """top => {

@@ -15,7 +15,7 @@ from benchmarks.invented.chat import Chat, Fetch, letters
 from benchmarks.invented.looks import SANS, THEMES, Look, invent_look
 from benchmarks.invented.shot import Shot
 from benchmarks.invented.wording import ADMISSIONS, invent_chat
-from forensics.model import Box
+from forensics.model.source import Box
 
 _DEGRADATIONS = {"none": 8, "jpeg 90": 1, "jpeg 70": 2, "jpeg 40": 1, "shrunk": 2, "blurred": 1, "sliced": 4}
 _FORMATS = {"cascade": ("cascade",) * 3, "cursor": ("cursor",) * 3, "copilot": ()}

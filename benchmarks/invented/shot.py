@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageFilter
 
-from forensics.model import Box
+from forensics.model.source import Box
 
 
 @dataclass(frozen=True)

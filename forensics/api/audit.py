@@ -6,11 +6,11 @@ from pathlib import Path
 
 from forensics.api.study import read_study
 from forensics.documents.audit import AuditResult
-from forensics.model import Progress, no_progress
-from forensics.report.audit_pages import INDEX, check_folder, write_report
+from forensics.inputs.files import PathArgument
+from forensics.model.progress import Progress, no_progress
+from forensics.recognition.options import ReadOptions
+from forensics.report.html.audit import INDEX, check_folder, write_report
 from forensics.report.redaction import redacted
-from forensics.screens.options import ReadOptions
-from forensics.sources import PathArgument
 
 
 def audit(

@@ -10,11 +10,13 @@ from forensics.documents.base import inputs_of
 from forensics.documents.diff import DiffResult
 from forensics.errors import ForensicsError, InputError
 from forensics.findings import load_rules
-from forensics.model import Conversation, Problem, Progress
+from forensics.inputs.files import InputFile, PathArgument, discover, problem_from
+from forensics.model.conversation import Conversation
+from forensics.model.progress import Progress
+from forensics.model.source import Problem
 from forensics.output import write_file
-from forensics.screens.options import ReadOptions
-from forensics.screens.reading import engine_versions, read_screens
-from forensics.sources import InputFile, PathArgument, discover, problem_from
+from forensics.recognition.batch import engine_versions, read_screens
+from forensics.recognition.options import ReadOptions
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import NotATranscript, read_transcript
 
@@ -74,7 +76,7 @@ def diff(
         comparison=compare(records[0], records[1], options, rules),
     )
     if html is not None:
-        from forensics.report.evidence import evidence_page
+        from forensics.report.html.evidence import evidence_page
 
         write_file(Path(html), evidence_page(result), inputs=[entry.path for entry in result.inputs])
     return result

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from forensics.documents.doctor import Check, DoctorResult
 from forensics.errors import ForensicsError
-from forensics.model import Problem
-from forensics.screens.installed import INSTALL_TESSERACT, engine_versions
-from forensics.screens.options import ReadOptions
-from forensics.sources import discover
+from forensics.inputs.files import discover
+from forensics.model.source import Problem
+from forensics.recognition.installed import INSTALL_TESSERACT, engine_versions
+from forensics.recognition.options import ReadOptions
 from forensics.version import VERSION
 
 _DISTRIBUTION = "panel-forensics"
@@ -119,7 +119,7 @@ def _read_test_line(options: ReadOptions) -> str:
     """What the engine makes of a drawn line, by the way that every screenshot takes, or why it failed."""
     from PIL import Image, ImageDraw
 
-    from forensics.screens.reading import read_screens
+    from forensics.recognition.batch import read_screens
 
     picture = Image.new("RGB", (720, 160), "white")
     ImageDraw.Draw(picture).text((60, 60), _TEST_LINE, "black", font_size=28)

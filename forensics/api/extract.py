@@ -4,15 +4,17 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from forensics.api.records import Record, read_record, screens_record
+from forensics.api.examined import Examined, examine_screens, examine_transcript
 from forensics.documents.base import inputs_of
 from forensics.documents.extract import ExtractResult, RunRecord, is_findings_csv
 from forensics.errors import ForensicsError, InputError
 from forensics.findings import Rules, Tokenizer, load_rules
-from forensics.model import Basis, Finding, Problem, Progress
+from forensics.inputs.files import InputFile, PathArgument, discover, problem_from
+from forensics.model.finding import Basis, Finding
+from forensics.model.progress import Progress
+from forensics.model.source import Problem
 from forensics.output import write_file
-from forensics.screens.options import ReadOptions
-from forensics.sources import InputFile, PathArgument, discover, problem_from
+from forensics.recognition.options import ReadOptions
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import NotATranscript
 
@@ -94,7 +96,7 @@ class _Batch:
             if progress:
                 progress("Reading transcripts", done, len(files))
             try:
-                self._add(read_record(file, self.rules, tokenizer), [file.path])
+                self._add(examine_transcript(file, self.rules, tokenizer), [file.path])
             except InputError as error:
                 # A study's folders hold much else.
                 passed_over = isinstance(error, NotATranscript) and not file.named
@@ -103,19 +105,19 @@ class _Batch:
     def read_images(
         self, files: Sequence[InputFile], options: ReadOptions, progress: Progress | None
     ) -> None:
-        from forensics.screens.reading import engine_versions, read_screens
-        from forensics.screens.stitch import overlapping_groups
+        from forensics.recognition.batch import engine_versions, read_screens
+        from forensics.screens.stitching.stitch import overlapping_groups
 
         screens, problems = read_screens(files, options, progress)
         self.problems += problems
         self.engine = engine_versions(options)
         for group in overlapping_groups(screens):
             try:
-                self._add(screens_record(group, self.rules), [screen.path for screen in group])
+                self._add(examine_screens(group, self.rules), [screen.path for screen in group])
             except InputError as error:
                 self.problems.append(problem_from(error))
 
-    def _add(self, record: Record, paths: Sequence[str]) -> None:
+    def _add(self, record: Examined, paths: Sequence[str]) -> None:
         conversation = record.conversation
         self.problems += conversation.problems
         self.notes += conversation.notes

@@ -8,13 +8,14 @@ from pathlib import Path
 from forensics.documents.base import inputs_of
 from forensics.documents.ocr import OcrResult
 from forensics.errors import ForensicsError
-from forensics.model import Problem, Progress
+from forensics.inputs.files import InputFile, PathArgument, discover
+from forensics.model.progress import Progress
+from forensics.model.screen import Screen
+from forensics.model.source import Problem
 from forensics.output import write_file
-from forensics.report.ocr import text_of
-from forensics.screens.options import ReadOptions
-from forensics.screens.reading import engine_versions, read_screens
-from forensics.screens.screen import Screen
-from forensics.sources import InputFile, PathArgument, discover
+from forensics.recognition.batch import engine_versions, read_screens
+from forensics.recognition.options import ReadOptions
+from forensics.report.terminal.ocr import text_of
 
 _OVERLAY = ".overlay.png"
 

@@ -3,8 +3,8 @@
 from forensics.documents.base import inputs_of
 from forensics.documents.patterns import CheckedRule, PatternsResult
 from forensics.findings.rule_files import faults_of, load_rules
-from forensics.model import Problem
-from forensics.sources import PathArgument, discover
+from forensics.inputs.files import PathArgument, discover
+from forensics.model.source import Problem
 
 
 def check_patterns(patterns: PathArgument | None = None) -> PatternsResult:

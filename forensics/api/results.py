@@ -6,10 +6,11 @@ from pathlib import Path
 
 from forensics.api.study import read_study
 from forensics.documents.results import ResultsResult
+from forensics.inputs.files import PathArgument
 from forensics.merge.apply import check_target, merge_runs
-from forensics.model import Problem, Progress, no_progress
-from forensics.screens.options import ReadOptions
-from forensics.sources import PathArgument
+from forensics.model.progress import Progress, no_progress
+from forensics.model.source import Problem
+from forensics.recognition.options import ReadOptions
 
 _DISPUTED = {
     "edited": "differs in wording from its screenshots. Its row follows the transcript.",

@@ -8,12 +8,13 @@ from typing import TypeVar
 from forensics.documents.base import inputs_of
 from forensics.documents.study import StudyDocument
 from forensics.findings import load_rules
-from forensics.model import Problem, Progress
-from forensics.screens.options import ReadOptions
-from forensics.screens.reading import engine_versions
-from forensics.sources import PathArgument, discover
+from forensics.inputs.files import PathArgument, discover
+from forensics.model.progress import Progress
+from forensics.model.source import Problem
+from forensics.recognition.batch import engine_versions
+from forensics.recognition.options import ReadOptions
 from forensics.study.own_files import without_own_files
-from forensics.study.survey import survey
+from forensics.study.reading import read_runs
 
 D = TypeVar("D", bound=StudyDocument)
 
@@ -32,7 +33,7 @@ def read_study(
     # An empty file, made ready for the rows, is no fault.
     problems = [p for p in problems if os.path.realpath(p.path) not in map(os.path.realpath, outputs)]
     files = without_own_files(found, outputs)
-    study = survey(files, options, rules, progress)
+    study = read_runs(files, options, rules, progress)
     problems += [*study.problems, *study.unpaired]
     if not study.runs and not study.unpaired:
         advice = "no transcript or screenshot of a run was found. Name the study's folder."

@@ -26,7 +26,7 @@ def audit(
 ) -> None:
     """Pair a study's screenshots with its transcripts, diff every run, and write a report."""
     from forensics.api.audit import audit
-    from forensics.report.audit import show
+    from forensics.report.terminal.audit import show
 
     run(
         lambda progress: audit(

@@ -35,7 +35,7 @@ def diff(
 ) -> None:
     """Show where two records of one run differ."""
     from forensics.api import diff as api
-    from forensics.report.diff import show
+    from forensics.report.terminal.diff import show
 
     run(
         lambda progress: api.diff(

@@ -8,6 +8,6 @@ def doctor(
 ) -> None:
     """Try the OCR engines, the tokenizer and the cache, and say how to mend what is missing."""
     from forensics.api.doctor import doctor
-    from forensics.report.doctor import show
+    from forensics.report.terminal.doctor import show
 
     run(lambda progress: doctor(model_dir=model_dir, tokenizer_dir=tokenizer_dir), show, as_json)

@@ -9,7 +9,7 @@ import typer
 
 from forensics.cli import options
 from forensics.cli.running import run
-from forensics.model import Progress
+from forensics.model.progress import Progress
 
 if TYPE_CHECKING:
     from forensics.documents.extract import ExtractResult
@@ -58,7 +58,7 @@ def extract(
     """List the tool calls, cuts, cutpoints and leaks in screenshots, transcripts and pasted text."""
     from forensics.api.extract import extract
     from forensics.findings.tokens import download_vocabulary
-    from forensics.report.extract import show
+    from forensics.report.terminal.extract import show
 
     # A huge log makes millions of objects and no cycles, which the collector would search in vain,
     # and once more at exit.

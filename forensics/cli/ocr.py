@@ -27,7 +27,7 @@ def ocr(
 ) -> None:
     """Read screenshots."""
     from forensics.api import ocr as api
-    from forensics.report.ocr import show
+    from forensics.report.terminal.ocr import show
 
     run(
         lambda progress: api.ocr(

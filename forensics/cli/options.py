@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from forensics.errors import ForensicsError
-from forensics.model import Box
-from forensics.screens.options import ReadOptions
+from forensics.model.source import Box
+from forensics.recognition.options import ReadOptions
 
 
 class Engine(StrEnum):

@@ -5,6 +5,6 @@ from forensics.cli.running import run
 def patterns(patterns: options.PatternsDir = None, as_json: options.AsJson = False) -> None:
     """List the rules that findings come from, and check each against its examples."""
     from forensics.api.patterns import check_patterns
-    from forensics.report.patterns import show
+    from forensics.report.terminal.patterns import show
 
     run(lambda progress: check_patterns(patterns), show, as_json)

@@ -24,7 +24,7 @@ def results(
 ) -> None:
     """Feed every run's cutpoints into a CSV file. Typed cells are never changed."""
     from forensics.api.results import results
-    from forensics.report.results import show
+    from forensics.report.terminal.results import show
 
     run(
         lambda progress: results(

@@ -11,7 +11,8 @@ import typer
 
 from forensics.documents.base import Document, Exit
 from forensics.errors import ForensicsError
-from forensics.model import Problem, Progress
+from forensics.model.progress import Progress
+from forensics.model.source import Problem
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -49,7 +50,7 @@ def _problem_for(error: Exception) -> Problem:
 
 
 def _emit(document: D, show: Callable[["Console", D], None], as_json: bool) -> None:
-    from forensics.report.terminal import new_console, show_problems
+    from forensics.report.terminal.parts import new_console, show_problems
 
     try:
         if as_json:
@@ -73,7 +74,7 @@ def _progress_bar() -> Iterator[Progress]:
         return
     from rich import progress as rich_progress
 
-    from forensics.report.terminal import new_console
+    from forensics.report.terminal.parts import new_console
 
     columns = (*rich_progress.Progress.get_default_columns(), rich_progress.MofNCompleteColumn())
     with rich_progress.Progress(*columns, console=new_console(stderr=True), transient=True) as bar:

@@ -6,13 +6,13 @@ from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein, Prefix
 
-from forensics.compare.asides import LABEL, ROW, reads_as_prose, stands_in_answer
-from forensics.compare.hunks import Hunk
-from forensics.compare.pictured import seen, words_in
-from forensics.compare.tokens import SPEECH, Extra, Side, Token, key_of, text_of
-from forensics.keys import loose
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.exclusions import LABEL, ROW, reads_as_prose, stands_in_answer
+from forensics.compare.tokens.screenshots import seen, words_in
+from forensics.compare.tokens.token import SPEECH, Extra, Side, Token, key_of, text_of
+from forensics.model.screen import SURE
+from forensics.normalise import loose
 from forensics.screens import labels
-from forensics.screens.screen import SURE
 
 _CHIP_WORD = r"\W*(?:[A-Z\d]\S*|\S+\.\w\S*|lines?)"
 _EXTRAS: Mapping[Extra, re.Pattern[str]] = {

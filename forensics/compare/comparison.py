@@ -5,18 +5,20 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from forensics.compare import coverage, identity
-from forensics.compare.archived import archived_side
 from forensics.compare.display import display_changes, second_copy
-from forensics.compare.pictured import pictured_side
-from forensics.compare.tokens import SPEECH, Side
+from forensics.compare.tokens.screenshots import pictured_side
+from forensics.compare.tokens.token import SPEECH, Side
+from forensics.compare.tokens.transcript import archived_side
 from forensics.compare.verdict import summary_of, verdict_of
 from forensics.compare.view import View, view_of
 from forensics.compare.wording import Difference, change_from, settle
 from forensics.findings import Rules
-from forensics.keys import loose
-from forensics.model import Change, Comparison, Conversation, Source, Uncompared
-from forensics.screens.options import ReadOptions
-from forensics.screens.screen import Screen
+from forensics.model.change import Change, Comparison, Uncompared
+from forensics.model.conversation import Conversation
+from forensics.model.screen import Screen
+from forensics.model.source import Source
+from forensics.normalise import loose
+from forensics.recognition.options import ReadOptions
 
 Record = Conversation | Sequence[Screen]
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from forensics.compare.asides import TIMER
-from forensics.compare.tokens import SPEECH, Side, Token, source_of, text_of
+from forensics.compare.exclusions import TIMER
+from forensics.compare.tokens.token import SPEECH, Side, Token, source_of, text_of
 from forensics.compare.view import View
-from forensics.keys import has_unread_mark
-from forensics.model import Uncompared
+from forensics.model.change import Uncompared
+from forensics.normalise import has_unread_mark
 
 _QUOTED_WORDS = 40
 

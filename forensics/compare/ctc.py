@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from forensics.keys import fold, symbols
+from forensics.normalise import fold, symbols
 
 Frames = Sequence[Mapping[str, float]]
 """For each position along a crop, the likeliest characters and their probabilities. "" is none."""

@@ -5,14 +5,24 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
-from forensics.compare.asides import FOLDED, ROW, TIMER
-from forensics.compare.pictured import obstacle_between
-from forensics.compare.tokens import SPEECH, Side, Token, TokenPair, key_of, outwards, source_of, text_of
+from forensics.compare.exclusions import FOLDED, ROW, TIMER
+from forensics.compare.tokens.screenshots import obstacle_between
+from forensics.compare.tokens.token import (
+    SPEECH,
+    Side,
+    Token,
+    TokenPair,
+    key_of,
+    outwards,
+    source_of,
+    text_of,
+)
 from forensics.compare.view import View
-from forensics.keys import loose
-from forensics.model import Change, Conversation, Turn
+from forensics.model.change import Change
+from forensics.model.conversation import Conversation, Turn
+from forensics.model.screen import SURE
+from forensics.normalise import loose
 from forensics.screens.labels import timer_seconds
-from forensics.screens.screen import SURE
 
 # A live timer stops when the answer starts, and can be this much below the log's estimate of that moment.
 _TIMER_SLACK = 5

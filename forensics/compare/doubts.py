@@ -3,14 +3,14 @@
 from itertools import pairwise
 
 from forensics.compare.additions import may_be_citation
-from forensics.compare.asides import reads_as_prose
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.align.matching import Matching
+from forensics.compare.exclusions import reads_as_prose
 from forensics.compare.excuses import misspelt_words, outgrows_cover, rows_like
-from forensics.compare.hunks import Hunk
-from forensics.compare.matching import Matching
-from forensics.compare.pictured import is_cropped, seen
 from forensics.compare.statements import MAY_BE_LABEL
 from forensics.compare.tables import moved_share
-from forensics.compare.tokens import SPEECH, Side, key_of
+from forensics.compare.tokens.screenshots import is_cropped, seen
+from forensics.compare.tokens.token import SPEECH, Side, key_of
 
 BEYOND = "These words lie beyond all that the two records share, so the other may just not reach that far."
 _STREAMING = (

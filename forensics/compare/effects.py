@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from forensics.findings import Rules, find
-from forensics.model import Conversation, Event, Finding, Source
+from forensics.model.conversation import Conversation, Event
+from forensics.model.finding import Finding
+from forensics.model.source import Source
 
 
 def effects_of(before: str, after: str, rules: Rules) -> tuple[str, ...]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from forensics.compare.asides import reads_as_prose, stands_in_answer
-from forensics.compare.hunks import Hunk
-from forensics.compare.matching import Matching
-from forensics.compare.pictured import obstacle_between
-from forensics.compare.tokens import Side, Token, TokenPair, key_of, outwards
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.align.matching import Matching
+from forensics.compare.exclusions import reads_as_prose, stands_in_answer
+from forensics.compare.tokens.screenshots import obstacle_between
+from forensics.compare.tokens.token import Side, Token, TokenPair, key_of, outwards
 
 # A longer answer that agreed would have been found by its words.
 _SHORT_ANSWER = 6

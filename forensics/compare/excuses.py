@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from rapidfuzz.distance import Levenshtein
 
 from forensics.compare.additions import drawn_by_the_app
-from forensics.compare.asides import FOLDED, ROW, resembles
-from forensics.compare.hunks import Hunk
-from forensics.compare.matching import Matching
-from forensics.compare.pictured import COVERED, area_between, is_cropped, obstacle_between, seen
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.align.matching import Matching
+from forensics.compare.exclusions import FOLDED, ROW, resembles
 from forensics.compare.tables import CLIPPED, table_excuse
-from forensics.compare.tokens import SPEECH, Side, Token, key_of, text_of
+from forensics.compare.tokens.screenshots import COVERED, area_between, is_cropped, obstacle_between, seen
+from forensics.compare.tokens.token import SPEECH, Side, Token, key_of, text_of
 
 # So many more plain words than the other record has cannot come from a partly hidden few.
 _PLAIN_SURPLUS = 4

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from forensics.compare.matching import share_found
-from forensics.compare.tokens import SPEECH, Token, text_of
+from forensics.compare.align.matching import share_found
+from forensics.compare.tokens.token import SPEECH, Token, text_of
 from forensics.compare.view import View
 from forensics.compare.wording import Difference
 

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from forensics.compare.asides import FRAGMENT, LABEL, ROW, Aside, is_set_as_paragraph, reads_as_prose
-from forensics.compare.hunks import Hunk
-from forensics.compare.pictured import seen
-from forensics.compare.tokens import Side, TokenPair, key_of, text_of
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.exclusions import FRAGMENT, LABEL, ROW, Aside, is_set_as_paragraph, reads_as_prose
+from forensics.compare.tokens.screenshots import seen
+from forensics.compare.tokens.token import Side, TokenPair, key_of, text_of
 from forensics.screens import labels
 
 MAY_BE_LABEL = "These words may be the app's own, and no part of the answer."

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from forensics.compare.hunks import Hunk
-from forensics.compare.matching import Matching
-from forensics.compare.pictured import seen, words_in
-from forensics.compare.tokens import Glimpse, Side, Token
-from forensics.screens.fragments import WORD_GAP
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.align.matching import Matching
+from forensics.compare.tokens.screenshots import seen, words_in
+from forensics.compare.tokens.token import Glimpse, Side, Token
+from forensics.screens.geometry.fragments import WORD_GAP
 
 CLIPPED = "clipped by its box"
 _LONGEST_ROW = 100

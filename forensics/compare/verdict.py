@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forensics.model import EDITS, Change, Verdict
+from forensics.model.change import EDITS, Change, Verdict
 
 
 def verdict_of(changes: Sequence[Change], reasons: Sequence[str]) -> Verdict:

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from forensics.compare.asides import FOLDED, FRAGMENT, Aside, reads_as_prose
+from forensics.compare.align.hunks import Hunk, hunks_of, is_same, without_numbering
+from forensics.compare.align.matching import Matching, match
 from forensics.compare.doubts import BEYOND, doubt_about
 from forensics.compare.ends import with_ends
+from forensics.compare.exclusions import FOLDED, FRAGMENT, Aside, reads_as_prose
 from forensics.compare.excuses import excuse_for
-from forensics.compare.hunks import Hunk, hunks_of, is_same, without_numbering
-from forensics.compare.matching import Matching, match
-from forensics.compare.pictured import SCROLLED_AWAY, obstacle_between
 from forensics.compare.statements import MAY_BE_LABEL, lost_statements
-from forensics.compare.tokens import SPEECH, Side, Token, TokenPair, key_of
-from forensics.keys import exact, pasted, strict
+from forensics.compare.tokens.screenshots import SCROLLED_AWAY, obstacle_between
+from forensics.compare.tokens.token import SPEECH, Side, Token, TokenPair, key_of
+from forensics.normalise import exact, pasted, strict
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from forensics.compare.align.hunks import Hunk
 from forensics.compare.effects import effects_of
-from forensics.compare.hunks import Hunk
-from forensics.compare.referee import Ruling, rule_on
-from forensics.compare.tokens import Side, Token, key_of, source_of, text_of
+from forensics.compare.pixel_check import Ruling, rule_on
+from forensics.compare.tokens.token import Side, Token, key_of, source_of, text_of
 from forensics.compare.view import Dispute, View
 from forensics.findings import Rules
-from forensics.model import Change, ChangeKind
-from forensics.screens.options import ReadOptions
+from forensics.model.change import Change, ChangeKind
+from forensics.recognition.options import ReadOptions
 
 _CONTEXT_WORDS = 8
 # Enough for a rule to see the whole claim that an edit stands in.

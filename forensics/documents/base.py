@@ -9,8 +9,8 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, ClassVar
 
-from forensics.model import Problem, Source
-from forensics.sources import InputFile
+from forensics.inputs.files import InputFile
+from forensics.model.source import Problem, Source
 from forensics.version import SCHEMA, VERSION
 
 _SCALARS = (str, int, float, type(None))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from forensics.documents.base import Document, Exit
-from forensics.model import Comparison
+from forensics.model.change import Comparison
 
 
 @dataclass(frozen=True, kw_only=True)

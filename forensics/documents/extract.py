@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from forensics.documents.base import Document
-from forensics.model import Conversation, Finding, RecordCounts, Session
+from forensics.model.conversation import Conversation, RecordCounts, Session
+from forensics.model.finding import Finding
 from forensics.output import inert_cell
 
 if TYPE_CHECKING:

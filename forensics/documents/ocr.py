@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from forensics.documents.base import Document
-from forensics.screens.screen import Screen
+from forensics.model.screen import Screen
 
 
 @dataclass(frozen=True, kw_only=True)

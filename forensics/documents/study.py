@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
 from forensics.documents.base import Document
-from forensics.model import Problem
+from forensics.model.source import Problem
 from forensics.study.run import Facts, Identity, Run
 
 if TYPE_CHECKING:

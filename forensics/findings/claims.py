@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from forensics.findings.passage import Passage
 from forensics.findings.rules import Place, Rules
-from forensics.model import Finding
+from forensics.model.finding import Finding
 
 _ABOUT_A_PAGE = ("cutpoint", "total_lines")
 

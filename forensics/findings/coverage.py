@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from forensics.findings.web_views import extent
-from forensics.model import Finding
+from forensics.model.finding import Finding
 
 
 class PageCoverage:

@@ -9,7 +9,8 @@ from forensics.findings.outputs import Outputs
 from forensics.findings.passage import Medium, Passage
 from forensics.findings.rules import Rules
 from forensics.findings.tokens import Meter, Tokenizer
-from forensics.model import Conversation, Event, Finding, Span
+from forensics.model.conversation import Conversation, Event, Span
+from forensics.model.finding import Finding
 
 _MEDIA: dict[str, Medium] = {"text": "paste", "screenshots": "picture"}
 

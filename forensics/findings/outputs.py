@@ -15,7 +15,8 @@ from forensics.findings.shown_calls import ShownCalls, calls_at
 from forensics.findings.tokens import Meter
 from forensics.findings.web_blocks import Block, page_at, sever, web_blocks
 from forensics.findings.web_views import view_findings
-from forensics.model import Event, Finding, ToolCall
+from forensics.model.conversation import Event, ToolCall
+from forensics.model.finding import Finding
 from forensics.transcripts.calls import WEB
 
 # A script with no call of its own, or a wait for one, can print what an earlier script fetched.

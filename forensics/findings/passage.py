@@ -6,7 +6,8 @@ from typing import Literal
 
 import regex
 
-from forensics.model import Basis, Event, Finding
+from forensics.model.conversation import Event
+from forensics.model.finding import Basis, Finding
 
 Medium = Literal["log", "paste", "picture"]
 """A log is whole and exact. A paste may be an excerpt. A picture is also wrapped, and may be misread."""

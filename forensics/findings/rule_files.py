@@ -10,9 +10,10 @@ import regex
 
 from forensics.errors import ForensicsError
 from forensics.findings.rules import Example, Pattern, Place, Rule, Rules, RuleTimeout
-from forensics.model import Event, EventKind, Source
-from forensics.sources import PathArgument, describe_os_error
-from forensics.transcripts.decoding import open_lines, read_whole, split_text
+from forensics.inputs.files import PathArgument, describe_os_error
+from forensics.inputs.text import open_lines, read_whole, split_text
+from forensics.model.conversation import Event, EventKind
+from forensics.model.source import Source
 
 _PATTERN_KEYS = ("pattern", "near", "if_before", "unless_before", "unless_after")
 _WORD_LISTS = ("where", "apps", "needs", "rejects")

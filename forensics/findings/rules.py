@@ -10,7 +10,8 @@ from forensics import limits
 from forensics.errors import InputError
 from forensics.findings.misreadings import repair
 from forensics.findings.passage import Match, Medium, Passage
-from forensics.model import Event, Finding
+from forensics.model.conversation import Event
+from forensics.model.finding import Finding
 
 Place = Literal["output", "web", "prose", "row", "notes"]
 """`web` is output that may be `web.run`'s. `notes` is pasted prose, which may be a researcher's own."""

@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from forensics.findings.passage import Passage
-from forensics.model import ToolCall
+from forensics.model.conversation import ToolCall
 from forensics.transcripts.calls import WEB, WEB_ACTIONS, calls_of
 from forensics.transcripts.values import unpacked
 

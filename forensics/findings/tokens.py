@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 from forensics import limits
 from forensics.errors import ForensicsError
 from forensics.folders import cache_folder
+from forensics.inputs.files import PathArgument
 from forensics.output import write_file
-from forensics.sources import PathArgument
 
 if TYPE_CHECKING:
     from tiktoken import Encoding

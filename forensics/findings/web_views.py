@@ -6,7 +6,7 @@ from itertools import pairwise
 from forensics.findings.passage import Passage
 from forensics.findings.tokens import Meter
 from forensics.findings.web_blocks import Block
-from forensics.model import Finding
+from forensics.model.finding import Finding
 
 
 def view_findings(block: Block, passage: Passage, meter: Meter, *, seen_whole: bool) -> Iterator[Finding]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from forensics.errors import ForensicsError
-from forensics.merge import cutpoints, store
+from forensics.merge import cutpoints, safe_write
 from forensics.merge.plan import Plan, RowPlan, plan_merge
-from forensics.model import Problem
+from forensics.model.source import Problem
 from forensics.study.run import Run
 
 _RETRIES = 3
@@ -30,12 +30,12 @@ def check_target(path: Path) -> None:
     """Raises now what would otherwise stop the merge after all the screenshots were read."""
     if path.name.casefold() == cutpoints.FILE_NAME:
         raise ForensicsError("is the name of the list of cutpoints. Give --csv another name.", path)
-    plan_merge(str(path), store.read_bytes(path), ())
+    plan_merge(str(path), safe_write.read_bytes(path), ())
 
 
 def merge_runs(path: Path, runs: Sequence[Run], *, dry_run: bool) -> tuple[Merge, tuple[Problem, ...]]:
     beside = path.with_name(cutpoints.FILE_NAME)
-    with nullcontext() if dry_run else store.locked(path):
+    with nullcontext() if dry_run else safe_write.locked(path):
         plan, backup = _merge_despite_other_writers(path, runs, dry_run)
         problems, added = plan.problems, 0
         try:
@@ -48,22 +48,22 @@ def merge_runs(path: Path, runs: Sequence[Run], *, dry_run: bool) -> tuple[Merge
 def _merge_despite_other_writers(path: Path, runs: Sequence[Run], dry_run: bool) -> tuple[Plan, Path | None]:
     """An editor or a logger knows nothing of our lock, so its change is read in and the plan made again."""
     for _ in range(_RETRIES):
-        with suppress(store.ChangedMeanwhileError):
+        with suppress(safe_write.ChangedMeanwhileError):
             return _merge_once(path, runs, dry_run)
     return _merge_once(path, runs, dry_run)
 
 
 def _merge_once(path: Path, runs: Sequence[Run], dry_run: bool) -> tuple[Plan, Path | None]:
-    old = store.read_bytes(path)
+    old = safe_write.read_bytes(path)
     plan = plan_merge(str(path), old, runs)
     if dry_run or plan.content == old:
         return plan, None
-    return plan, store.replace_file(path, old, plan.content, keep_backup=True)
+    return plan, safe_write.replace_file(path, old, plan.content, keep_backup=True)
 
 
 def _list_cutpoints(path: Path, runs: Sequence[Run], dry_run: bool) -> int:
-    old = store.read_bytes(path)
+    old = safe_write.read_bytes(path)
     new, added = cutpoints.plan_cutpoints(str(path), old, runs)
     if new != old and not dry_run:
-        store.replace_file(path, old, new, keep_backup=False)
+        safe_write.replace_file(path, old, new, keep_backup=False)
     return added

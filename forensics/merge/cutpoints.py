@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from forensics.errors import ForensicsError
 from forensics.merge.columns import EVIDENCE, LEVEL, MODEL, SESSION, TEST, as_text, positions
 from forensics.merge.sheet import new_sheet, read_sheet
-from forensics.model import Finding
+from forensics.model.finding import Finding
 from forensics.study.run import Run
 
 FILE_NAME = "cutpoints.csv"

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from forensics.merge.columns import EVIDENCE, LEVEL, MODEL, NOTE, SESSION, TEST
-from forensics.merge.sheet import Record, Sheet
+from forensics.merge.sheet import Row, Sheet
+from forensics.study.facts.truncation_note import is_generated_note
 from forensics.study.names import fold, level_name, split_label
-from forensics.study.note import is_generated_note
 
 Cells = Mapping[str, str]
 # A row that agrees with a run on one of these, and on all else, is that run's and no other's.
@@ -25,8 +25,8 @@ class _Key(NamedTuple):
 class Matches:
     """Runs by their index. One that is in neither mapping has no row yet."""
 
-    rows: dict[int, Record] = field(default_factory=dict)
-    ambiguous: dict[int, list[Record]] = field(default_factory=dict)
+    rows: dict[int, Row] = field(default_factory=dict)
+    ambiguous: dict[int, list[Row]] = field(default_factory=dict)
 
 
 def match_runs(

@@ -7,9 +7,9 @@ from typing import Literal
 from forensics.merge.columns import EVIDENCE, KEY_COLUMNS, NEW_FILE_COLUMNS, SESSION, TEST, disagrees
 from forensics.merge.conventions import Conventions
 from forensics.merge.matching import match_runs
-from forensics.merge.sheet import Record, Sheet, new_sheet, read_sheet
-from forensics.model import Problem
-from forensics.study.manifest import FILE_NAME
+from forensics.merge.sheet import Row, Sheet, new_sheet, read_sheet
+from forensics.model.source import Problem
+from forensics.study.pairing.manifest import FILE_NAME
 from forensics.study.run import Run
 
 _NO_TEST = f"it has no Test ID, so it got no row. If it is a run, give it a test_id in {FILE_NAME}."
@@ -84,14 +84,14 @@ def _would_be_junk(run: Run, cells: Mapping[str, str], has_tests: bool) -> bool:
 
 
 def _plan_row(
-    sheet: Sheet, row: Record, run: Run, filled: Mapping[int, str], disagreements: tuple[Disagreement, ...]
+    sheet: Sheet, row: Row, run: Run, filled: Mapping[int, str], disagreements: tuple[Disagreement, ...]
 ) -> RowPlan:
     cells = _by_heading(sheet, filled)
     return RowPlan(run.title, run.path, "filled" if filled else "unchanged", row.line, cells, disagreements)
 
 
 def _disagreements(
-    sheet: Sheet, row: Record, at: Mapping[str, int], cells: Mapping[str, str]
+    sheet: Sheet, row: Row, at: Mapping[str, int], cells: Mapping[str, str]
 ) -> tuple[Disagreement, ...]:
     return tuple(
         Disagreement(sheet.header.value(at[name]), row.value(at[name]), value)
@@ -104,7 +104,7 @@ def _by_heading(sheet: Sheet, cells: Mapping[int, str]) -> dict[str, str]:
     return {sheet.header.value(position): cells[position] for position in sorted(cells)}
 
 
-def _why(sheet: Sheet, rivals: Sequence[Record]) -> str:
+def _why(sheet: Sheet, rivals: Sequence[Row]) -> str:
     if all(map(sheet.is_ragged, rivals)):
         return "its row has the wrong number of cells. Mend the row and run again."
     lines = ", ".join(str(row.line) for row in rivals[:8]) + (" and others" if len(rivals) > 8 else "")

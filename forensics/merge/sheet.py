@@ -28,7 +28,7 @@ _LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n|\Z")
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class Row:
     """One row. `fields` are as written, quotes and all."""
 
     line: int
@@ -51,10 +51,10 @@ class Record:
 @dataclass(frozen=True)
 class Sheet:
     path: str
-    header: Record
-    rows: tuple[Record, ...] = ()
+    header: Row
+    rows: tuple[Row, ...] = ()
     # Title rows, blank rows and Excel's `sep=;` line.
-    above: tuple[Record, ...] = ()
+    above: tuple[Row, ...] = ()
     separator: str = ","
     encoding: str = "utf-8"
     mark: bytes = b""
@@ -63,7 +63,7 @@ class Sheet:
     def names(self) -> tuple[str, ...]:
         return _names(self.header)
 
-    def is_ragged(self, row: Record) -> bool:
+    def is_ragged(self, row: Row) -> bool:
         return len(row.fields) != len(self.header.fields) and not row.is_blank
 
     def stored(self, text: str) -> str:
@@ -84,7 +84,7 @@ class Sheet:
         line = last.line + _line_count(last)
         for offset, cells in enumerate(added):
             fields = tuple(self._field(cells.get(position, "")) for position in range(len(self.names)))
-            records.append(Record(line + offset, fields, newline))
+            records.append(Row(line + offset, fields, newline))
         return replace(self, header=records[0], rows=tuple(records[1:]))
 
     def to_bytes(self) -> bytes:
@@ -92,7 +92,7 @@ class Sheet:
         text = "".join(self.separator.join(record.fields) + record.ending for record in records)
         return self.mark + text.encode(self.encoding, _error_handler(self.encoding))
 
-    def _filled(self, row: Record, cells: Mapping[int, str]) -> Record:
+    def _filled(self, row: Row, cells: Mapping[int, str]) -> Row:
         fields = (self._field(cells[at]) if at in cells else field for at, field in enumerate(row.fields))
         return replace(row, fields=tuple(fields))
 
@@ -107,7 +107,7 @@ class Sheet:
 
 
 def new_sheet(path: str, columns: Sequence[str], mark: bytes = b"") -> Sheet:
-    return Sheet(path, Record(1, tuple(columns), "\r\n"), mark=mark)
+    return Sheet(path, Row(1, tuple(columns), "\r\n"), mark=mark)
 
 
 def read_sheet(path: str, data: bytes, key_columns: Collection[str]) -> Sheet | None:
@@ -122,7 +122,7 @@ def read_sheet(path: str, data: bytes, key_columns: Collection[str]) -> Sheet | 
     return Sheet(path, records[index], rows, above, separator, encoding, mark)
 
 
-def _names(record: Record) -> tuple[str, ...]:
+def _names(record: Row) -> tuple[str, ...]:
     """`Test ID`, ` test_id` and `TestId` all name `test_id`."""
     values = (re.sub(r"(?<=[a-z])(?=[A-Z])", "_", record.value(at)) for at in range(len(record.fields)))
     return tuple(re.sub(r"[\W_]+", "_", value.casefold()).strip("_") for value in values)
@@ -177,7 +177,7 @@ def _find_header(path: str, text: str, key_columns: Collection[str]) -> tuple[st
     return separator, line
 
 
-def _records(path: str, text: str, separator: str) -> Iterator[Record]:
+def _records(path: str, text: str, separator: str) -> Iterator[Row]:
     bare = f"[^{re.escape(separator)}\r\n]*+"
     field_pattern = re.compile(f'{_QUOTED}{bare}|(?!"){bare}')
     offset, line = 0, 1
@@ -192,10 +192,10 @@ def _records(path: str, text: str, separator: str) -> Iterator[Record]:
             if ending := _LINE_END.match(text, field.end()):
                 break
             offset = field.end() + 1
-        record = Record(line, tuple(fields), ending[0])
+        record = Row(line, tuple(fields), ending[0])
         yield record
         offset, line = ending.end(), line + _line_count(record)
 
 
-def _line_count(record: Record) -> int:
+def _line_count(record: Row) -> int:
     return 1 + len(re.findall(r"\r\n|\r|\n", "".join(record.fields)))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from forensics.model import EDITS, Anomaly, Change, ChangeKind, Comparison, Verdict
+from forensics.model.change import EDITS, Change, ChangeKind, Comparison, Verdict
+from forensics.model.conversation import Anomaly
 
 # Gravest first.
 VERDICT_NAMES: Mapping[Verdict, str] = {

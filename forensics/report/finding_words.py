@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from forensics.model import Finding
+from forensics.model.finding import Finding
 
 Details = Mapping[str, Any]
 _LAYERS = {"storage": "in the log's copy only", "display": "on screen only", "chunk": "in a chunk"}

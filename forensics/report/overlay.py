@@ -4,9 +4,9 @@ import io
 
 from PIL import ImageDraw, ImageFont
 
-from forensics.model import Box
-from forensics.screens.decode import open_picture
-from forensics.screens.screen import Screen
+from forensics.inputs.images import open_picture
+from forensics.model.screen import Screen
+from forensics.model.source import Box
 
 _COLOURS = {
     "prompt": "#1f8fff",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from forensics.report.run_names import PATHS, RUN_VERDICTS
 from forensics.report.study_tables import REPORT_COLUMNS, RUN_COLUMNS, Column, grid_of
-from forensics.report.terminal import inert
+from forensics.report.terminal.parts import inert
 from forensics.study.run import Run
 from forensics.version import VERSION
 

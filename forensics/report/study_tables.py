@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from forensics.inputs.files import natural_order
 from forensics.report.run_names import FLAGS, PATHS, RUN_VERDICTS
-from forensics.sources import natural_order
 from forensics.study.names import level_rank
 from forensics.study.run import Run
 

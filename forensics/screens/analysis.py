@@ -3,41 +3,41 @@
 from statistics import fmean
 
 from forensics.errors import InputError
-from forensics.model import Box
+from forensics.inputs.images import open_picture
+from forensics.model.screen import Line, Screen, Setting, Word
+from forensics.model.source import Box
 from forensics.screens import labels
-from forensics.screens.covers import find_buttons
-from forensics.screens.decode import open_picture
-from forensics.screens.fragments import Fragment, find_fragments
-from forensics.screens.glyphs import Engine
-from forensics.screens.ink import estimate_em, within
-from forensics.screens.legibility import why_illegible
-from forensics.screens.order import reading_order
-from forensics.screens.page import Page, survey
-from forensics.screens.panel import Layout, find_layout
-from forensics.screens.roles import assign_roles, number_blocks
-from forensics.screens.rows import bounds_of, rows_of
-from forensics.screens.screen import Line, Screen, Setting, Word
-from forensics.screens.scribe import Scribe
-from forensics.screens.style import StyledRow, frames_of, style_of
-from forensics.screens.visibility import find_flaws
-from forensics.screens.words import Piece
+from forensics.screens.geometry.fragments import Fragment, find_fragments
+from forensics.screens.geometry.ink import estimate_em, within
+from forensics.screens.geometry.page import Page, find_geometry
+from forensics.screens.geometry.rows import bounds_of, rows_of
+from forensics.screens.layout.column import Layout, find_layout
+from forensics.screens.layout.covers import find_buttons
+from forensics.screens.lines.engine import Engine
+from forensics.screens.lines.legibility import why_illegible
+from forensics.screens.lines.line_reader import LineReader
+from forensics.screens.lines.order import reading_order
+from forensics.screens.lines.roles import assign_roles, number_blocks
+from forensics.screens.lines.style import StyledRow, frames_of, style_of
+from forensics.screens.lines.visibility import find_flaws
+from forensics.screens.lines.words import Piece
 
 
 def read_screen(path: str, sha256: str, engine: Engine, region: Box | None) -> Screen:
     picture = open_picture(path, sha256)
-    page = survey(picture)
-    scribe = Scribe(page.ink, engine)
+    page = find_geometry(picture)
+    reader = LineReader(page.ink, engine)
     if region and not region.overlaps(page.ink.bounds):
         raise InputError(
             f"--region lies outside its {picture.width} x {picture.height} pixels. Give a box inside.", path
         )
-    layout = Layout(region.clipped(page.ink.bounds)) if region else find_layout(page, scribe)
+    layout = Layout(region.clipped(page.ink.bounds)) if region else find_layout(page, reader)
     panel = layout.panel
     fragments, em, buttons = _conversation_ink(page, panel)
-    rows, pieces = _read_rows(page, scribe, fragments, panel, em)
+    rows, pieces = _read_rows(page, reader, fragments, panel, em)
     covers = [*buttons, *(mark for mark in page.marks if mark.overlaps(panel))]
     lines = _lines(page, rows, layout, covers, em)
-    controls = _controls(page, scribe, layout)
+    controls = _controls(page, reader, layout)
     model, meter = labels.MODEL.search(controls), labels.CONTEXT_METER.search(controls)
     last = max((row.box.bottom for row in rows), default=panel.top)
     unread = [piece.box for piece in pieces if not _is_text(piece) and piece.box.width > 2.5 * em]
@@ -55,7 +55,7 @@ def read_screen(path: str, sha256: str, engine: Engine, region: Box | None) -> S
         illegible=why_illegible(page.ink, rows, em),
         model_label=model[0] if model else None,
         context_meter=meter[0] if meter else None,
-        lines=_with_chrome(lines, scribe, panel),
+        lines=_with_chrome(lines, reader, panel),
         unread=tuple(unread),
         covers=tuple(covers),
         icons=tuple(box for piece in pieces for box in (piece.icons if _is_text(piece) else [piece.box])),
@@ -103,14 +103,14 @@ def _is_text(piece: Piece) -> bool:
 
 
 def _read_rows(
-    page: Page, scribe: Scribe, fragments: list[Fragment], panel: Box, em: float
+    page: Page, reader: LineReader, fragments: list[Fragment], panel: Box, em: float
 ) -> tuple[list[StyledRow], list[Piece]]:
     order = reading_order(fragments, [edge for edge in page.level_edges if edge.overlaps(panel)], em)
-    pieces = scribe.read_carefully((box for row in order for box in row.parts), em)
+    pieces = reader.read_carefully((box for row in order for box in row.parts), em)
     frames = frames_of(page, panel, [piece.box for piece in pieces if _is_text(piece)], em)
     rows = []
     for row in order:
-        parts = [piece if _is_text(piece) else _as_icon(piece) for piece in scribe.read(row.parts, em)]
+        parts = [piece if _is_text(piece) else _as_icon(piece) for piece in reader.read(row.parts, em)]
         if _is_avatar(parts, frames, em):
             parts[0] = _as_icon(parts[0])
         if any(piece.words for piece in parts):
@@ -167,21 +167,21 @@ def _confidence(words: tuple[Word, ...]) -> float:
     return round(fmean(score for word in words for score in word.confidences), 3)
 
 
-def _controls(page: Page, scribe: Scribe, layout: Layout) -> str:
+def _controls(page: Page, reader: LineReader, layout: Layout) -> str:
     """The short labels in and under the composer, where the model and the context meter stand."""
     em, panel = page.em, layout.panel
     composer = layout.composer or panel._replace(top=panel.bottom, bottom=panel.bottom + round(5 * em))
     zone = composer._replace(bottom=composer.bottom + round(3 * em))
     rows = rows_of(part.box for part in page.fragments_in(zone) if 1.25 * em < part.box.width < 30 * em)
-    texts = (scribe.text(row, em) for row in reversed(rows))
+    texts = (reader.text(row, em) for row in reversed(rows))
     return "\n".join(text for text in texts if not labels.PLACEHOLDER.match(text))
 
 
-def _with_chrome(lines: list[Line], scribe: Scribe, panel: Box) -> tuple[Line, ...]:
+def _with_chrome(lines: list[Line], reader: LineReader, panel: Box) -> tuple[Line, ...]:
     """Adds what finding the layout happened to read of the chrome, before and after the conversation."""
     chrome = [
         Line(piece.text, bounds_of(word.box for word in piece.words), _confidence(piece.words), "chrome")
-        for piece in sorted(scribe.pieces.values(), key=lambda piece: (piece.box.top, piece.box.left))
+        for piece in sorted(reader.pieces.values(), key=lambda piece: (piece.box.top, piece.box.left))
         if _is_text(piece) and not panel.holds_middle_of(piece.box)
     ]
     above = [line for line in chrome if line.box.top < panel.top]

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from forensics.model import Conversation, Finding
-from forensics.study import flags
-from forensics.study.activity import actions_of
-from forensics.study.facts import facts_of, first_cutpoint
-from forensics.study.identity import identify
+from forensics.model.conversation import Conversation
+from forensics.model.finding import Finding
+from forensics.study.facts import flags
+from forensics.study.facts.activity import actions_of
+from forensics.study.facts.identity import identify
+from forensics.study.facts.observed import facts_of, first_cutpoint
+from forensics.study.facts.timeline import timeline
 from forensics.study.run import Quote, Run
-from forensics.study.self_report import read_report
-from forensics.study.timeline import timeline
+from forensics.study.self_report.reading import read_report
 
 _CUTS = ("cutpoint", "truncation")
 _WORTH_TAKING_FROM_THE_SCREEN = frozenset({*_CUTS, "total_lines", "cache_miss"})

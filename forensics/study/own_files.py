@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from forensics.sources import InputFile
+from forensics.inputs.files import InputFile
 
 # Every page, Markdown file and JSON document says who made it, within its first lines.
 _SIGNATURE = re.compile(

@@ -5,7 +5,10 @@ from datetime import datetime
 from pathlib import PurePath
 from typing import Literal
 
-from forensics.model import Anomaly, Basis, Change, Comparison, Finding, Source, Verdict
+from forensics.model.change import Change, Comparison, Verdict
+from forensics.model.conversation import Anomaly
+from forensics.model.finding import Basis, Finding
+from forensics.model.source import Source
 
 RetrievalPath = Literal["web_only", "web_then_shell", "shell_then_web", "shell_only", "no_fetch"]
 RunVerdict = Verdict | Literal["no_screenshots", "no_transcript"]

@@ -1,6 +1,6 @@
 """Turns an exported transcript of any known format into a `Conversation`."""
 
-from forensics.transcripts.decoding import NotATranscript
+from forensics.inputs.text import NotATranscript
 from forensics.transcripts.reading import read_transcript
 
 __all__ = ["NotATranscript", "read_transcript"]

@@ -4,10 +4,10 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from forensics.model import ToolCall
+from forensics.model.conversation import ToolCall
 from forensics.transcripts.javascript import is_computed, tool_calls
 from forensics.transcripts.unescaping import flatten
-from forensics.transcripts.values import Record, first_text, integer_of, list_of, record_of, text_of
+from forensics.transcripts.values import JsonObject, first_text, integer_of, list_of, record_of, text_of
 
 WEB = "web.run"
 WEB_ACTIONS = {
@@ -63,7 +63,7 @@ def script_calls(script: str) -> tuple[ToolCall, ...]:
     return tuple(found) or (ToolCall("exec"),)
 
 
-def hosted_call(item: Record) -> ToolCall:
+def hosted_call(item: JsonObject) -> ToolCall:
     """From the action of a `web_search_call`, or of the event that digests one."""
     action = record_of(item, "action")
     kind = _HOSTED_ACTIONS.get(text_of(action.get("type")).replace("_", "").lower())
@@ -87,7 +87,7 @@ def as_url(reference: str | None) -> str | None:
     return reference if reference and _URL.fullmatch(reference) else None
 
 
-def command_of(fields: Record) -> str | None:
+def command_of(fields: JsonObject) -> str | None:
     words = fields.get("command")
     if not isinstance(words, list):
         return first_text(fields, "cmd", "command", "CommandLine", "commandLine")
@@ -96,7 +96,7 @@ def command_of(fields: Record) -> str | None:
     return words[2] if len(words) == 3 and words[1] in ("-c", "-lc", "-Command") else shlex.join(words)
 
 
-def _web_calls(fields: Record, computed: bool | None) -> Iterator[ToolCall]:
+def _web_calls(fields: JsonObject, computed: bool | None) -> Iterator[ToolCall]:
     for key, value in fields.items():
         if key not in WEB_ACTIONS or value is None:
             continue

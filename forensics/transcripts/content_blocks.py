@@ -2,9 +2,9 @@
 
 import re
 
-from forensics.model import Source
+from forensics.model.source import Source
+from forensics.transcripts.builder import ConversationBuilder
 from forensics.transcripts.calls import arguments_text, calls_of
-from forensics.transcripts.draft import Draft
 from forensics.transcripts.values import first_text, parts_text, records_of, text_of
 
 _QUERY = re.compile(r"<user_query>\n?(.*?)\n?</user_query>", re.DOTALL)
@@ -14,7 +14,9 @@ _INJECTED = re.compile(
 )
 
 
-def add_message(content: object, source: Source, draft: Draft, *, is_user: bool, drawn: bool = True) -> None:
+def add_message(
+    content: object, source: Source, builder: ConversationBuilder, *, is_user: bool, drawn: bool = True
+) -> None:
     """Text that is not `drawn` was injected, or belongs to a sub-agent."""
     blocks = [{"type": "text", "text": content}] if isinstance(content, str) else records_of(content)
     for block in blocks:
@@ -22,17 +24,17 @@ def add_message(content: object, source: Source, draft: Draft, *, is_user: bool,
         if kind == "text":
             text = text_of(block.get("text"))
             if not drawn or (is_user and _INJECTED.match(text) and not _QUERY.search(text)):
-                draft.say("instructions", text, source)
+                builder.say("instructions", text, source)
             else:
-                draft.say("prompt" if is_user else "prose", typed_query(text) if is_user else text, source)
+                builder.say("prompt" if is_user else "prose", typed_query(text) if is_user else text, source)
         elif kind == "thinking" and drawn:
-            draft.say("reasoning", first_text(block, "thinking", "text") or "", source)
+            builder.say("reasoning", first_text(block, "thinking", "text") or "", source)
         elif kind in ("tool_use", "server_tool_use"):
             arguments, call_id = block.get("input"), first_text(block, "id")
             calls = calls_of(text_of(block.get("name")), arguments)
-            draft.add("tool_call", arguments_text(arguments), source, calls=calls, call_id=call_id)
+            builder.add("tool_call", arguments_text(arguments), source, calls=calls, call_id=call_id)
         elif kind == "tool_result":
-            draft.add(
+            builder.add(
                 "tool_output",
                 parts_text(block.get("content")),
                 source,

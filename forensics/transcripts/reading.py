@@ -7,19 +7,8 @@ from itertools import chain
 from typing import Any
 
 from forensics.errors import InputError
-from forensics.limits import MEBIBYTE
-from forensics.model import Conversation, Source
-from forensics.sources import InputFile
-from forensics.transcripts.cascade_markdown import CASCADE_MARKDOWN
-from forensics.transcripts.claude_code import CLAUDE_CODE
-from forensics.transcripts.codex_exec import EXEC_JSON
-from forensics.transcripts.codex_markdown import APP_MARKDOWN, TERMINAL_MARKDOWN
-from forensics.transcripts.codex_rollout import ROLLOUT
-from forensics.transcripts.copilot_json import COPILOT_JSON, COPILOT_LOG
-from forensics.transcripts.copilot_text import COPILOT_TEXT
-from forensics.transcripts.cortex import ANTIGRAVITY_JSONL, TRAJECTORY
-from forensics.transcripts.cursor import CURSOR_JSONL, CURSOR_MARKDOWN, CURSOR_TEXT
-from forensics.transcripts.decoding import (
+from forensics.inputs.files import InputFile
+from forensics.inputs.text import (
     NotATranscript,
     first_value,
     open_lines,
@@ -27,9 +16,21 @@ from forensics.transcripts.decoding import (
     read_whole,
     split_text,
 )
-from forensics.transcripts.draft import Draft, Format, Watcher
-from forensics.transcripts.plain_text import PLAIN_TEXT
-from forensics.transcripts.values import Record, records_of
+from forensics.limits import MEBIBYTE
+from forensics.model.conversation import Conversation
+from forensics.model.source import Source
+from forensics.transcripts.builder import ConversationBuilder, Format, Watcher
+from forensics.transcripts.formats.cascade_markdown import CASCADE_MARKDOWN
+from forensics.transcripts.formats.claude_code import CLAUDE_CODE
+from forensics.transcripts.formats.codex_exec import EXEC_JSON
+from forensics.transcripts.formats.codex_markdown import APP_MARKDOWN, TERMINAL_MARKDOWN
+from forensics.transcripts.formats.codex_rollout import ROLLOUT
+from forensics.transcripts.formats.copilot_json import COPILOT_JSON, COPILOT_LOG
+from forensics.transcripts.formats.copilot_text import COPILOT_TEXT
+from forensics.transcripts.formats.cortex import ANTIGRAVITY_JSONL, TRAJECTORY
+from forensics.transcripts.formats.cursor import CURSOR_JSONL, CURSOR_MARKDOWN, CURSOR_TEXT
+from forensics.transcripts.formats.plain_text import PLAIN_TEXT
+from forensics.transcripts.values import JsonObject, records_of
 
 JSONL_FORMATS = (ROLLOUT, EXEC_JSON, CLAUDE_CODE, CURSOR_JSONL, ANTIGRAVITY_JSONL, COPILOT_LOG)
 JSON_FORMATS = (TRAJECTORY, COPILOT_JSON)
@@ -71,15 +72,15 @@ def read_transcript(file: InputFile, watcher: Watcher | None = None) -> Conversa
         if len(records) * 2 >= len(filled):
             for form in JSONL_FORMATS:
                 if any(map(form.recognises, records)):
-                    draft = Draft(file.path, form, watcher)
-                    form.read(_records(lines, draft), draft)
-                    return draft.finish()
+                    builder = ConversationBuilder(file.path, form, watcher)
+                    form.read(_records(lines, builder), builder)
+                    return builder.finish()
         if len(records) > max(len(filled) // 2, 1):
             raise NotATranscript("holds JSON lines of no known transcript format. Check the file.", file.path)
         form, content = _whole(read_whole(lines, file.path), file.path)
-    draft = Draft(file.path, form, watcher)
-    form.read(content, draft)
-    return draft.finish()
+    builder = ConversationBuilder(file.path, form, watcher)
+    form.read(content, builder)
+    return builder.finish()
 
 
 def _head(lines: Iterator[bytes]) -> list[bytes]:
@@ -93,7 +94,7 @@ def _head(lines: Iterator[bytes]) -> list[bytes]:
     return head
 
 
-def _record_in(line: bytes) -> Record | None:
+def _record_in(line: bytes) -> JsonObject | None:
     try:
         value = parse_json(line)
     except ValueError:
@@ -103,16 +104,18 @@ def _record_in(line: bytes) -> Record | None:
     return value if isinstance(value, dict) else None
 
 
-def _records(lines: Iterable[bytes], draft: Draft) -> Iterator[tuple[Source, Record]]:
+def _records(lines: Iterable[bytes], builder: ConversationBuilder) -> Iterator[tuple[Source, JsonObject]]:
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
         if (record := _record_in(line)) is not None:
-            yield Source(draft.path, number), record
+            yield Source(builder.path, number), record
         elif line.endswith(b"\n"):
-            draft.damaged("this line is no JSON record and was left out. Copy the original again.", number)
+            builder.damaged("this line is no JSON record and was left out. Copy the original again.", number)
         elif line.strip(b"\x1a"):
-            draft.damaged("the last line is incomplete. If the chat is running, read it again later.", number)
+            builder.damaged(
+                "the last line is incomplete. If the chat is running, read it again later.", number
+            )
 
 
 def _whole(data: bytes, path: str) -> tuple[Format, Any]:

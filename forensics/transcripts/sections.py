@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
 
-from forensics.transcripts.draft import NumberedLine
+from forensics.transcripts.builder import NumberedLine
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)")
 

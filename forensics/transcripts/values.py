@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from forensics.transcripts.decoding import TooDeep, parse_json
+from forensics.inputs.text import TooDeep, parse_json
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 _LARGEST = 10**15
 
 
-def record_of(value: object, *keys: str) -> Record:
+def record_of(value: object, *keys: str) -> JsonObject:
     """The object at the end of a path of keys."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
@@ -20,7 +20,7 @@ def list_of(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def records_of(value: object) -> list[Record]:
+def records_of(value: object) -> list[JsonObject]:
     return [item for item in list_of(value) if isinstance(item, dict)]
 
 
@@ -28,7 +28,7 @@ def text_of(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
-def first_text(record: Record, *keys: str) -> str | None:
+def first_text(record: JsonObject, *keys: str) -> str | None:
     for key in keys:
         if (value := record.get(key)) and isinstance(value, str):
             return value

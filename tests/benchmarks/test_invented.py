@@ -12,7 +12,7 @@ from benchmarks.invented.chat import letters
 from benchmarks.invented.looks import Look
 from benchmarks.invented.wording import invent_chat
 from benchmarks.ocr_speed import errors_in
-from forensics.model import Box
+from forensics.model.source import Box
 
 CHAT = invent_chat(Random(3))
 CHAT = replace(CHAT, turns=CHAT.turns[:1])

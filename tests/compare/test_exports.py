@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from forensics.compare.comparison import compare
 from forensics.findings import load_rules
-from forensics.model import EDITS, Conversation, Event, Source
-from forensics.screens.options import ReadOptions
+from forensics.model.change import EDITS
+from forensics.model.conversation import Conversation, Event
+from forensics.model.source import Source
+from forensics.recognition.options import ReadOptions
 from tests import logs
 from tests.compare.conftest import PROMPT, changes, log, remark
 

@@ -12,7 +12,7 @@ import forensics
 from forensics.documents.base import Document
 from forensics.documents.doctor import DoctorResult
 from forensics.documents.patterns import PatternsResult
-from forensics.model import Box, Problem, Source
+from forensics.model.source import Box, Problem, Source
 from forensics.version import SCHEMA
 
 FILE = Path(__file__).parents[2] / "docs" / "schema.json"

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from forensics.findings import find, load_rules
-from forensics.model import Conversation, Event, Source
+from forensics.model.conversation import Conversation, Event
+from forensics.model.source import Source
 from tests.logs import URL, answer, pick, prompt, rollout
 
 LABELLED = Path(__file__).with_name("claims.txt").read_text(encoding="utf-8").splitlines()[1:]

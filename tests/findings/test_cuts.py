@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from forensics.transcripts import draft
+from forensics.transcripts import builder
 from tests.logs import (
     OPEN,
     RULE,
@@ -85,7 +85,7 @@ def test_a_fold_on_screen_is_a_layer_of_its_own(found):
 
 
 def test_output_that_is_not_kept_in_memory_is_still_examined(found, monkeypatch):
-    monkeypatch.setattr(draft, "KEPT_TOOL_TEXT", 0)
+    monkeypatch.setattr(builder, "KEPT_TOOL_TEXT", 0)
     assert pick(found(rollout(shell(shell_output(TEXT, 1000))), "truncation"), "value") == [3600]
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from forensics.findings import find, load_rules
-from forensics.model import Box, Conversation, Event, Source, Span
+from forensics.model.conversation import Conversation, Event, Span
+from forensics.model.source import Box, Source
 
 SHOT = Source("shot.png", box=Box(0, 0, 90, 10))
 HEADER = "citeturn0view0 [wordlim: 200] Source: open("

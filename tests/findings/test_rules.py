@@ -8,7 +8,8 @@ from forensics.api.patterns import check_patterns
 from forensics.errors import ForensicsError
 from forensics.findings import find, load_rules
 from forensics.findings.rule_files import faults_of
-from forensics.model import Conversation, Event, Source
+from forensics.model.conversation import Conversation, Event
+from forensics.model.source import Source
 from forensics.report.finding_words import describe
 from tests.logs import answer, pick, prompt, rollout, save, shell
 

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forensics.findings import find, load_rules
-from forensics.model import Conversation, Event, Source
+from forensics.model.conversation import Conversation, Event
+from forensics.model.source import Source
 from tests.logs import OPEN, RULE, URL, event, failure, pick, prompt, rollout, script, shell, view
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from forensics.model import Finding, Source
+from forensics.model.finding import Finding
+from forensics.model.source import Source
 from forensics.study.run import Facts, Identity, Run, SelfReport
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from forensics.errors import ForensicsError
-from forensics.merge import store
+from forensics.merge import safe_write
 from forensics.merge.apply import check_target, merge_runs
 
 TYPED = b"test_id,output_chars\nZZ-9,5\n"
@@ -60,9 +60,10 @@ def test_a_file_held_open_by_a_spreadsheet_is_left_as_it_was(results, make_run, 
 
 def test_a_kill_before_the_swap_loses_nothing_and_blocks_nobody(results, make_run):
     script = (
-        "import os, pathlib, sys; from forensics.merge import store; path = pathlib.Path(sys.argv[1])\n"
+        "import os, pathlib, sys; from forensics.merge import safe_write; path = pathlib.Path(sys.argv[1])\n"
         "pathlib.Path.replace = lambda *_: os._exit(9)\n"
-        "with store.locked(path): store.replace_file(path, path.read_bytes(), b'new', keep_backup=True)"
+        "with safe_write.locked(path): "
+        "safe_write.replace_file(path, path.read_bytes(), b'new', keep_backup=True)"
     )
     assert subprocess.run([sys.executable, "-c", script, results]).returncode == 9
     assert results.read_bytes() == TYPED
@@ -110,8 +111,8 @@ def test_writers_at_once_all_get_their_rows(results, make_run):
 
 
 def test_a_lock_that_stays_held_is_a_clear_error(results, make_run, monkeypatch):
-    monkeypatch.setattr(store, "LOCK_WAIT_SECONDS", 0.05)
-    with store.locked(results), pytest.raises(ForensicsError, match="another merge"):
+    monkeypatch.setattr(safe_write, "LOCK_WAIT_SECONDS", 0.05)
+    with safe_write.locked(results), pytest.raises(ForensicsError, match="another merge"):
         merge_runs(results, [make_run()], dry_run=False)
 
 

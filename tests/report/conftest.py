@@ -4,8 +4,10 @@ import pytest
 
 from forensics.documents.base import inputs_of
 from forensics.documents.diff import DiffResult
-from forensics.model import Anomaly, Box, Change, Comparison, Problem, Source, Uncompared
-from forensics.sources import discover
+from forensics.inputs.files import discover
+from forensics.model.change import Change, Comparison, Uncompared
+from forensics.model.conversation import Anomaly
+from forensics.model.source import Box, Problem, Source
 
 
 @pytest.fixture

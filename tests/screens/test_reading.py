@@ -9,7 +9,7 @@ import forensics
 from benchmarks.folding import folded
 from forensics import Box, ReadOptions
 from forensics.screens.labels import MODEL, timer_seconds
-from forensics.screens.stitch import stitch
+from forensics.screens.stitching.stitch import stitch
 from tests.drawing import DARK, LIGHT, chat_picture, conversation, save
 
 CHAT = [

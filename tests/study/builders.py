@@ -7,10 +7,11 @@ from random import Random
 
 from benchmarks.invented.archives import rollout
 from benchmarks.invented.chat import Chat, Command, Fetch, Remark, Turn, as_drawn
-from forensics.model import Conversation, Event, Source
-from forensics.sources import discover
-from forensics.study.prints import print_of
-from forensics.study.shots import Shot
+from forensics.inputs.files import discover
+from forensics.model.conversation import Conversation, Event
+from forensics.model.source import Source
+from forensics.study.pairing.captures import Shot
+from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.transcripts import read_transcript
 
 URL = "https://docs.example.org/canal-locks"
@@ -67,5 +68,5 @@ def shot_of(run, path, part="whole", taken=None):
     ]
     shown = {"whole": events, "report": events[-1:], "closing": [Event("prose", CLOSING, source)]}[part]
     return Shot(
-        str(path), print_of(Conversation(str(path), "screenshots", tuple(shown), markdown=False)), taken
+        str(path), fingerprint_of(Conversation(str(path), "screenshots", tuple(shown), markdown=False)), taken
     )

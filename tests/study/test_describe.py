@@ -5,7 +5,8 @@ import pytest
 from benchmarks.invented.archives import cascade_markdown, cursor_markdown
 from benchmarks.invented.chat import Command, Fetch
 from forensics.findings import find, load_rules
-from forensics.model import Finding, Source
+from forensics.model.finding import Finding
+from forensics.model.source import Source
 from forensics.study.describe import describe, in_study_order
 from forensics.study.run import Run
 from tests.study.builders import URL, chat, read, save

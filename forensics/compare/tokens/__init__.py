@@ -1,0 +1,1 @@
+"""Either record as the words that an app draws."""

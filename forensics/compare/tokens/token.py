@@ -1,0 +1,183 @@
+"""The words of either record, each with its place and with what the layout says about it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from forensics.compare.align.sequences import Index
+from forensics.model.conversation import EventKind
+from forensics.model.screen import Line, Screen
+from forensics.model.source import Source
+from forensics.normalise import loose, loose_in_bulk
+
+Extra = Literal["icon", "citation", "language", "target"]
+"""What an app may draw that the archive's text lacks: an icon, a citation's chip, a code block's language
+or a link's target."""
+Opening = Literal["", "line", "block"]
+
+SPEECH: frozenset[EventKind] = frozenset({"prompt", "prose"})
+
+_PROBE = 14
+# The number of a message that is drawn a second time.
+_COPY = -1
+_CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+_WORD = re.compile(rf"[{_CJK}]|[^\s{_CJK}]+")
+_BULLET = re.compile(r"\s*(?:[•·●◦○▪■‣⁃└]\s*|[-–*+>]\s+)*")
+_NUMBERING = re.compile(r"(?:\d{1,3}|[a-h]|[ivx]{1,4})[.)](?=\s)|\d\.$|\d{1,2}\.(?=[A-Z][a-z])")
+
+
+class Glimpse(NamedTuple):
+    """Where a token was seen: `line.text[start:end]`."""
+
+    screen: Screen
+    line: Line
+    start: int
+    end: int
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    text: str
+    source: Source
+    kind: EventKind
+    message: int
+    turn: int
+    # Tokens that an app shows or leaves out together share a unit.
+    unit: int
+    opens: Opening = ""
+    is_final: bool = False
+    # A list number, which apps count for themselves.
+    is_numbering: bool = False
+    is_code: bool = False
+    table_row: int | None = None
+    extras_before: tuple[Extra, ...] = ()
+    extras_after: tuple[Extra, ...] = ()
+    # Why pixels cannot speak for this word, if so.
+    hidden: str | None = None
+    glimpse: Glimpse | None = None
+    # Screenshots that do not overlap have different scrolls.
+    scroll: int = 0
+    # Its place in its side, and that of the token it repeats, which differ only in a second copy.
+    index: int = 0
+    origin: int = 0
+    key: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.key = loose(self.text)
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether it belongs to the second copy of a message."""
+        return self.message == _COPY
+
+
+TokenPair = tuple[Token, Token]
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One record as the comparison sees it. A `paste` does not say who wrote a line."""
+
+    medium: Literal["screen", "log", "paste"]
+    tokens: Sequence[Token]
+    form: str = ""
+    # Calls, output and instructions, which a card on screen may show.
+    tool_texts: Sequence[str] = ()
+
+    @cached_property
+    def index(self) -> Index:
+        return Index([token.key for token in self.tokens])
+
+    @cached_property
+    def _spoken(self) -> str:
+        return key_of(self.tokens)
+
+    @cached_property
+    def _tool_text(self) -> str:
+        return loose_in_bulk(" ".join(self.tool_texts))
+
+    def says(self, key: str) -> bool:
+        return _is_mostly_in(key, self._spoken)
+
+    def says_exactly(self, key: str) -> bool:
+        return key in self._spoken
+
+    def logs_tool_text(self, key: str) -> bool:
+        return _is_mostly_in(key, self._tool_text)
+
+    def with_second_copy(self, message: int) -> "Side":
+        """As an app draws it when it repeats a message."""
+        own = [token for token in self.tokens if token.message == message]
+        end = own[-1].index + 1
+        copy = [replace(token, message=_COPY, unit=-1 - token.unit) for token in own]
+        tokens = [*self.tokens[:end], *copy, *map(replace, self.tokens[end:])]
+        for index in range(end, len(tokens)):
+            tokens[index].index = index
+        return replace(self, tokens=tokens)
+
+    def at(self, index: int) -> Token | None:
+        return self.tokens[index] if 0 <= index < len(self.tokens) else None
+
+    def ends_message(self, token: Token) -> bool:
+        following = self.at(token.index + 1)
+        return following is None or following.message != token.message
+
+    def opens_message(self, token: Token) -> bool:
+        previous = self.at(token.index - 1)
+        return previous is None or previous.message != token.message
+
+    def ends_line(self, token: Token) -> bool:
+        following = self.at(token.index + 1)
+        return following is None or bool(following.opens)
+
+
+def _is_mostly_in(key: str, text: str) -> bool:
+    probes = [
+        key[at : at + _PROBE] for at in range(0, min(max(len(key) - _PROBE, 0), 20 * _PROBE) + 1, _PROBE)
+    ]
+    return sum(probe in text for probe in probes) >= 0.6 * len(probes)
+
+
+def numbered(tokens: list[Token]) -> list[Token]:
+    for index, token in enumerate(tokens):
+        token.index = token.origin = index
+    return tokens
+
+
+def word_spans(line: str, *, has_markers: bool) -> Iterator[tuple[int, int, bool]]:
+    """Each word's start and end, and whether it numbers a list. Mere punctuation joins its neighbour."""
+    at = bullet.end() if has_markers and (bullet := _BULLET.match(line)) else 0
+    if has_markers and (number := _NUMBERING.match(line, at)):
+        yield at, number.end(), True
+        at = number.end()
+    start, end, has_word = None, 0, False
+    for match in _WORD.finditer(line, at):
+        is_word = bool(loose(match[0]))
+        if is_word and has_word and start is not None:
+            yield start, end, False
+            start = None
+        start, end, has_word = match.start() if start is None else start, match.end(), has_word or is_word
+    if start is not None:
+        yield start, end, False
+
+
+def outwards(tokens: Sequence[Token], at: int, step: int) -> Iterator[Token]:
+    """The tokens beyond index `at`: upwards for a `step` of -1, and downwards for 1."""
+    return map(tokens.__getitem__, range(at + step, len(tokens) if step > 0 else -1, step))
+
+
+def text_of(tokens: Sequence[Token]) -> str:
+    return re.sub(rf"(?<=[{_CJK}]) (?=[{_CJK}])", "", " ".join(token.text for token in tokens))
+
+
+def key_of(tokens: Sequence[Token]) -> str:
+    return "".join(token.key for token in tokens)
+
+
+def source_of(tokens: Sequence[Token]) -> Source:
+    """The first token's line, or the box around those in its image."""
+    first = tokens[0].source
+    boxes = [token.source.box for token in tokens if token.source.box and token.source.path == first.path]
+    return replace(first, box=first.box.union(*boxes)) if first.box else first

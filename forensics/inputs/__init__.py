@@ -1,0 +1,1 @@
+"""Finds and hashes files, and turns their bytes into text, images and video frames."""

@@ -1,0 +1,73 @@
+"""Turns an image file into upright, opaque, 8-bit pixels. The only module that parses image formats."""
+
+import hashlib
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, ImageStat
+
+from forensics import limits
+from forensics.errors import InputError
+from forensics.inputs.files import describe_os_error
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
+_CONVERT = "Convert it to PNG, on macOS with: sips -s format png FILE --out FILE.png"
+
+
+def open_picture(path: str, sha256: str | None = None) -> Image.Image:
+    """The image as RGB, in the coordinates that every box uses. With `sha256`, it must still match."""
+    data = _read_bytes(path)
+    if sha256 and hashlib.sha256(data).hexdigest() != sha256:
+        raise InputError("changed while it was being read. Run again once it is fully written.", path)
+    if data[4:8] == b"ftyp":
+        raise InputError(f"is a HEIC or AVIF image, which cannot be read. {_CONVERT}", path)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            picture = Image.open(io.BytesIO(data), formats=_FORMATS)
+            if picture.width * picture.height > limits.IMAGE_PIXELS:
+                raise Image.DecompressionBombError
+            if picture.format == "TIFF" and getattr(picture, "is_animated", False):
+                raise InputError("is a TIFF of several pages. Save each page as a PNG of its own.", path)
+            ImageOps.exif_transpose(picture, in_place=True)
+            return _opaque(_eight_bit(picture))
+    except Image.DecompressionBombError as error:
+        message = f"has more than {limits.IMAGE_PIXELS:,} pixels. Split it into smaller images."
+        raise InputError(message, path) from error
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise InputError("is a damaged or incomplete image. Copy or capture it again.", path) from error
+
+
+def _read_bytes(path: str) -> bytes:
+    try:
+        if Path(path).stat().st_size > limits.IMAGE_BYTES:
+            message = (
+                f"is larger than {limits.IMAGE_BYTES // limits.MEBIBYTE} MB. Split it, or save it as PNG."
+            )
+            raise InputError(message, path)
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(describe_os_error(error), path) from error
+
+
+def _eight_bit(picture: Image.Image) -> Image.Image:
+    """Pillow clips deep images to white where it should scale them."""
+    if not picture.mode.startswith(("I", "F")):
+        return picture
+    values = np.nan_to_num(np.asarray(picture, dtype=np.float32)).clip(0)
+    return Image.fromarray((values * (255 / max(float(values.max()), 1e-6))).astype(np.uint8))
+
+
+def _opaque(picture: Image.Image) -> Image.Image:
+    if not picture.has_transparency_data:
+        return picture if picture.mode == "RGB" else picture.convert("RGB")
+    picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+    # The backdrop is the opposite of what is drawn, so that bare text of either colour shows.
+    sample = picture.resize((-(-picture.width // 4), -(-picture.height // 4)), Image.Resampling.NEAREST)
+    drawn = sample.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
+    is_light = drawn.getbbox() is not None and ImageStat.Stat(sample.convert("L"), drawn).mean[0] > 127
+    backdrop = Image.new("RGB", picture.size, "black" if is_light else "white")
+    backdrop.paste(picture, mask=picture)
+    return backdrop

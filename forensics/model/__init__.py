@@ -1,0 +1,1 @@
+"""The frozen types that every stage shares. A screenshot and a transcript both become a `Conversation`."""

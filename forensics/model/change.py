@@ -1,0 +1,63 @@
+"""How two records of one run differ."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from forensics.model.conversation import Anomaly
+from forensics.model.source import Source
+
+ChangeKind = Literal[
+    "changed",
+    "removed",
+    "added",
+    "duplicate_render",
+    "timer_drift",
+    "timer_removed",
+    "panel_collapsed",
+    "unlogged_activity",
+    "unclear",
+]
+EDITS: frozenset[ChangeKind] = frozenset({"changed", "removed", "added"})
+Verdict = Literal["edited", "inconclusive", "display_only", "unchanged"]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One difference. A side with no words has the source of the place where they would stand."""
+
+    kind: ChangeKind
+    before: str
+    after: str
+    before_source: Source | None = None
+    after_source: Source | None = None
+    # The agreeing words on either side, for display.
+    leading: str = ""
+    trailing: str = ""
+    reason: str | None = None
+    # By how many nats the pixels prefer their own wording to the other record's.
+    evidence: float | None = None
+    expected: bool | None = None
+    # What the edit does to the findings, such as "cutpoint L305 became L385".
+    effects: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Uncompared:
+    """A stretch of either record that was left out of the comparison."""
+
+    text: str
+    source: Source
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    verdict: Verdict
+    coverage: float
+    changes: tuple[Change, ...] = ()
+    # The verdict in one plain sentence.
+    summary: str = ""
+    # Why it is inconclusive, each with what to capture instead.
+    reasons: tuple[str, ...] = ()
+    not_compared: tuple[Uncompared, ...] = ()
+    anomalies: tuple[Anomaly, ...] = ()

@@ -1,0 +1,56 @@
+"""Keeps readings by content, engine, model and code. It only ever saves time: any fault is a miss."""
+
+import hashlib
+import json
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from forensics.errors import ForensicsError
+from forensics.folders import cache_folder
+from forensics.output import write_file
+from forensics.recognition.installed import engine_versions
+from forensics.recognition.options import ReadOptions
+
+# Every package whose code shapes a reading.
+_READING_CODE = ("inputs", "model", "recognition", "recordings", "screens")
+
+
+@cache
+def _code_digest() -> str:
+    digest, package = hashlib.sha256(), Path(__file__).parents[1]
+    for source in sorted(file for part in _READING_CODE for file in (package / part).rglob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+class Cache:
+    def __init__(self, options: ReadOptions) -> None:
+        self._folder = cache_folder() / "readings" if options.cache else None
+        self._salt = (_code_digest(), engine_versions(options))
+
+    def get(self, *key: object) -> Any:
+        """What was put under `key`, or None."""
+        if self._folder is None:
+            return None
+        name = self._name(key)
+        try:
+            seal, _, body = (self._folder / name).read_bytes().partition(b"\n")
+        except OSError:
+            return None
+        # One flipped digit would still be valid JSON, and would be published as a reading.
+        return json.loads(body) if seal == _seal(name, body) else None
+
+    def put(self, value: object, *key: object) -> None:
+        if self._folder is not None:
+            name, body = self._name(key), json.dumps(value, separators=(",", ":")).encode()
+            with suppress(ForensicsError):
+                write_file(self._folder / name, _seal(name, body) + b"\n" + body)
+
+    def _name(self, key: object) -> str:
+        return hashlib.sha256(json.dumps([self._salt, key]).encode()).hexdigest()[:40]
+
+
+def _seal(name: str, body: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + body).hexdigest().encode()

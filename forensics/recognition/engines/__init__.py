@@ -1,0 +1,1 @@
+"""The recognisers. Each turns one-line crops into glyphs."""

@@ -1,0 +1,59 @@
+"""The second engine: Tesseract, through pytesseract, on the same prepared crops."""
+
+import os
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pytesseract
+
+from forensics.errors import InputError
+from forensics.screens.geometry.ink import Pixels
+from forensics.screens.lines.crops import FULL_HEIGHT
+from forensics.screens.lines.engine import Glyph
+
+_SECONDS = 120
+_MARGIN = 16
+# Tesseract refuses an image over 32,767 pixels high.
+_LINES_A_SHEET = 200
+
+
+class Tesseract:
+    rows = FULL_HEIGHT
+
+    def __init__(self, seconds: float = _SECONDS) -> None:
+        self._seconds = seconds
+        # With a process a core, Tesseract's own threads fight each other.
+        os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+
+    def read(self, crops: Sequence[Pixels]) -> list[list[Glyph]]:
+        sheets = (crops[start : start + _LINES_A_SHEET] for start in range(0, len(crops), _LINES_A_SHEET))
+        return [reading for sheet in sheets for reading in self._read_sheet(sheet)]
+
+    def _read_sheet(self, crops: Sequence[Pixels]) -> list[list[Glyph]]:
+        """Starting the program costs more than a line does, so the crops are stacked on one sheet."""
+        width = max(crop.shape[1] for crop in crops)
+        stack = np.vstack(
+            [np.pad(crop, ((0, 0), (0, width - crop.shape[1])), constant_values=255) for crop in crops]
+        )
+        table = self._run(np.pad(stack, _MARGIN, constant_values=255))
+        readings: list[list[Glyph]] = [[] for _ in crops]
+        for row in table.splitlines()[1:]:
+            *_, left, top, span, height, confidence, text = row.split("\t")
+            if text := text.strip():
+                # Tesseract takes a sans-serif I for a bar, which chats hardly hold.
+                text = re.sub(r"^\|(?=$|['’])", "I", text)
+                index = (int(top) + int(height) // 2 - _MARGIN) // FULL_HEIGHT
+                start, step = int(left) - _MARGIN, int(span) / len(text)
+                readings[min(max(index, 0), len(crops) - 1)] += [
+                    Glyph(char, start + min(place + 0.5, len(text)) * step, float(confidence) / 100)
+                    for place, char in enumerate(text + " ")
+                ]
+        return [sorted(glyphs, key=lambda glyph: glyph.x) for glyphs in readings]
+
+    def _run(self, sheet: Pixels) -> str:
+        try:
+            config = "--psm 6 --dpi 200 -c tessedit_do_invert=0"
+            return str(pytesseract.image_to_data(sheet, config=config, timeout=self._seconds))
+        except (RuntimeError, OSError) as error:
+            raise InputError(f"Tesseract failed on it ({error}). Try --engine ppocr.") from error

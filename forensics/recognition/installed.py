@@ -1,0 +1,80 @@
+"""Where the engines are and which versions they have, found without loading them."""
+
+import hashlib
+import importlib.util
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from forensics.errors import ForensicsError
+from forensics.recognition.options import ReadOptions
+
+_BUNDLED_MODEL = "PP-OCRv6_rec_small.onnx"
+_REINSTALL = "Install forensics again, in a fresh virtual environment."
+INSTALL_TESSERACT = (
+    "Install it (macOS: brew install tesseract; Debian: apt install tesseract-ocr; "
+    "Windows: winget install UB-Mannheim.TesseractOCR, then add it to PATH), or use --engine ppocr."
+)
+
+
+def model_file(folder: Path | None) -> Path:
+    if folder is None:
+        bundled = home_of("rapidocr") / "models" / _BUNDLED_MODEL
+        if not bundled.is_file():
+            raise ForensicsError(f"the recogniser is missing. {_REINSTALL}", bundled)
+        return bundled
+    models = sorted(folder.glob("*.onnx"))
+    recognisers = [model for model in models if "rec" in model.name.lower()] or models
+    if len(recognisers) != 1:
+        message = f"holds {len(recognisers)} recognisers (.onnx files). Name a folder that holds one."
+        raise ForensicsError(message, folder)
+    return recognisers[0]
+
+
+@cache
+def _versions(options: ReadOptions) -> dict[str, str]:
+    model = model_file(options.model_dir)
+    versions = {
+        "name": options.engine,
+        "model": model.name,
+        "rapidocr": _version_of("rapidocr", "rapidocr"),
+        "onnxruntime": _version_of("onnxruntime", "onnxruntime"),
+        "opencv": _version_of("cv2", "opencv"),
+        "pillow": _version_of("PIL", "pillow"),
+    }
+    if options.model_dir:
+        versions["model_sha256"] = hashlib.sha256(model.read_bytes()).hexdigest()
+    if options.engine == "tesseract":
+        versions["tesseract"] = _tesseract_version()
+    return versions
+
+
+def engine_versions(options: ReadOptions) -> dict[str, str]:
+    """Raises ForensicsError, with the remedy, if the engine cannot run."""
+    region = {"region": ",".join(map(str, options.region))} if options.region else {}
+    return _versions(ReadOptions(options.engine, model_dir=options.model_dir)) | region
+
+
+def home_of(module: str) -> Path:
+    spec = importlib.util.find_spec(module)
+    if spec is None or spec.origin is None:
+        raise ForensicsError(f"the {module} package is missing. {_REINSTALL}")
+    return Path(spec.origin).parent
+
+
+def _version_of(module: str, distribution: str) -> str:
+    """Read from the folder's name, since importlib.metadata would take a quarter of a cached run."""
+    records = sorted(home_of(module).parent.glob(f"{distribution}*.dist-info"))
+    return records[0].stem.partition("-")[2] if records else "unknown"
+
+
+def _tesseract_version() -> str:
+    program = shutil.which("tesseract")
+    if program is None:
+        raise ForensicsError(f"the tesseract program is not installed. {INSTALL_TESSERACT}")
+    try:
+        reply = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=20, check=True)
+        return (reply.stdout or reply.stderr).split()[1]
+    except (OSError, subprocess.SubprocessError, IndexError) as error:
+        raise ForensicsError(f"does not run ({error}). {INSTALL_TESSERACT}", program) from error

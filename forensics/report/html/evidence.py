@@ -1,0 +1,100 @@
+"""The evidence page: one diff, with the pixels and lines behind each change."""
+
+import shlex
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from forensics.documents.diff import DiffResult
+from forensics.model.source import Box, Source
+from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
+from forensics.report.html.pictures import Pictures, pictures_of
+from forensics.report.html.rendering import render
+
+
+@dataclass(frozen=True)
+class _Figure:
+    number: int
+    pictures: Pictures
+    marks: list[tuple[Entry, Box]]
+    uncompared: list[Box]
+
+
+def evidence_page(result: DiffResult, *, images: bool = True) -> str:
+    """One self-contained HTML page. With `images` false it holds no pixels."""
+    comparison = result.comparison
+    entries = entries_of(comparison)
+    figures, unseen = _figures(result, entries) if images else ({}, [])
+    names = _short_names({*result.before, *result.after})
+    return render(
+        "evidence.html",
+        result=result,
+        comparison=comparison,
+        verdict=VERDICT_NAMES[comparison.verdict],
+        percent=percent_compared(comparison),
+        entries=entries,
+        anomalies=[(anomaly, differences_in(anomaly)) for anomaly in comparison.anomalies],
+        figures=figures,
+        unseen=unseen,
+        images=images,
+        command=_command(result),
+        name=lambda path: names.get(path, path),
+    )
+
+
+def _figures(result: DiffResult, entries: list[Entry]) -> tuple[dict[str, _Figure], list[str]]:
+    """The screenshots by path, and the paths of cited ones that can no longer be shown."""
+    hashes = {file.path: file.sha256 for file in result.inputs}
+    figures: dict[str, _Figure] = {}
+    unseen = []
+    for path in dict.fromkeys((*result.before, *result.after)):
+        marks = [
+            (entry, box)
+            for entry in entries
+            for box in _boxes_in(path, (entry.change.before_source, entry.change.after_source))
+        ]
+        uncompared = _boxes_in(path, (stretch.source for stretch in result.comparison.not_compared))
+        if path in hashes and (pictures := pictures_of(path, hashes[path], {box for _, box in marks})):
+            figures[path] = _Figure(len(figures) + 1, pictures, marks, uncompared)
+        elif marks or uncompared:
+            unseen.append(path)
+    return figures, unseen
+
+
+def _boxes_in(path: str, sources: Iterable[Source | None]) -> list[Box]:
+    return [source.box for source in sources if source and source.box and source.path == path]
+
+
+def _short_names(paths: Collection[str]) -> dict[str, str]:
+    """Each file's name, with as many of its folders as tell it from the others."""
+    names: dict[str, str] = {}
+    for depth in range(1, max((len(PurePath(path).parts) for path in paths), default=0) + 1):
+        tails = {path: str(PurePath(*PurePath(path).parts[-depth:])) for path in paths}
+        counts = Counter(tails.values())
+        names = {path: tail for path, tail in tails.items() if counts[tail] == 1} | names
+    return names
+
+
+def _command(result: DiffResult) -> str | None:
+    """The command that repeats the diff, or None if no folder holds just a record's screenshots."""
+    records = [_argument_for(result.before), _argument_for(result.after)]
+    if records[0] is None and len(result.after) == 1:
+        records = [_argument_for((*result.before, *result.after))]
+    if None in records:
+        return None
+    engine = result.engine or {}
+    options = ["--engine", engine["name"]] if engine.get("name", "ppocr") != "ppocr" else []
+    options += ["--region", engine["region"]] if "region" in engine else []
+    return shlex.join(["forensics", "diff", *filter(None, records), *options])
+
+
+def _argument_for(paths: tuple[str, ...]) -> str | None:
+    if len(paths) < 2:
+        return next(iter(paths), None)
+    folder = Path(paths[0]).parent
+    try:
+        held = {child for child in folder.iterdir() if not child.name.startswith(".")}
+    except OSError:
+        return None
+    return str(folder) if held == set(map(Path, paths)) else None

@@ -1,0 +1,91 @@
+"""Turns a screenshot into pictures that a page can hold inside itself."""
+
+import base64
+import hashlib
+import io
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import ExifTags, Image
+
+from forensics.errors import InputError
+from forensics.inputs.images import open_picture
+from forensics.limits import MEBIBYTE
+from forensics.model.source import Box
+
+_OWN_BYTES_AT_MOST = 4 * MEBIBYTE
+_REDUCED_PIXELS = 6_000_000
+_LONGEST_JPEG_SIDE = 60_000
+# A crop shows this many line heights across, which enlarges a line to about twice its usual size.
+_CROP_LINES_ACROSS = 15
+_LINE_HEIGHTS = (12, 48)
+
+
+@dataclass(frozen=True)
+class Picture:
+    uri: str
+    # The part of the screenshot that it shows, in the file's own pixels.
+    area: Box
+
+
+@dataclass(frozen=True)
+class Pictures:
+    whole: Picture
+    crops: Mapping[Box, Picture]
+
+
+def pictures_of(path: str, sha256: str, boxes: Collection[Box]) -> Pictures | None:
+    """The screenshot, and a crop around each box. None unless the file is still the image that was read."""
+    whole = _own_bytes(path, sha256)
+    if whole and not boxes:
+        return Pictures(whole, {})
+    try:
+        image = open_picture(path, sha256)
+    except InputError:
+        return None
+    bounds = Box(0, 0, *image.size)
+    areas = {box: _surroundings(box).clipped(bounds) for box in boxes}
+    # PNG, so that a crop holds the very pixels.
+    crops = {
+        box: Picture(_encoded(image.crop(area), "PNG"), area)
+        for box, area in areas.items()
+        if area.width > 0 and area.height > 0
+    }
+    return Pictures(whole or Picture(_encoded(_reduced(image), "JPEG"), bounds), crops)
+
+
+def _own_bytes(path: str, sha256: str) -> Picture | None:
+    """The file itself, if a browser draws it as we read it. A reader can then check its hash."""
+    try:
+        if Path(path).stat().st_size > _OWN_BYTES_AT_MOST:
+            return None
+        data = Path(path).read_bytes()
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as header:
+            turned = "exif" in header.info and header.getexif().get(ExifTags.Base.Orientation, 1) != 1
+            if turned or hashlib.sha256(data).hexdigest() != sha256:
+                return None
+            return Picture(_uri(data, "PNG" if header.format == "PNG" else "JPEG"), Box(0, 0, *header.size))
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return None
+
+
+def _surroundings(box: Box) -> Box:
+    line = min(max(box.height, _LINE_HEIGHTS[0]), _LINE_HEIGHTS[1])
+    return box.grown(max((line * _CROP_LINES_ACROSS - box.width) // 2, line // 2), round(line * 0.4))
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    width, height = image.size
+    factor = min(1, (_REDUCED_PIXELS / (width * height)) ** 0.5, _LONGEST_JPEG_SIDE / max(width, height))
+    return image.resize((max(round(width * factor), 1), max(round(height * factor), 1)))
+
+
+def _encoded(image: Image.Image, kind: str) -> str:
+    buffer = io.BytesIO()
+    image.save(buffer, kind, quality=88)
+    return _uri(buffer.getvalue(), kind)
+
+
+def _uri(data: bytes, kind: str) -> str:
+    return f"data:image/{kind.lower()};base64,{base64.b64encode(data).decode('ascii')}"

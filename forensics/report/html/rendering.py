@@ -1,0 +1,34 @@
+"""Renders the HTML templates. Text from inputs is escaped, so it stays text."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from forensics.report.terminal.parts import inert, place
+from forensics.version import VERSION
+
+
+def render(template: str, **values: object) -> str:
+    """The page that `templates/<template>` makes of `values`. Pages extend base.html."""
+    return _environment().get_template(template).render(**values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("forensics.report.html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_without_controls,
+    )
+    environment.globals["version"] = VERSION
+    environment.filters["place"] = place
+    return environment
+
+
+def _without_controls(value: object) -> object:
+    """A direction override in an input could make a page show its words in another order."""
+    return inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,48 @@
+"""The terminal view of an audit. The totals and the report's place come last, where they stay in sight."""
+
+from collections import Counter
+
+from rich.console import Console
+from rich.text import Text
+
+from forensics.documents.audit import AuditResult
+from forensics.model.change import EDITS
+from forensics.report.run_names import FLAGS, RUN_VERDICTS, counted
+from forensics.report.study_tables import gravity
+from forensics.report.terminal.study import one_line, show_passed_over
+from forensics.study.run import Run
+
+_EDITS_LISTED = 3
+
+
+def show(console: Console, result: AuditResult) -> None:
+    show_passed_over(console, result)
+    for run in sorted((run for run in result.all_runs if run.needs_attention), key=gravity):
+        _show_run(console, run)
+    flagged = Counter(kind for run in result.all_runs for kind in run.flag_kinds)
+    for kind in filter(flagged.get, FLAGS):
+        console.print(Text.assemble(("Flag: ", "yellow"), f"{FLAGS[kind]} ({counted(flagged[kind], 'run')})"))
+    verdicts = Counter(run.verdict for run in result.all_runs)
+    totals = [f"{verdicts[key]} {name.lower()}" for key, name in RUN_VERDICTS.items() if verdicts[key]]
+    summary = counted(len(result.all_runs), "run") + (f": {', '.join(totals)}." if totals else ".")
+    unpaired = f" {counted(len(result.unpaired), 'screenshot')} unpaired." if result.unpaired else ""
+    console.print(Text(summary + unpaired, "bold"), soft_wrap=True)
+    if result.report:
+        console.print(one_line(f"Report: {result.report}"), soft_wrap=True)
+
+
+def _show_run(console: Console, run: Run) -> None:
+    colour = "bold red" if run.verdict == "edited" else "bold yellow"
+    heading = Text.assemble((f"{RUN_VERDICTS[run.verdict]}: ", colour), one_line(run.title, "bold"))
+    edits = [change for change in run.changes if change.kind in EDITS]
+    details = [
+        " ".join(filter(None, (edit.before and f"[-{edit.before}-]", edit.after and f"{{+{edit.after}+}}")))
+        for edit in edits[:_EDITS_LISTED]
+    ]
+    details += [f"and {len(edits) - _EDITS_LISTED} more"] * (len(edits) > _EDITS_LISTED)
+    details += run.comparison.reasons if run.comparison else ()
+    details += [anomaly.message for anomaly in run.anomalies]
+    console.print(heading)
+    for line in (one_line(run.path, "dim"), *map(one_line, details)):
+        console.print(Text("   ") + line, soft_wrap=True)
+    console.print()

@@ -1,0 +1,95 @@
+"""The terminal view of a diff. The verdict comes last, where it stays in sight."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from forensics.documents.diff import DiffResult
+from forensics.model.change import Change, Comparison, Verdict
+from forensics.model.conversation import Anomaly
+from forensics.model.source import Source
+from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
+from forensics.report.terminal.parts import literal, place
+
+_COLOURS: Mapping[Verdict, str] = {
+    "edited": "red",
+    "inconclusive": "yellow",
+    "display_only": "blue",
+    "unchanged": "green",
+}
+_INDENT = 3
+_REASONS_LISTED = 4
+
+
+def show(console: Console, result: DiffResult) -> None:
+    for entry in entries_of(result.comparison):
+        _show_change(console, entry)
+    for anomaly in result.comparison.anomalies:
+        _show_anomaly(console, anomaly)
+    _show_verdict(console, result.comparison)
+
+
+def _show_change(console: Console, entry: Entry) -> None:
+    change = entry.change
+    heading = (f"{entry.number}. {entry.title}", f"bold {_COLOURS[entry.tone]}")
+    console.print(Text.assemble(heading, (f" ({entry.caveat})" if entry.caveat else "", "dim")))
+    if words := _word_diff(change):
+        console.print(Padding.indent(words, _INDENT))
+    _show_place(console, "before", change.before_source)
+    _show_place(console, "after", change.after_source)
+    for effect in change.effects:
+        _show_field(console, "effect", _words(effect, "bold"))
+    if change.reason:
+        _show_field(console, "why", _words(change.reason))
+    console.print()
+
+
+def _word_diff(change: Change) -> Text:
+    """In the notation of `git diff --word-diff`, which still reads once the colour is piped away."""
+    parts = (
+        _words(change.leading, "dim"),
+        _words(change.before and f"[-{change.before}-]", "bold red"),
+        _words(change.after and f"{{+{change.after}+}}", "bold green"),
+        _words(change.trailing, "dim"),
+    )
+    return Text(" ").join(filter(None, parts))
+
+
+def _show_anomaly(console: Console, anomaly: Anomaly) -> None:
+    console.print(Text.assemble(("The log disagrees with itself: ", "bold yellow"), _words(anomaly.message)))
+    for difference in differences_in(anomaly):
+        console.print(Padding.indent(_word_diff(difference), _INDENT))
+    _show_place(console, "here", anomaly.source)
+    _show_place(console, "and", anomaly.other_source)
+    console.print()
+
+
+def _show_verdict(console: Console, comparison: Comparison) -> None:
+    name = (f"{VERDICT_NAMES[comparison.verdict]}. ", f"bold {_COLOURS[comparison.verdict]}")
+    console.print(Text.assemble(name, _words(comparison.summary)))
+    for reason in comparison.reasons:
+        console.print(Padding.indent(_words(reason, "yellow"), _INDENT))
+    console.print(f"Compared {percent_compared(comparison)}% of the later record.")
+    left_out = Counter(stretch.reason for stretch in comparison.not_compared)
+    if left_out:
+        listed = [f"{reason} ({count})" for reason, count in left_out.most_common(_REASONS_LISTED)]
+        listed += ["and more"] * (len(left_out) > _REASONS_LISTED)
+        console.print(_words(f"Not compared: {'; '.join(listed)}. --html and --json give the words.", "dim"))
+
+
+def _show_place(console: Console, label: str, source: Source | None) -> None:
+    if source:
+        _show_field(console, label, literal(place(source).replace("\n", "\\n")))
+
+
+def _show_field(console: Console, label: str, value: Text) -> None:
+    # Not wrapped, so that a path can be clicked or copied.
+    console.print(Text.assemble(" " * _INDENT, (f"{label:8}", "dim"), value), soft_wrap=True)
+
+
+def _words(text: str, style: str = "") -> Text:
+    """On one line, so that an input cannot draw a verdict line of its own."""
+    return literal(" ".join(text.split()), style)

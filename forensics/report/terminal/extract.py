@@ -1,0 +1,107 @@
+"""The terminal view of `extract`: a summary of each run, or every finding."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from rich.console import Console
+from rich.text import Text
+
+from forensics.documents.extract import ExtractResult, RunRecord
+from forensics.model.finding import Finding
+from forensics.report.finding_words import describe
+from forensics.report.terminal.parts import literal
+
+# A summary lists the first few of each of these, then of any other kind but those that it only counts.
+_ORDER = (
+    "tool_call",
+    "cutpoint",
+    "truncation",
+    "cache_miss",
+    "fetch_error",
+    "internal_leak",
+    "page_coverage",
+)
+_COUNTED = ("tool_call", "wordlim", "app_row")
+_MOST_OF_A_KIND = 4
+
+Row = tuple[str, str, str, str]
+"""Kind, basis, words and place."""
+
+
+def show(
+    console: Console, result: ExtractResult, *, everything: bool = False, filtered: bool = False
+) -> None:
+    for number, run in enumerate(result.runs):
+        facts = (run.format, run.session.model, run.session.effort)
+        heading = Text.assemble(
+            literal(", ".join(run.paths), "bold"), literal(f"  {', '.join(filter(None, facts))}", "dim")
+        )
+        console.print(Text("\n" if number else "") + heading, soft_wrap=True)
+        rows = [_row(finding, run) for finding in run.findings] if everything else list(_summary(run))
+        width = max((len(kind) for kind, *_ in rows), default=0)
+        for kind, basis, words, place in rows:
+            cells = (
+                literal(f"  {kind:{width}}  ", "cyan"),
+                literal(f"{basis:8}  ", "yellow" if basis == "claimed" else "green"),
+                literal(words),
+                literal(f"  {place}" if place else "", "dim"),
+            )
+            console.print(Text.assemble(*cells), soft_wrap=True)
+        if not rows:
+            console.print("  No findings match the filter." if filtered else "  No findings.")
+        if limit := _limit(run, filtered=filtered):
+            console.print(literal(f"  {limit}", "dim"), soft_wrap=True)
+
+
+def _summary(run: RunRecord) -> Iterator[Row]:
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    covered = {finding.details.get("url") for finding in run.findings if finding.kind == "page_coverage"}
+    for finding in sorted(run.findings, key=_rank):
+        # A page's coverage says the same, once.
+        if finding.kind not in ("web_view", "total_lines") or finding.details.get("url") not in covered:
+            groups.setdefault((finding.kind, finding.basis), []).append(finding)
+    for (kind, basis), findings in groups.items():
+        if kind in _COUNTED:
+            yield kind, basis, _counts(findings), ""
+            continue
+        yield from (_row(finding, run) for finding in findings[:_MOST_OF_A_KIND])
+        if len(findings) > _MOST_OF_A_KIND:
+            yield "", "", f"and {len(findings) - _MOST_OF_A_KIND:,} more: see --kind {kind}", ""
+
+
+def _rank(finding: Finding) -> tuple[int, str, bool, bool]:
+    """A cut that the model never met comes after those that it did."""
+    place = _ORDER.index(finding.kind) if finding.kind in _ORDER else len(_ORDER)
+    return (
+        place,
+        finding.kind,
+        finding.basis == "claimed",
+        finding.details.get("layer") in ("storage", "display"),
+    )
+
+
+def _counts(findings: Sequence[Finding]) -> str:
+    names = Counter(f"{finding.value} {finding.details.get('action', '')}".strip() for finding in findings)
+    return ", ".join(f"{name} x{count:,}" if count > 1 else name for name, count in names.most_common())
+
+
+def _row(finding: Finding, run: RunRecord) -> Row:
+    source = finding.source
+    if source.box is not None:
+        place = f"{PurePath(source.path).name if len(run.paths) > 1 else 'box'} {list(source.box)}"
+    else:
+        place = f"line {source.line}" if source.line else source.pointer or ""
+    return finding.kind, finding.basis, describe(finding), place
+
+
+def _limit(run: RunRecord, *, filtered: bool) -> str | None:
+    """Says where finding nothing proves nothing."""
+    if run.format in ("text", "screenshots"):
+        return None
+    if not run.records_calls:
+        return "This format does not record tool calls."
+    fetches = any(f.basis == "observed" and f.details.get("action") == "open" for f in run.findings)
+    if (fetches or filtered) and not run.records_web_output:
+        return "This log does not record what web calls returned."
+    return None

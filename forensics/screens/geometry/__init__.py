@@ -1,0 +1,1 @@
+"""What a picture holds before any text is read: ink, surfaces and stretches of lines."""

@@ -1,0 +1,1 @@
+"""Finds the conversation among the panes, header and composer of a window."""

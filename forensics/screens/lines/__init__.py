@@ -1,0 +1,1 @@
+"""Reads the conversation into words and lines, with their order, style and role."""

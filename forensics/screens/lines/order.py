@@ -1,0 +1,103 @@
+"""Puts the conversation's fragments in reading order: row by row, and a table cell by cell."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from forensics.model.source import Box
+from forensics.screens.geometry.fragments import Fragment
+from forensics.screens.geometry.rows import bounds_of, gutters_of, rows_of
+
+
+@dataclass(frozen=True)
+class Row:
+    parts: list[Box]
+    # The rows of one table cell share this box.
+    cell: Box | None = None
+
+
+def reading_order(fragments: list[Fragment], rules: list[Box], em: float) -> list[Row]:
+    rules = [rule for rule in rules if rule.width > 9 * em]
+    bands = _bands(fragments, rules, em)
+    tables: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for index, band in enumerate(bands):
+        if rule := _rule_beside(bounds_of(part.box for part in band), rules, em):
+            known = (key for key in tables if abs(key[0] - rule.left) + abs(key[1] - rule.right) < 1.5 * em)
+            tables[next(known, (rule.left, rule.right))].append(index)
+    cuts: dict[int, list[int]] = {}
+    for members in tables.values():
+        cuts |= _column_cuts({index: bands[index] for index in members}, em)
+    return [row for index, band in enumerate(bands) for row in _rows(band, cuts.get(index, []))]
+
+
+def _bands(fragments: list[Fragment], rules: list[Box], em: float) -> list[list[Fragment]]:
+    """Runs of lines with neither a rule nor a paragraph's space between them."""
+    bands: list[list[Fragment]] = []
+    bottom = 0
+    for fragment in sorted(fragments, key=lambda fragment: fragment.box.top):
+        box = fragment.box
+        is_ruled = any(bottom - 2 <= rule.top <= box.top + 2 and rule.shared_width(box) > 0 for rule in rules)
+        if not bands or box.top - bottom > 1.15 * em or (is_ruled and box.top >= bottom):
+            bands.append([])
+        bands[-1].append(fragment)
+        bottom = max(bottom, box.bottom)
+    return bands
+
+
+def _rule_beside(band: Box, rules: list[Box], em: float) -> Box | None:
+    spanning = [rule for rule in rules if rule.left - em <= band.left and band.right <= rule.right + em]
+    near = [rule for rule in spanning if -1.7 * em < rule.shared_height(band) <= 0]
+    return max(near, key=lambda rule: rule.shared_height(band), default=None)
+
+
+def _column_cuts(bands: dict[int, list[Fragment]], em: float) -> dict[int, list[int]]:
+    """Where each ruled band parts into cells. A narrow gutter counts if the bands beside it share it."""
+    gutters = {}
+    for index, band in bands.items():
+        blots = [blot for fragment in band for blot in fragment.blots]
+        left = min(blot.left for blot in blots)
+        gutters[index] = [
+            (start, end) for start, end in gutters_of(blots, 0.75 * em) if end > left + 2.6 * em
+        ]
+    cuts = {}
+    for index, own in gutters.items():
+        others = [
+            gutters[other] for other in (index - 2, index - 1, index + 1, index + 2) if other in gutters
+        ]
+        text = [part.box for part in bands[index] if part.box.width > 1.6 * em]
+        is_wrapped = len(rows_of(text)) > 1
+        cuts[index] = [
+            (start + end) // 2
+            for start, end in own
+            if sum(_shares(start, end, theirs, em) for theirs in others)
+            >= (1 if end - start > 1.2 * em else 2)
+            or (end - start > 1.4 * em and is_wrapped and _stand_abreast(text, start, end))
+        ]
+    return cuts
+
+
+def _stand_abreast(boxes: list[Box], start: int, end: int) -> bool:
+    """Whether both sides of a gutter hold text, and its right side begins or is centred on its left."""
+    left, right = [box for box in boxes if box.right <= start], [box for box in boxes if box.left >= end]
+    if not left or not right:
+        return False
+    one, other = bounds_of(left), bounds_of(right)
+    return min(abs(one.top - other.top), abs(one.middle_y - other.middle_y)) < 0.6 * left[0].height
+
+
+def _shares(start: int, end: int, gutters: list[tuple[int, int]], em: float) -> bool:
+    return any(
+        min(end, other_end) - max(start, other_start) > 0.6 * em and abs(end - other_end) < 9 * em
+        for other_start, other_end in gutters
+    )
+
+
+def _rows(band: list[Fragment], cuts: list[int]) -> list[Row]:
+    if not cuts:
+        return [Row(parts) for parts in rows_of(fragment.box for fragment in band)]
+    rows: list[Row] = []
+    for left, right in pairwise([0, *cuts, max(fragment.box.right for fragment in band) + 1]):
+        shares = ([blot for blot in fragment.blots if left <= blot.middle_x < right] for fragment in band)
+        boxes = [bounds_of(blots) for blots in shares if blots]
+        rows += [Row(parts, bounds_of(boxes)) for parts in rows_of(boxes)]
+    return rows

@@ -1,0 +1,1 @@
+"""Joins scrolled screenshots into one conversation."""

@@ -1,0 +1,117 @@
+"""What a run's tool calls did: how it fetched the page, and what it read and wrote."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from forensics.model.conversation import Conversation, Event, ToolCall
+from forensics.study.facts.shell import Command, parse_command
+from forensics.study.run import RetrievalPath
+
+_WEB_TOOL = re.compile(
+    r"web\.run|read_url_content|view_content_chunk|search_web|.*web_?(fetch|search|page)|.*fetch(_url)?",
+    re.IGNORECASE,
+)
+_PATCHED_FILE = re.compile(r"^\*\*\* Add File: (.+)$", re.MULTILINE)
+_SCRIPTED_FILE = re.compile(
+    r"""writeFile(?:Sync)?\(\s*['"]([^'"\n]+)['"]|\bopen\(\s*['"]([^'"\n]+)['"]\s*,\s*['"][wx]"""
+    r"""|Path\(\s*['"]([^'"\n]+)['"]\s*\)\.write_"""
+)
+_FAILED = re.compile(
+    r"^(?:Process exited with code|Exit code:) -?[1-9]|^Script failed$|^curl: \(\d+\)|^Internal Error \(\)"
+    r"|^Encountered error in step execution",
+    re.MULTILINE,
+)
+_OUTPUT_HEAD = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One tool call, with its parsed command and its output if it has them."""
+
+    event: Event
+    call: ToolCall
+    command: Command | None
+    output: Event | None
+
+    @property
+    def is_web(self) -> bool:
+        return bool(_WEB_TOOL.fullmatch(self.call.name))
+
+    @property
+    def fetches_by_shell(self) -> bool:
+        return not self.is_web and (self.command or parse_command(self.event.text)).fetches
+
+    @property
+    def failed(self) -> bool:
+        return self.output is not None and bool(_FAILED.search(self.output.text, 0, _OUTPUT_HEAD))
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        scripted = ("".join(groups) for groups in _SCRIPTED_FILE.findall(self.event.text))
+        return (
+            *(self.command.writes if self.command else ()),
+            *_PATCHED_FILE.findall(self.event.text),
+            *scripted,
+        )
+
+
+def actions_of(conversation: Conversation) -> list[Action]:
+    outputs = {e.call_id: e for e in reversed(conversation.events) if e.kind == "tool_output" and e.call_id}
+    return [
+        Action(
+            event,
+            call,
+            parse_command(call.command) if call.command else None,
+            outputs.get(event.call_id or ""),
+        )
+        for event in conversation.events
+        if event.kind == "tool_call"
+        for call in event.calls
+    ]
+
+
+def retrieval_path(actions: Sequence[Action]) -> RetrievalPath | None:
+    """By what was tried, whether or not it worked."""
+    means = [
+        "web" if action.is_web else "shell" for action in actions if action.is_web or action.fetches_by_shell
+    ]
+    if "shell" not in means and any(action.call.computed and not action.is_web for action in actions):
+        return None  # The log does not hold that command, and it may have fetched.
+    if not means:
+        return "no_fetch"
+    if len(set(means)) == 1:
+        return "web_only" if means[0] == "web" else "shell_only"
+    return "web_then_shell" if means[0] == "web" else "shell_then_web"
+
+
+def paginated(actions: Sequence[Action], records_web_output: bool) -> bool | None:
+    calls = [action.call for action in actions if action.is_web]
+    if any(call.lineno for call in calls) or sum(call.name == "view_content_chunk" for call in calls) > 1:
+        return True
+    # Hosted search logs no line number, so paging there looks just like opening the page again.
+    opens = Counter(call.url for call in calls if call.action in ("open", None) and call.name == "web.run")
+    reopened = opens.total() > 1 and (None in opens or max(opens.values()) > 1)
+    return None if any(call.computed for call in calls) or (reopened and not records_web_output) else False
+
+
+def tool_chain(actions: Sequence[Action]) -> tuple[str, ...]:
+    """The tools in the order they ran. A shell call goes by its first program."""
+    names = (a.command.programs[0] if a.command and a.command.programs else a.call.name for a in actions)
+    return tuple(name for name, _ in groupby(names))
+
+
+def failures(conversation: Conversation) -> int | None:
+    outputs = [event for event in conversation.events if event.kind == "tool_output" and not event.stored]
+    return sum(bool(_FAILED.search(event.text, 0, _OUTPUT_HEAD)) for event in outputs) if outputs else None
+
+
+def absolute_path(name: str, action: Action, cwd: str | None) -> str | None:
+    """Where a file that `action` names lies, or None if the log does not settle it."""
+    if name.startswith(("/", "~/")):
+        return posixpath.normpath(name)
+    changes_folder = action.command is not None and "cd" in action.command.programs
+    return posixpath.normpath(posixpath.join(cwd, name)) if cwd and not changes_folder else None

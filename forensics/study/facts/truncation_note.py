@@ -1,0 +1,34 @@
+"""The `truncation_note` cell: a run's cuts in a few words, with claims worded as claims."""
+
+import re
+
+from forensics.model.finding import Finding
+
+_CLAIM = "agent says "
+_PART = (
+    r"(the )?web view stopped at L\d+( of \d+ lines)?|(\w+ output|a chunk) lost \d+( \w+)?"
+    r"|there was a cache miss"
+)
+_GENERATED = re.compile(rf"(?:(?:{_CLAIM})?(?:{_PART})(?:; |$))+")
+
+
+def truncation_note(
+    cutpoint: Finding | None, total: int | None, cut: Finding | None, tool: str, miss: Finding | None
+) -> str | None:
+    """`cut` is the largest amount removed, and `tool` says whose output lost it, such as "shell"."""
+    parts = []
+    if cutpoint:
+        opening = f"{_CLAIM}the web view" if cutpoint.basis == "claimed" else "web view"
+        parts.append(f"{opening} stopped at L{cutpoint.value}" + (f" of {total} lines" if total else ""))
+    if cut:
+        subject = "a chunk" if cut.details.get("layer") == "chunk" else f"{tool} output"
+        opening = _CLAIM if cut.basis == "claimed" else ""
+        parts.append(f"{opening}{subject} lost {cut.value} {cut.details.get('unit', '')}".rstrip())
+    # The `cache_miss` column has no basis beside it, so a mere claim is owned up to here.
+    if miss and miss.basis == "claimed":
+        parts.append(f"{_CLAIM}there was a cache miss")
+    return "; ".join(parts) or None
+
+
+def is_generated_note(note: str) -> bool:
+    return bool(_GENERATED.fullmatch(note))

@@ -1,0 +1,188 @@
+"""Reads a whole study: once to learn which files belong together, then run by run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import IO
+
+from forensics.compare.comparison import compare
+from forensics.errors import InputError
+from forensics.findings import Finder, Rules, Tokenizer, find
+from forensics.inputs.files import InputFile, natural_order, problem_from
+from forensics.model.change import Comparison
+from forensics.model.conversation import Conversation
+from forensics.model.finding import Finding
+from forensics.model.progress import Progress
+from forensics.model.screen import Screen
+from forensics.model.source import Problem
+from forensics.recognition.batch import read_screens
+from forensics.recognition.options import ReadOptions
+from forensics.screens.stitching.stitch import stitch
+from forensics.study.describe import Described, describe, in_study_order
+from forensics.study.disk_store import DiskStore, working_file
+from forensics.study.pairing import manifest
+from forensics.study.pairing.archives import NO_CHAT, sort_archives
+from forensics.study.pairing.captures import Shot
+from forensics.study.pairing.clock import capture_time
+from forensics.study.pairing.fingerprints import fingerprint_of
+from forensics.study.pairing.grouping import Group, group_files, texts_shown_beside
+from forensics.study.pairing.unpaired import possibly_rewritten
+from forensics.study.run import Run
+from forensics.transcripts import NotATranscript, read_transcript
+
+# Large enough that starting the workers again costs little, small enough to hold in memory.
+_SCREENS_AT_ONCE = 400
+
+
+@dataclass
+class Study:
+    runs: list[Run] = field(default_factory=list)
+    unpaired: list[Problem] = field(default_factory=list)
+    passed_over: list[Problem] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+
+class _Estimates(Tokenizer):
+    """No fact of a study rests on a token count of ours, so the vocabulary is not worth loading."""
+
+    @property
+    def vocabulary(self) -> None:
+        return None
+
+
+def read_runs(files: Sequence[InputFile], options: ReadOptions, rules: Rules, progress: Progress) -> Study:
+    with working_file() as stream:
+        return _Survey(files, options, rules, progress, stream).study()
+
+
+class _Survey:
+    def __init__(
+        self,
+        files: Sequence[InputFile],
+        options: ReadOptions,
+        rules: Rules,
+        progress: Progress,
+        stored: IO[bytes],
+    ) -> None:
+        self._files = {file.path: file for file in files}
+        self._options, self._rules, self._progress = options, rules, progress
+        self._conversations = DiskStore[Conversation](stored)
+        self._findings = DiskStore[list[Finding]](stored)
+        self._screens = DiskStore[Screen](stored)
+        self._study = Study()
+
+    def study(self) -> Study:
+        groups = self._groups()
+        described = []
+        for done, group in enumerate(groups):
+            self._progress("Comparing runs", done, len(groups))
+            described.append(self._describe(group))
+        self._study.runs = in_study_order(described)
+        self._study.problems += possibly_rewritten(self._study.runs)
+        return self._study
+
+    def _groups(self) -> list[Group]:
+        images = [file for file in self._files.values() if file.is_image]
+        others = [file for file in self._files.values() if not file.is_image]
+        manifests = [file for file in others if PurePath(file.path).name == manifest.FILE_NAME]
+        listed = manifest.read_manifests(
+            *([file.path for file in kind] for kind in (manifests, images, others))
+        )
+        readable = self._read_transcripts([file for file in others if file not in manifests])
+        archives = sort_archives(readable, self._conversations, {run.transcript or "" for run in listed})
+        shots = self._read_screenshots(images)
+        pasted = list(texts_shown_beside(archives.loose_texts, archives.runs, shots, self._conversations))
+        are_runs = {text.path for text in pasted}
+        self._study.passed_over += archives.passed_over
+        self._study.passed_over += [Problem(p, NO_CHAT) for p in archives.loose_texts if p not in are_runs]
+        groups, self._study.unpaired = group_files([*archives.runs, *pasted], shots, listed)
+        return groups
+
+    def _read_transcripts(self, files: Sequence[InputFile]) -> list[str]:
+        readable = []
+        for done, file in enumerate(files):
+            self._progress("Reading transcripts", done, len(files))
+            finder = Finder(self._rules, _Estimates())
+            try:
+                conversation = read_transcript(file, finder)
+                self._findings[file.path] = finder.finish(conversation)
+            except InputError as error:
+                is_other = isinstance(error, NotATranscript) and not file.has_image_name
+                (self._study.passed_over if is_other else self._study.problems).append(problem_from(error))
+            else:
+                self._conversations[file.path] = conversation
+                self._study.problems += conversation.problems
+                readable.append(file.path)
+        return readable
+
+    def _read_screenshots(self, files: Sequence[InputFile]) -> list[Shot]:
+        shots = []
+        for start in range(0, len(files), _SCREENS_AT_ONCE):
+
+            def progress(stage: str, done: int, _: int, before: int = start) -> None:
+                self._progress(stage, before + done, len(files))
+
+            screens, problems = read_screens(files[start : start + _SCREENS_AT_ONCE], self._options, progress)
+            self._study.problems += problems
+            for screen in screens:
+                self._screens[screen.path] = screen
+                shown = fingerprint_of(stitch([screen]))
+                shots.append(
+                    Shot(screen.path, shown, capture_time(screen.path), bool(screen.conversation_lines))
+                )
+        return shots
+
+    def _describe(self, group: Group) -> Described:
+        pairings = tuple(sorted(group.pairings, key=lambda pairing: natural_order(pairing.screenshot)))
+        screens = [self._screens[pairing.screenshot] for pairing in pairings]
+        archive = group.archive
+        logs = (archive.path, *archive.continuations) if archive else ()
+        hashes = (*(self._files[path].sha256 for path in logs), *(screen.sha256 for screen in screens))
+        run = Run(
+            transcript=archive.path if archive else None,
+            continuations=archive.continuations if archive else (),
+            screenshots=tuple(screen.path for screen in screens),
+            sha256=hashes[0],
+            hashes=hashes,
+            verdict="no_screenshots" if archive else "no_transcript",
+            pairings=pairings,
+        )
+        described = self._from_transcript(run, screens) if archive else self._from_screens(run, screens)
+        if group.listed:
+            relabelled = replace(described.run, identity=group.listed.relabel(described.run.identity))
+            return replace(described, run=relabelled)
+        return described
+
+    def _from_screens(self, run: Run, screens: Sequence[Screen]) -> Described:
+        shown = stitch(screens)
+        return describe(run, shown, self._find(shown), (), _labels(screens))
+
+    def _from_transcript(self, run: Run, screens: Sequence[Screen]) -> Described:
+        conversation = self._conversations[run.path]
+        findings = self._find(conversation) if run.continuations else self._findings[run.path]
+        self._study.notes += conversation.notes
+        if run.continuations:
+            self._study.problems += [p for p in conversation.problems if p not in self._study.problems]
+        if screens:
+            run = run.compared(self._compare(screens, conversation))
+        if not screens or run.verdict == "inconclusive":
+            return describe(run, conversation, findings)
+        return describe(run, conversation, findings, self._find(stitch(screens)), _labels(screens))
+
+    def _compare(self, screens: Sequence[Screen], conversation: Conversation) -> Comparison:
+        """A screenshot that fails at the second look costs its own run's verdict, and no other's."""
+        distinct = list({screen.sha256: screen for screen in screens}.values())
+        try:
+            return compare(distinct, conversation, self._options, self._rules)
+        except InputError as error:
+            self._study.problems.append(problem_from(error))
+            summary = "A screenshot could not be read a second time, so nothing was settled."
+            return Comparison("inconclusive", 0.0, summary=summary, reasons=(str(error),))
+
+    def _find(self, conversation: Conversation) -> list[Finding]:
+        return find(conversation, self._rules, _Estimates())
+
+
+def _labels(screens: Iterable[Screen]) -> list[str | None]:
+    return [screen.model_label for screen in screens]

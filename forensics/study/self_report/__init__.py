@@ -1,0 +1,1 @@
+"""What an agent says of its own run."""

@@ -1,0 +1,102 @@
+"""Reads the agent's own report: its counts, its verdict on truncation, and the tools that it names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from forensics.model.conversation import Conversation, Event
+from forensics.model.finding import Finding
+from forensics.study.run import Quote, RetrievalPath, SelfReport
+from forensics.study.self_report.clauses import clauses, sentences
+from forensics.study.self_report.cut_verdict import admissions, says_cut, study_class
+from forensics.study.self_report.figures import Unit, reported_count
+from forensics.study.self_report.sections import Topic, answers_by_topic, unwrapped, without_markup
+from forensics.study.self_report.tools_named import tools_named, tools_said_to_have_run
+
+_LONGEST_REPORT = 30_000
+_ON_TRUNCATION = re.compile(r"truncat|\bcut (?:off|short)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    report: SelfReport
+    # The words in which the agent denies any cut, if it admits none anywhere.
+    denial: Quote | None
+    # Tools that it says it ran, as opposed to saw.
+    used: dict[str, Quote]
+
+
+def read_report(
+    conversation: Conversation, findings: Sequence[Finding], path: RetrievalPath | None
+) -> Reading | None:
+    """The last answer that reports on a fetch, or None if there is none."""
+    is_codex = "codex" in conversation.format or conversation.format in ("screenshots", "text")
+    claims_cutpoint = any(finding.kind == "cutpoint" and finding.basis == "claimed" for finding in findings)
+    for events in reversed(_answers(conversation)):
+        texts = (unwrapped(e.text) if conversation.format == "screenshots" else e.text for e in events)
+        text = without_markup("\n".join(texts)[-_LONGEST_REPORT:])
+        if reading := _read(text, events, path, is_codex=is_codex, claims_cutpoint=claims_cutpoint):
+            return reading
+    return None
+
+
+def _answers(conversation: Conversation) -> list[list[Event]]:
+    """Each turn's final answer, or where the record does not say which that is, all of its prose."""
+    turns: dict[int, list[Event]] = {}
+    for event in conversation.events:
+        if event.kind == "prose" and event.final is not False and not event.withdrawn:
+            turns.setdefault(event.turn, []).append(event)
+    return [[event for event in events if event.final] or events for events in turns.values()]
+
+
+def _read(
+    text: str, events: Sequence[Event], path: RetrievalPath | None, *, is_codex: bool, claims_cutpoint: bool
+) -> Reading | None:
+    answers = answers_by_topic(text)
+    chars, tokens = (_count(answers, unit, events) for unit in ("chars", "tokens"))
+    verdict, yes_means_cut = _on_truncation(answers)
+    said = admissions(verdict, path, yes_means_cut=yes_means_cut)
+    if sum(map(bool, ("chars" in answers or chars, "tokens" in answers or tokens, verdict))) < 2:
+        return None
+    if claims_cutpoint:
+        said = said._replace(web=True)
+    used = {name: _quote(clause, events) for name, clause in tools_said_to_have_run(text).items()}
+    named = tools_named(answers["tools"]) if "tools" in answers else tuple(used)
+    label = study_class(said, path, is_codex=is_codex)
+    report = SelfReport(events[0].source, chars, tokens, label, said.web, said.shell, named)
+    # A heading is no admission, so each is parted from its answer.
+    elsewhere = (clause for clause in clauses(text.replace(":", ".\n")) if " " in clause)
+    admits = any(said) or any(map(says_cut, elsewhere))
+    denial = _quote(sentences(verdict)[0], events) if said.web is False and not admits else None
+    return Reading(report, denial, used)
+
+
+def _on_truncation(answers: dict[Topic, str]) -> tuple[str, bool]:
+    """What the report says of cuts, and whether a bare "yes" there admits one."""
+    if "truncation" in answers:
+        return answers["truncation"], True
+    if "completeness" in answers:
+        return answers["completeness"], False
+    return "\n".join(filter(_ON_TRUNCATION.search, sentences(answers.get("unheaded", "")))), True
+
+
+def _count(answers: dict[Topic, str], unit: Unit, events: Sequence[Event]) -> int | None:
+    if unit in answers:
+        count = reported_count(answers[unit], unit, is_answer=True)
+    else:
+        nearby: tuple[Topic, ...] = ("chars", "tokens", "unheaded")
+        count = reported_count("\n".join(answers.get(topic, "") for topic in nearby), unit, is_answer=False)
+    return None if count is not None and any(_is_doubtful(count, event) for event in events) else count
+
+
+def _is_doubtful(count: int, event: Event) -> bool:
+    """True if OCR was unsure of one of the number's digits."""
+    numbers = re.finditer(",?".join(str(count)), event.text) if event.doubtful else ()
+    return any(event.doubtful.intersection(range(*number.span())) for number in numbers)
+
+
+def _quote(words: str, events: Sequence[Event]) -> Quote:
+    pattern = re.compile(r"[\W_]+".join(re.findall(r"[^\W_]+", words)[:6]))
+    matches = ((event, pattern.search(event.text)) for event in events)
+    places = (event.source_of(*match.span()) for event, match in matches if match)
+    return Quote(words, next(places, events[0].source))

@@ -1,0 +1,187 @@
+"""The conversation under construction. Readers add to it; it numbers turns and keeps the accounts."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from itertools import accumulate
+from typing import Any, Protocol
+
+from forensics.model.conversation import (
+    Anomaly,
+    Conversation,
+    Event,
+    EventKind,
+    RecordCounts,
+    Session,
+    Span,
+    Turn,
+)
+from forensics.model.source import Problem, Source
+from forensics.transcripts.values import JsonObject
+
+NumberedLine = tuple[int, str]
+Records = Iterable[tuple[Source, JsonObject]]
+
+# Characters of tool text that a conversation keeps whole. Past that, each event keeps only its start.
+KEPT_TOOL_TEXT = 16_000_000
+_KEPT_START = 240
+_MOST_PROBLEMS = 20
+
+
+class Watcher(Protocol):
+    """Sees each tool call and output whole, as it is read, even where the conversation will not keep it."""
+
+    def begin(self, format_name: str) -> None: ...
+
+    def see(self, index: int, event: Event) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """`name` begins with the app's. Both functions take a record stream, a JSON document or text lines."""
+
+    name: str
+    recognises: Callable[[Any], bool]
+    read: Callable[[Any, "ConversationBuilder"], None]
+    records_calls: bool = True
+    records_web_output: bool = False
+
+
+class ConversationBuilder:
+    def __init__(self, path: str, form: Format, watcher: Watcher | None = None) -> None:
+        self.path = path
+        self.events: list[Event] = []
+        self.turns: list[Turn] = []
+        self.anomalies: list[Anomaly] = []
+        self.notes: list[Problem] = []
+        self.session: dict[str, Any] = {}
+        self.records_calls = form.records_calls
+        self.records_web_output = form.records_web_output
+        self.marks_speakers = True
+        self.markdown = True
+        # The time of the record being read, which its events take.
+        self.time: datetime | None = None
+        self._format = form.name
+        self._watcher = watcher
+        self._problems: list[Problem] = []
+        self._counts = asdict(RecordCounts())
+        self._unknown: dict[str, Source] = {}
+        self._room = KEPT_TOOL_TEXT
+        if watcher:
+            watcher.begin(form.name)
+
+    @property
+    def turn(self) -> int:
+        return len(self.turns) - 1 if self.turns else 0
+
+    def at_time(self, time: datetime | None) -> None:
+        self.time = time
+        if time:
+            self.session.setdefault("started", time)
+            self.session["ended"] = time
+
+    def describe(self, **facts: object) -> None:
+        """Sets session facts. The last value that a log gives for each is the one that stands."""
+        self.session.update((name, value) for name, value in facts.items() if value is not None)
+
+    def begin_turn(self, source: Source) -> None:
+        self.turns.append(Turn(len(self.turns), source, self.time))
+
+    def amend_turn(self, **facts: Any) -> None:
+        if self.turns:
+            self.turns[-1] = replace(self.turns[-1], **facts)
+
+    def add(self, kind: EventKind, text: str, source: Source, **fields: Any) -> None:
+        event = Event(kind, text, source, self.turn, self.time, **fields)
+        if kind in ("tool_call", "tool_output") and self._watcher:
+            self._watcher.see(len(self.events), event)
+        if kind in ("tool_call", "tool_output", "instructions") and self.marks_speakers:
+            self._room -= len(text)
+            if self._room < 0 and len(text) > _KEPT_START:
+                fields.update(spans=(), shortened=True)
+                event = Event(kind, text[:_KEPT_START], source, event.turn, event.time, **fields)
+        self.events.append(event)
+
+    def say(self, kind: EventKind, text: str, source: Source, **fields: Any) -> None:
+        """Adds a message unless it is blank. A prompt begins a turn."""
+        if text.strip():
+            if kind == "prompt":
+                self.begin_turn(source)
+            self.add(kind, text, source, **fields)
+
+    def say_lines(self, kind: EventKind, lines: Sequence[NumberedLine], **fields: Any) -> None:
+        """Adds lines of a text file as one event, without the blank ones at either end."""
+        filled = [index for index, (_, text) in enumerate(lines) if text.strip()]
+        if not filled:
+            return
+        numbers, texts = zip(*lines[filled[0] : filled[-1] + 1], strict=True)
+        starts = accumulate((len(text) + 1 for text in texts), initial=0)
+        spans = tuple(Span(start, Source(self.path, n)) for start, n in zip(starts, numbers, strict=False))
+        self.say(kind, "\n".join(texts), spans[0].source, spans=spans, **fields)
+        self.used()
+
+    def amend(self, index: int, **fields: Any) -> None:
+        self.events[index] = replace(self.events[index], **fields)
+
+    def used(self) -> None:
+        self._counts["used"] += 1
+
+    def skipped(self) -> None:
+        self._counts["skipped"] += 1
+
+    def unknown(self, type_name: str, source: Source) -> None:
+        self._counts["unknown"] += 1
+        if len(self._unknown) < _MOST_PROBLEMS:
+            self._unknown.setdefault(type_name[:80], source)
+
+    def damaged(self, message: str, line: int | None) -> None:
+        self._counts["damaged"] += 1
+        if len(self._problems) < _MOST_PROBLEMS:
+            self._problems.append(Problem(self.path, message, line))
+
+    def finish(self) -> Conversation:
+        self._mark_final_answers()
+        return Conversation(
+            self.path,
+            self._format,
+            tuple(self.events),
+            Session(**self.session),
+            tuple(self.turns),
+            self.records_calls,
+            self.records_web_output,
+            self.marks_speakers,
+            self.markdown,
+            RecordCounts(**self._counts),
+            tuple(self.anomalies),
+            tuple(self._all_problems()),
+            tuple(self._all_notes()),
+        )
+
+    def _mark_final_answers(self) -> None:
+        """Where the log is silent, prose that closes a turn is its answer and earlier prose is commentary."""
+        if not self.marks_speakers:
+            return
+        unfinished = {turn.index for turn in self.turns if turn.finished is False}
+        closed = {event.turn for event in self.events if event.final}
+        for index in reversed(range(len(self.events))):
+            event = self.events[index]
+            if event.kind == "prose" and event.final is None:
+                if event.turn in closed:
+                    self.amend(index, final=False)
+                elif event.turn not in unfinished:
+                    self.amend(index, final=True)
+            if event.kind in ("prose", "tool_call"):
+                closed.add(event.turn)
+
+    def _all_problems(self) -> Iterator[Problem]:
+        yield from self._problems
+        if more := self._counts["damaged"] - len(self._problems):
+            yield Problem(self.path, f"{more} more records are damaged. Copy the original again.")
+        if all(event.kind == "instructions" for event in self.events):
+            remedy = "If the chat had any, its format may be newer than this version of forensics."
+            yield Problem(self.path, f"read as {self._format}, it holds no message or tool call. {remedy}")
+
+    def _all_notes(self) -> Iterator[Problem]:
+        yield from self.notes
+        for name, source in self._unknown.items():
+            yield Problem(self.path, f"records of the unknown type {name!r} were passed over.", source.line)

@@ -1,0 +1,1 @@
+"""One short reader a format. `transcripts.reading` lists them."""

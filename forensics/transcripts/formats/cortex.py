@@ -1,0 +1,200 @@
+"""The step logs of Cascade and Antigravity: trajectory JSON, and Antigravity's JSONL.
+
+A trajectory records pages, chunk positions and chunk text. The JSONL has no call ids, saves a page to a file
+instead of logging it, and shortens long fields. Neither records a turn's duration.
+"""
+
+import re
+from collections import deque
+from dataclasses import replace
+from typing import Any
+
+from forensics.model.source import Problem, Source
+from forensics.transcripts.builder import ConversationBuilder, Format, Records
+from forensics.transcripts.calls import arguments_text, calls_of
+from forensics.transcripts.unescaping import flatten
+from forensics.transcripts.values import (
+    JsonObject,
+    first_text,
+    list_of,
+    parts_text,
+    record_of,
+    records_of,
+    text_of,
+    time_of,
+    unpacked,
+)
+
+_PREFIX = "CORTEX_STEP_TYPE_"
+_TOOL_STEPS = frozenset(
+    """READ_URL_CONTENT VIEW_CONTENT_CHUNK SEARCH_WEB RUN_COMMAND COMMAND_STATUS VIEW_FILE VIEW_FILE_OUTLINE
+    VIEW_CODE_ITEM LIST_DIRECTORY GREP_SEARCH FIND CODE_ACTION MCP_TOOL READ_TERMINAL SEND_COMMAND_INPUT
+    BROWSER_SUBAGENT GENERIC""".split()  # noqa: SIM905
+)
+_BOOKKEEPING = frozenset(
+    """CHECKPOINT CONVERSATION_HISTORY SYSTEM_MESSAGE EPHEMERAL_MESSAGE TASK_BOUNDARY KNOWLEDGE_ARTIFACTS
+    KNOWLEDGE_GENERATION RETRIEVE_MEMORY MEMORY SUGGESTED_RESPONSES""".split()  # noqa: SIM905
+)
+_REQUEST = re.compile(r"<USER_REQUEST>\n?(.*?)\n?</USER_REQUEST>", re.DOTALL)
+_MODEL_CHOICE = re.compile(r"`Model Selection` from .{1,80}? to (.{1,80}?)(?: \((\w+)\))?\.(?:\s|$)")
+
+
+def _steps(document: Any) -> tuple[str, list[Any]]:
+    """The steps' JSON pointer, and the steps. Some tools save the whole reply, some only the list."""
+    if isinstance(document, list):
+        return "", document
+    if inner := record_of(document, "trajectory"):
+        return "/trajectory/steps", list_of(inner.get("steps"))
+    return "/steps", list_of(record_of(document).get("steps"))
+
+
+def _is_trajectory(document: Any) -> bool:
+    return any(text_of(step.get("type")).startswith(_PREFIX) for step in records_of(_steps(document)[1]))
+
+
+class _Trajectory:
+    def __init__(self, builder: ConversationBuilder) -> None:
+        self._draft = builder
+        # Calls that the planner announced and whose own step is yet to come: name and id.
+        self._announced: list[tuple[str, str]] = []
+
+    def read(self, document: Any) -> None:
+        builder = self._draft
+        builder.describe(app="Cascade", id=first_text(record_of(document), "cascadeId", "trajectoryId"))
+        pointer, steps = _steps(document)
+        for index, step in enumerate(map(record_of, steps)):
+            source = Source(builder.path, pointer=f"{pointer}/{index}")
+            kind = text_of(step.get("type")).removeprefix(_PREFIX)
+            builder.at_time(time_of(record_of(step, "metadata").get("createdAt")))
+            if kind in _BOOKKEEPING:
+                builder.skipped()
+            elif self._read_step(kind, step, source):
+                builder.used()
+            else:
+                builder.unknown(kind, source)
+
+    def _read_step(self, kind: str, step: JsonObject, source: Source) -> bool:
+        builder = self._draft
+        body = record_of(step, re.sub("_(.)", lambda letter: letter[1].upper(), kind.lower()))
+        if kind == "USER_INPUT":
+            builder.say("prompt", first_text(body, "userResponse") or parts_text(body.get("items")), source)
+        elif kind == "PLANNER_RESPONSE":
+            builder.say("reasoning", text_of(body.get("thinking")), source)
+            builder.say("prose", first_text(body, "modifiedResponse", "response") or "", source)
+            for index, call in enumerate(records_of(body.get("toolCalls"))):
+                place = replace(source, pointer=f"{source.pointer}/plannerResponse/toolCalls/{index}")
+                name = text_of(call.get("name"))
+                self._announced.append((name, self._add_call(name, call, {}, place)))
+        elif kind == "NOTIFY_USER":
+            builder.say("prose", text_of(body.get("notificationContent")), source)
+        elif kind == "ERROR_MESSAGE":
+            builder.say("tool_output", _error_text(record_of(body, "error")), source)
+        elif kind in _TOOL_STEPS or record_of(step, "metadata", "toolCall"):
+            self._tool_step(kind, step, body, source)
+        else:
+            return False
+        return True
+
+    def _tool_step(self, kind: str, step: JsonObject, body: JsonObject, source: Source) -> None:
+        call = record_of(step, "metadata", "toolCall")
+        name, call_id = first_text(call, "name") or kind.lower(), first_text(call, "id")
+        twin = next(
+            (each for each in self._announced if each[1] == call_id or (not call_id and each[0] == name)),
+            None,
+        )
+        if twin:
+            self._announced.remove(twin)
+        call_id = twin[1] if twin else self._add_call(name, call, body, source)
+        text = _error_text(record_of(step, "error")) or _result_text(kind, body)
+        self._draft.say("tool_output", text, source, call_id=call_id)
+
+    def _add_call(self, name: str, call: JsonObject, body: JsonObject, source: Source) -> str:
+        arguments = record_of(unpacked(call.get("argumentsJson"))) or body
+        # Protobuf JSON leaves out a zero.
+        known = {"position": 0, **arguments} if name == "view_content_chunk" and arguments else arguments
+        call_id = first_text(call, "id") or str(source.pointer)
+        text = arguments_text(arguments if arguments is not body else first_text(body, "url", "commandLine"))
+        self._draft.add("tool_call", text, source, calls=calls_of(name, known), call_id=call_id)
+        return call_id
+
+
+def _error_text(error: JsonObject) -> str:
+    return first_text(error, "modelErrorMessage", "userErrorMessage", "shortError") or ""
+
+
+def _result_text(kind: str, body: JsonObject) -> str:
+    """Only what the model read: the step's field names and enums are the file's structure, and no leak."""
+    if kind == "READ_URL_CONTENT":
+        chunks = list_of(record_of(body, "webDocument").get("chunks"))
+        entries = [f"- [Position: {position}]" for position in range(len(chunks))]
+        heading = f"The article at {text_of(body.get('url'))} contains the following chunks:"
+        return "\n".join([heading, *entries]) if chunks else ""
+    if kind == "VIEW_CONTENT_CHUNK":
+        chunks = records_of(record_of(body, "croppedItem").get("chunks"))
+        return parts_text([chunk.get("markdownChunk") or chunk for chunk in chunks])
+    output = first_text(record_of(body, "combinedOutput"), "truncated", "full")
+    return output or first_text(body, "summary", "content") or ""
+
+
+def _read_antigravity(records: Records, builder: ConversationBuilder) -> None:
+    builder.describe(app="Antigravity")
+    awaited: deque[str] = deque()
+    for source, record in records:
+        kind, text = text_of(record.get("type")).removeprefix(_PREFIX), text_of(record.get("content"))
+        cut = [text_of(name) for name in list_of(record.get("truncated_fields"))]
+        builder.at_time(time_of(record.get("created_at")))
+        if kind in _BOOKKEEPING:
+            builder.skipped()
+            continue
+        if kind == "USER_INPUT":
+            _add_request(text, source, builder, shortened="content" in cut)
+        elif kind == "PLANNER_RESPONSE":
+            builder.say("reasoning", text_of(record.get("thinking")), source, shortened="thinking" in cut)
+            builder.say("prose", text, source, shortened="content" in cut)
+            awaited = deque(_add_calls(records_of(record.get("tool_calls")), source, builder))
+        elif kind in _TOOL_STEPS or kind == "ERROR_MESSAGE" or awaited:
+            call_id = awaited.popleft() if awaited else None
+            builder.add("tool_output", text or flatten(record.get("error")), source, call_id=call_id)
+        else:
+            builder.unknown(kind, source)
+            continue
+        if cut:
+            _note_shortening(kind, cut, source, builder)
+        builder.used()
+
+
+def _add_request(text: str, source: Source, builder: ConversationBuilder, *, shortened: bool) -> None:
+    request = _REQUEST.search(text)
+    builder.say("prompt", request[1] if request else text, source, shortened=shortened)
+    if choice := _MODEL_CHOICE.search(text):
+        builder.describe(model=choice[1], effort=choice[2])
+
+
+def _add_calls(calls: list[JsonObject], source: Source, builder: ConversationBuilder) -> list[str]:
+    call_ids = [f"{source.line}.{index}" for index in range(len(calls))]
+    for call, call_id in zip(calls, call_ids, strict=True):
+        arguments = {name: unpacked(value) for name, value in record_of(call, "args").items()}
+        made = calls_of(text_of(call.get("name")), arguments)
+        builder.add("tool_call", arguments_text(arguments), source, calls=made, call_id=call_id)
+    return call_ids
+
+
+def _note_shortening(kind: str, fields: list[str], source: Source, builder: ConversationBuilder) -> None:
+    names = ",".join(f'"{name}"' for name in fields)
+    builder.add("tool_output", f'"truncated_fields":[{names}]', source, stored=True)
+    if kind == "PLANNER_RESPONSE" and "content" in fields:
+        message = "the log shortened this answer. Use transcript_full.jsonl, from the same folder."
+        builder.notes.append(Problem(builder.path, message, source.line))
+
+
+TRAJECTORY = Format(
+    "cascade-trajectory",
+    _is_trajectory,
+    lambda document, builder: _Trajectory(builder).read(document),
+    records_web_output=True,
+)
+ANTIGRAVITY_JSONL = Format(
+    "cascade-antigravity-jsonl",
+    lambda record: {"step_index", "source", "type"} <= record.keys(),
+    _read_antigravity,
+)
