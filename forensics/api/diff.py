@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from forensics.compare.change_ids import with_ids
 from forensics.compare.comparison import Record, compare
 from forensics.documents.base import inputs_of
 from forensics.documents.diff import DiffResult
@@ -66,6 +67,7 @@ def diff(
         if not records[-1] or (conversation and not conversation.events):
             first = next(problem for problem in problems if problem.path in paths)
             raise ForensicsError(first.message, first.path)
+    digests = {file.path: file.sha256 for files, _ in sides for file in files}
     result = DiffResult(
         inputs=inputs_of(dict.fromkeys(file for files, _ in sides for file in files)),
         engine=engine_versions(options) if images else None,
@@ -73,7 +75,7 @@ def diff(
         notes=tuple(notes),
         before=tuple(file.path for file in sides[0][0]),
         after=tuple(file.path for file in sides[1][0]),
-        comparison=compare(records[0], records[1], options, rules),
+        comparison=with_ids(compare(records[0], records[1], options, rules), digests),
     )
     if html is not None:
         from forensics.report.html.evidence import evidence_page

@@ -19,6 +19,9 @@ ChangeKind = Literal[
 ]
 EDITS: frozenset[ChangeKind] = frozenset({"changed", "removed", "added"})
 Verdict = Literal["edited", "inconclusive", "display_only", "unchanged"]
+Condition = Literal["anchored", "visible", "comparable", "ordered", "read"]
+"""What must be shown before a difference is an edit. Text has no pixels, so there two do not apply."""
+Decision = Literal["same", "edit"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,14 @@ class Change:
     expected: bool | None = None
     # What the edit does to the findings, such as "cutpoint L305 became L385".
     effects: tuple[str, ...] = ()
+    # Depends only on the files' content and the change's place in them.
+    id: str = ""
+    # The conditions that an edit met.
+    proof: tuple[Condition, ...] = ()
+    # The condition that an unclear change did not meet.
+    failed: Condition | None = None
+    # What a person who looked at it decided.
+    decision: Decision | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +72,5 @@ class Comparison:
     reasons: tuple[str, ...] = ()
     not_compared: tuple[Uncompared, ...] = ()
     anomalies: tuple[Anomaly, ...] = ()
+    # What the tool found by itself, where decisions were applied.
+    unreviewed_verdict: Verdict | None = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import IO
 
+from forensics.compare.change_ids import with_ids
 from forensics.compare.comparison import compare
 from forensics.errors import InputError
 from forensics.findings import Finder, Rules, Tokenizer, find
@@ -165,7 +166,8 @@ class _Survey:
         if run.continuations:
             self._study.problems += [p for p in conversation.problems if p not in self._study.problems]
         if screens:
-            run = run.compared(self._compare(screens, conversation))
+            digests = dict(zip((run.path, *run.continuations, *run.screenshots), run.hashes, strict=True))
+            run = run.compared(with_ids(self._compare(screens, conversation), digests))
         if not screens or run.verdict == "inconclusive":
             return describe(run, conversation, findings)
         return describe(run, conversation, findings, self._find(stitch(screens)), _labels(screens))

@@ -8,8 +8,7 @@ import zstandard
 from forensics import limits
 from forensics.errors import InputError
 from forensics.model.conversation import RecordCounts
-from forensics.transcripts import NotATranscript
-from forensics.transcripts import builder
+from forensics.transcripts import NotATranscript, builder
 from tests.logs import answer, event, jsonl, prompt, rollout, said, shell, wrapped
 from tests.transcripts.examples import EXAMPLES
 
