@@ -20,6 +20,11 @@ _IMAGE_SIGNATURE = re.compile(
     rb"|....ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs])",
     re.DOTALL,
 )
+_VIDEO_SUFFIXES = (".mov", ".mp4", ".m4v", ".webm", ".mkv", ".avi")
+# QuickTime and MP4 by their first box, Matroska and WebM, and AVI.
+_VIDEO_SIGNATURE = re.compile(
+    rb"\x00...(?:ftyp|moov|mdat|wide|free)|\x1a\x45\xdf\xa3|RIFF....AVI ", re.DOTALL
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +35,18 @@ class InputFile:
     is_image: bool
     # True if the user named this very file, False if it was found in a folder.
     named: bool = True
+    # A video or an animated GIF. Such a file is no image.
+    is_recording: bool = False
+
+    @property
+    def is_capture(self) -> bool:
+        """A screenshot or a recording."""
+        return self.is_image or self.is_recording
 
     @property
     def has_image_name(self) -> bool:
-        """If it has one and is no image, it is a damaged screenshot and not a file of another kind."""
-        return self.path.lower().endswith(_IMAGE_SUFFIXES)
+        """If it has one and is no capture, it is a damaged one and not a file of another kind."""
+        return self.path.lower().endswith(_IMAGE_SUFFIXES + _VIDEO_SUFFIXES)
 
 
 def discover(paths: PathArgument | Iterable[PathArgument]) -> tuple[list[InputFile], list[Problem]]:
@@ -86,7 +98,19 @@ def _inspect(path: Path, *, named: bool) -> InputFile:
         raise InputError(describe_os_error(error), path) from error
     if not head:
         raise InputError("the file is empty. Capture or export it again.", path)
-    return InputFile(str(path), digest, status.st_size, bool(_IMAGE_SIGNATURE.match(head)), named)
+    is_image = bool(_IMAGE_SIGNATURE.match(head)) and not (head.startswith(b"GIF") and _is_animated(path))
+    is_recording = not is_image and bool(_IMAGE_SIGNATURE.match(head) or _VIDEO_SIGNATURE.match(head))
+    return InputFile(str(path), digest, status.st_size, is_image, named, is_recording)
+
+
+def _is_animated(gif: Path) -> bool:
+    from PIL import GifImagePlugin
+
+    try:
+        with GifImagePlugin.GifImageFile(gif) as picture:
+            return picture.is_animated
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError):
+        return False
 
 
 def _walk(folder: Path, entered: set[str], problems: list[Problem]) -> Iterator[Path]:

@@ -16,8 +16,15 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
 _CONVERT = "Convert it to PNG, on macOS with: sips -s format png FILE --out FILE.png"
 
 
-def open_picture(path: str, sha256: str | None = None) -> Image.Image:
-    """The image as RGB, in the coordinates that every box uses. With `sha256`, it must still match."""
+def open_picture(path: str, sha256: str | None = None, time: float | None = None) -> Image.Image:
+    """The image as RGB, in the coordinates that every box uses. With `sha256`, it must still match.
+
+    With `time`, the file is a recording, and the picture is its frame of that second.
+    """
+    if time is not None:
+        from forensics.inputs.video import frame_at
+
+        return Image.fromarray(frame_at(path, sha256, time)[..., ::-1])
     data = _read_bytes(path)
     if sha256 and hashlib.sha256(data).hexdigest() != sha256:
         raise InputError("changed while it was being read. Run again once it is fully written.", path)

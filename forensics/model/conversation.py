@@ -75,7 +75,7 @@ class Event:
         if source.box is None:
             return source
         others = [span.source for span in self.spans[first + 1 : last]]
-        boxes = [other.box for other in others if other.box and other.path == source.path]
+        boxes = [other.box for other in others if other.box and replace(other, box=source.box) == source]
         return replace(source, box=source.box.union(*boxes))
 
 

@@ -7,7 +7,7 @@ from forensics.model.source import Box
 
 Region = Literal["conversation", "chrome"]
 Role = Literal["prompt", "prose", "row", "tool_output", "timer"]
-Flaw = Literal["sliced", "cut_left", "cut_right", "elided", "covered"]
+Flaw = Literal["sliced", "cut_left", "cut_right", "elided", "covered", "streaming"]
 Setting = Literal["plain", "box", "cell"]
 
 # Below this, the recogniser itself is unsure of a character.
@@ -42,13 +42,17 @@ class Line:
     block: int = field(default=0, metadata={"private": True})
     setting: Setting = field(default="plain", metadata={"private": True})
     words: tuple[Word, ...] = field(default=(), metadata={"private": True})
+    # In a recording, the second of the frame that `box` refers to.
+    time: float | None = None
+    # In a recording, whether it was later folded away or replaced, and not merely scrolled out of view.
+    vanished: bool | None = None
 
     def hides(self, index: int) -> bool:
         """Whether the word at `index` is only partly shown."""
         is_cut = ("cut_left" in self.flaws and index == 0) or (
             "cut_right" in self.flaws and index == len(self.words) - 1
         )
-        return "sliced" in self.flaws or self.words[index].covered or is_cut
+        return "sliced" in self.flaws or "streaming" in self.flaws or self.words[index].covered or is_cut
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +61,8 @@ class Screen:
     sha256: str
     width: int
     height: int
+    # For a frame of a recording, its second.
+    time: float | None = field(default=None, kw_only=True)
     # Where the conversation is, or None if the image holds no text.
     panel: Box | None = None
     # The conversation's font size in pixels, as estimated from its letters.

@@ -65,6 +65,8 @@ class Source:
     line: int | None = None
     box: Box | None = None
     pointer: str | None = None
+    # In a recording, the second of the frame that `box` refers to.
+    time: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
