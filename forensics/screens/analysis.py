@@ -2,6 +2,8 @@
 
 from statistics import fmean
 
+from PIL.Image import Image
+
 from forensics.errors import InputError
 from forensics.inputs.images import open_picture
 from forensics.model.screen import Line, Screen, Setting, Word
@@ -24,14 +26,21 @@ from forensics.screens.lines.words import Piece
 
 
 def read_screen(path: str, sha256: str, engine: Engine, region: Box | None) -> Screen:
-    picture = open_picture(path, sha256)
+    return read_picture(open_picture(path, sha256), path, sha256, engine, region)
+
+
+def read_picture(
+    picture: Image, path: str, sha256: str, engine: Engine, region: Box | Layout | None
+) -> Screen:
+    """`region` is the conversation's box or layout, where that is known already."""
     page = find_geometry(picture)
     reader = LineReader(page.ink, engine)
-    if region and not region.overlaps(page.ink.bounds):
+    if isinstance(region, Box) and not region.overlaps(page.ink.bounds):
         raise InputError(
             f"--region lies outside its {picture.width} x {picture.height} pixels. Give a box inside.", path
         )
-    layout = Layout(region.clipped(page.ink.bounds)) if region else find_layout(page, reader)
+    known = Layout(region.clipped(page.ink.bounds)) if isinstance(region, Box) else region
+    layout = known or find_layout(page, reader)
     panel = layout.panel
     fragments, em, buttons = _conversation_ink(page, panel)
     rows, pieces = _read_rows(page, reader, fragments, panel, em)
