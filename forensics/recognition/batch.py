@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import partial
 
 from forensics import limits
-from forensics.errors import ForensicsError
 from forensics.inputs.files import InputFile
 from forensics.model.progress import Progress, no_progress
 from forensics.model.screen import Screen, screen_from
@@ -13,7 +13,8 @@ from forensics.model.source import Problem
 from forensics.recognition.cache import Cache
 from forensics.recognition.installed import engine_versions
 from forensics.recognition.options import ReadOptions
-from forensics.recognition.pool import ask_all, request_for, workers_for
+from forensics.recognition.pool import Failure, run_jobs, workers_for
+from forensics.recognition.worker import engine_for
 
 __all__ = ["engine_versions", "read_screens"]
 
@@ -33,23 +34,28 @@ def read_screens(
     missing = sorted(
         (file for file in distinct.values() if file.sha256 not in screens), key=lambda file: -file.size
     )
-    jobs = workers_for(options)
-    requests = [request_for(file.path, file.sha256, options, jobs // len(missing)) for file in missing]
+    workers = workers_for(options)
+    # With fewer files than workers, each takes several cores.
+    read = partial(_read, options, workers // max(len(missing), 1))
     failures: dict[str, str] = {}
     report = progress or no_progress
     report("Reading screenshots", len(screens), len(distinct))
-    with closing(ask_all(requests, jobs, limits.IMAGE_SECONDS)) as replies:
-        for index, reply in replies:
-            digest = missing[index].sha256
-            if "fatal" in reply:
-                raise ForensicsError(**reply["fatal"])
-            if "problem" in reply:
-                failures[digest] = reply["problem"]["message"]
+    with closing(run_jobs(read, missing, workers=workers, seconds=limits.IMAGE_SECONDS)) as outcomes:
+        for file, outcome in outcomes:
+            if isinstance(outcome, Failure):
+                failures[file.sha256] = outcome.message
             else:
-                cache.put(reply["screen"] | {"path": ""}, digest, options.region)
-                screens[digest] = screen_from(reply["screen"])
+                cache.put(asdict(replace(outcome, path="")), file.sha256, options.region)
+                screens[file.sha256] = outcome
             report("Reading screenshots", len(screens) + len(failures), len(distinct))
     return (
         [replace(screens[file.sha256], path=file.path) for file in files if file.sha256 in screens],
         [Problem(file.path, failures[file.sha256]) for file in files if file.sha256 in failures],
     )
+
+
+def _read(options: ReadOptions, threads: int, file: InputFile) -> Screen:
+    """Runs in a worker, so the parent never loads OpenCV."""
+    from forensics.screens.analysis import read_screen
+
+    return read_screen(file.path, file.sha256, engine_for(options, threads), options.region)

@@ -1,29 +1,38 @@
-"""Spreads requests over worker processes. One that crashes or hangs costs its own request and no more.
+"""Runs a function over jobs in worker processes. A job that crashes or hangs costs itself and no more."""
 
-The workers are plain child programs. Unlike multiprocessing they start alike on every system, and never
-import the caller's script.
-"""
-
-import json
 import os
+import pickle
 import queue
-import subprocess
-import sys
-import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from forensics.errors import ForensicsError, InputError
 from forensics.recognition.options import ReadOptions
 
-Message = dict[str, Any]
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
-# -P keeps the current folder, which may be the evidence, off the import path.
-WORKER = (sys.executable, "-P", "-m", "forensics.recognition.worker")
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+    from pebble import ProcessPool
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
 # More workers than this would take a laptop's memory for little gain, unless the user asks.
 _MOST_WORKERS = 8
+# Windows delivers Ctrl-C only between waits.
+_WAIT_SECONDS = 0.2
+# How often pebble's threads look up. Its own 0.1 would delay the end of every command.
+_POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Why a job gave no result, worded to follow the name of its file."""
+
+    message: str
 
 
 def usable_cores() -> int:
@@ -34,100 +43,108 @@ def workers_for(options: ReadOptions) -> int:
     return options.jobs or min(usable_cores(), _MOST_WORKERS)
 
 
-def request_for(path: str, sha256: str, options: ReadOptions, threads: int = 1) -> Message:
-    return {
-        "path": path,
-        "sha256": sha256,
-        "engine": options.engine,
-        "model_dir": options.model_dir and str(options.model_dir),
-        "region": options.region,
-        "threads": min(max(threads, 1), 4),
-    }
+def run_jobs(
+    function: Callable[[Job], Result], jobs: Sequence[Job], *, workers: int, seconds: float
+) -> Generator[tuple[Job, Result | Failure], None, None]:
+    """`Workers.run` in workers of its own. Closing the generator stops them."""
+    with Workers(min(workers, len(jobs))) as pool:
+        yield from pool.run(function, jobs, seconds=seconds)
 
 
-class _Worker:
-    def __init__(self, command: Sequence[str], seconds: float) -> None:
-        self._command, self._seconds = command, seconds
-        self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
-        self._dismissed = False
+class Workers:
+    """Processes that last, with their engines, from the first job to the end of the `with` block."""
 
-    def ask(self, request: Message) -> Message:
-        with self._lock:
-            if self._dismissed:
-                return {}
-            process = self._process = self._process or self._start()
-        assert process.stdin and process.stdout
-        watchdog = threading.Timer(self._seconds, process.kill)
-        watchdog.daemon = True
-        watchdog.start()
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._pool: ProcessPool | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.stop()  # type: ignore[no-untyped-call]
+            self._pool.join()
+
+    def run(
+        self, function: Callable[[Job], Result], jobs: Sequence[Job], *, seconds: float
+    ) -> Iterator[tuple[Job, Result | Failure]]:
+        """Yields each job with its outcome as it finishes. `seconds` limits each call.
+
+        `function` is defined at the top of a module, or is a `partial` of one that is. An InputError in it
+        is that job's Failure; any other ForensicsError is raised here.
+        """
+        if not jobs:
+            return
+        pool = self._pool = self._pool or _start(self._count)
+        finished: queue.SimpleQueue[tuple[Job, Future[Any]]] = queue.SimpleQueue()
         try:
-            process.stdin.write(json.dumps(request).encode() + b"\n")
-            process.stdin.flush()
-            reply: Message = json.loads(process.stdout.readline())
-        except (OSError, ValueError):
-            fault = f"took over {self._seconds:.0f} s" if watchdog.finished.is_set() else "crashed the reader"
-            self._stop()
-            return {"problem": {"message": f"reading it {fault}. Crop it to the conversation and try again."}}
-        finally:
-            watchdog.cancel()
-        return reply
-
-    def _start(self) -> "subprocess.Popen[bytes]":
-        environment = {**_ONE_THREAD, **os.environ}
-        if str(home := Path(__file__).parents[2]) not in environment.get("PYTHONPATH", ""):
-            environment["PYTHONPATH"] = os.pathsep.join(
-                filter(None, [environment.get("PYTHONPATH"), str(home)])
-            )
-        errors = None if os.environ.get("FORENSICS_DEBUG") else subprocess.DEVNULL
-        pipe = subprocess.PIPE
-        return subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=errors, env=environment)
-
-    def _stop(self) -> None:
-        with self._lock:
-            process, self._process = self._process, None
-        if process:
-            process.kill()
-            with suppress(OSError, ValueError), process:
-                process.wait()
-
-    def dismiss(self) -> None:
-        self._dismissed = True
-        self._stop()
+            for job in jobs:
+                # pebble unpickles under a lock that all workers share, and unpickling may import for long.
+                future = pool.schedule(_call, [pickle.dumps((function, job))], timeout=seconds)
+                future.add_done_callback(partial(lambda job, done: finished.put((job, done)), job))
+        except (OSError, RuntimeError) as error:
+            raise _cannot_start(error) from error
+        for _ in jobs:
+            job, done = _next_of(finished, pool)
+            yield job, _outcome(done, seconds)
 
 
-def ask_all(
-    requests: Sequence[Message], jobs: int, seconds: float, command: Sequence[str] = WORKER
-) -> Generator[tuple[int, Message], None, None]:
-    """Yields each request's index and reply as it comes. Closing the generator stops every worker."""
-    waiting: queue.SimpleQueue[tuple[int, Message]] = queue.SimpleQueue()
-    answered: queue.SimpleQueue[tuple[int, Message]] = queue.SimpleQueue()
-    for item in enumerate(requests):
-        waiting.put(item)
+def _start(count: int) -> "ProcessPool":
+    from pebble import CONSTS, ProcessPool
 
-    def work(worker: _Worker) -> None:
-        with suppress(queue.Empty):
-            while True:
-                index, request = waiting.get_nowait()
-                try:
-                    answered.put((index, worker.ask(request)))
-                except OSError as error:
-                    message = f"a worker cannot start ({error}). Try fewer with --jobs."
-                    answered.put((index, {"fatal": {"message": message, "path": None}}))
+    from forensics.recognition.process import WorkerContext, starting_processes
 
-    workers = [_Worker(command, seconds) for _ in range(min(jobs, len(requests)))]
+    CONSTS.sleep_unit = _POLL_SECONDS
     try:
-        for worker in workers:
-            threading.Thread(target=work, args=(worker,), daemon=True).start()
-        for _ in requests:
-            yield _next_reply(answered)
-    finally:
-        for worker in workers:
-            worker.dismiss()
+        # The pool's locks start a helper process, which needs the same care as a worker.
+        with starting_processes():
+            pool = ProcessPool(count, context=WorkerContext())
+            # Asking starts it.
+            if pool.active:
+                return pool
+    except OSError as error:
+        raise _cannot_start(error) from error
+    raise _cannot_start("they ended at once")
 
 
-def _next_reply(answered: "queue.SimpleQueue[tuple[int, Message]]") -> tuple[int, Message]:
-    # Windows delivers Ctrl-C only between waits.
-    while True:
+def _call(pickled: bytes) -> object:
+    function, job = pickle.loads(pickled)
+    return function(job)
+
+
+def _next_of(finished: "queue.SimpleQueue[Result]", pool: "ProcessPool") -> Result:
+    while pool.active:
         with suppress(queue.Empty):
-            return answered.get(timeout=0.2)
+            return finished.get(timeout=_WAIT_SECONDS)
+    raise _cannot_start("they ended at once")
+
+
+def _outcome(future: "Future[Result]", seconds: float) -> Result | Failure:
+    from concurrent.futures import BrokenExecutor
+
+    from pebble import ProcessExpired
+
+    remedy = "Crop it to the conversation and try again."
+    try:
+        return future.result()
+    except InputError as error:
+        return Failure(error.message)
+    except ForensicsError:
+        raise
+    except BrokenExecutor as error:
+        raise _cannot_start(error) from error
+    except TimeoutError:
+        return Failure(f"reading it took over {seconds:.0f} s. {remedy}")
+    except ProcessExpired:
+        return Failure(f"reading it crashed the reader. {remedy}")
+    except Exception as error:
+        if os.environ.get("FORENSICS_DEBUG"):
+            raise
+        return Failure(f"reading it crashed the reader ({type(error).__name__}: {error}). {remedy}")
+
+
+def _cannot_start(cause: object) -> ForensicsError:
+    return ForensicsError(
+        f"the workers cannot run ({cause}). Try fewer with --jobs, or run forensics doctor."
+    )

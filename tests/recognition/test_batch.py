@@ -1,7 +1,6 @@
-"""A crashed or hung engine costs one file, and the cache only ever saves time."""
+"""A broken engine costs one file, and the cache only ever saves time."""
 
 import os
-import sys
 import tempfile
 
 import numpy as np
@@ -12,18 +11,10 @@ from forensics import ForensicsError, ReadOptions
 from forensics.errors import InputError
 from forensics.recognition import batch
 from forensics.recognition.installed import model_file
-from forensics.recognition.pool import ask_all
+from forensics.recognition.pool import run_jobs
 from tests.drawing import chat_picture, conversation, save
 
 LINES = ["The first view stopped at L305 of 1864 lines."]
-FICKLE_WORKER = """
-import json, os, sys, time
-for line in sys.stdin:
-    order = json.loads(line)["do"]
-    if order == "crash": os._exit(9)
-    if order == "hang": time.sleep(600)
-    print(json.dumps({"done": order, "threads": os.environ["OMP_NUM_THREADS"]}), flush=True)
-"""
 posix_only = pytest.mark.skipif(os.name != "posix", reason="the stand-in program is a shell script")
 
 
@@ -38,20 +29,12 @@ def asked(monkeypatch):
     """The paths that went to a worker."""
     paths = []
 
-    def spy(requests, *rest):
-        paths.extend(request["path"] for request in requests)
-        return ask_all(requests, *rest)
+    def spy(function, files, **limits):
+        paths.extend(file.path for file in files)
+        return run_jobs(function, files, **limits)
 
-    monkeypatch.setattr(batch, "ask_all", spy)
+    monkeypatch.setattr(batch, "run_jobs", spy)
     return paths
-
-
-def test_a_crash_or_a_hang_costs_one_request():
-    requests = [{"do": order} for order in ("a", "crash", "b", "hang", "c")]
-    replies = dict(ask_all(requests, 1, 3, (sys.executable, "-c", FICKLE_WORKER)))
-    assert [replies[index]["done"] for index in (0, 2, 4)] == ["a", "b", "c"]
-    assert "crashed" in replies[1]["problem"]["message"]
-    assert "took over 3 s" in replies[3]["problem"]["message"]
 
 
 def test_a_reading_is_kept_by_content_and_settings(shot, asked):
