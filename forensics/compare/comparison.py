@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from forensics.compare import coverage, identity
 from forensics.compare.display import display_changes, second_copy
+from forensics.compare.logs import log_changes
 from forensics.compare.tokens.screenshots import pictured_side
 from forensics.compare.tokens.token import SPEECH, Side
 from forensics.compare.tokens.transcript import archived_side
@@ -47,6 +48,8 @@ def compare(before: Record, after: Record, options: ReadOptions, rules: Rules) -
     if not another_run:
         shown = _display_changes(views, after, differences)
         changes += map(_mirrored, shown) if is_reversed else shown
+        if views and isinstance(before, Conversation) and isinstance(after, Conversation):
+            changes += log_changes(before, after)
 
     compared = {token.origin for token in coverage.compared_tokens(views, 1)}
     reasons = [

@@ -22,7 +22,7 @@ from forensics.transcripts.calls import WEB
 # A script with no call of its own, or a wait for one, can print what an earlier script fetched.
 _MAY_PRINT_WEB_OUTPUT = frozenset({WEB, "exec", "wait"})
 _HEAD_SLICE = regex.compile(r"\.(?:slice|substring|substr)\(\s*0\s*,\s*(\d{1,9})\s*\)")
-_CALL_FIELDS = tuple(field.name for field in fields(ToolCall) if field.name != "name")
+_CALL_FIELDS = tuple(field.name for field in fields(ToolCall) if field.name not in ("name", "options"))
 
 
 class _Request(NamedTuple):

@@ -1,7 +1,7 @@
 """One record of a run, as events in order."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -32,6 +32,8 @@ class ToolCall:
     asks_approval: bool | None = None
     # True where a script computed some argument, so that the log does not hold its value.
     computed: bool | None = None
+    # The arguments given beside a command, such as its folder and its output limit.
+    options: str = field(default="", compare=False)
 
 
 EventKind = Literal[
@@ -89,6 +91,8 @@ class Turn:
     seconds: float | None = None
     answer_after: float | None = None
     finished: bool | None = None
+    model: str | None = None
+    effort: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,6 +93,8 @@ class ConversationBuilder:
 
     def add(self, kind: EventKind, text: str, source: Source, **fields: Any) -> None:
         event = Event(kind, text, source, self.turn, self.time, **fields)
+        if kind in ("prose", "tool_call") and self.turns and not self.turns[-1].model:
+            self.amend_turn(model=self.session.get("model"), effort=self.session.get("effort"))
         if kind in ("tool_call", "tool_output") and self._watcher:
             self._watcher.see(len(self.events), event)
         if kind in ("tool_call", "tool_output", "instructions") and self.marks_speakers:

@@ -1,0 +1,5 @@
+"""What two logs hold beside their wording: calls, outputs, link targets, the model and its level."""
+
+from forensics.compare.logs.changes import log_changes
+
+__all__ = ["log_changes"]
