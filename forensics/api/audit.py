@@ -11,6 +11,7 @@ from forensics.model.progress import Progress, no_progress
 from forensics.recognition.options import ReadOptions
 from forensics.report.html.audit import INDEX, check_folder, write_report
 from forensics.report.redaction import redacted
+from forensics.review.decisions import given_decisions
 
 
 def audit(
@@ -21,6 +22,7 @@ def audit(
     options: ReadOptions = ReadOptions(),
     patterns: PathArgument | None = None,
     progress: Progress | None = None,
+    decisions: PathArgument | None = None,
 ) -> AuditResult:
     """Pairs the screenshots under `paths` with the transcripts there, and diffs every run.
 
@@ -30,7 +32,9 @@ def audit(
     folder = None if out is None else Path(out)
     if folder:
         check_folder(folder)
-    result = read_study(AuditResult, paths, options, patterns, progress or no_progress)
+    result = read_study(
+        AuditResult, paths, options, patterns, progress or no_progress, decisions=given_decisions(decisions)
+    )
     if folder and not result.failed:
         result = replace(result, report=str(folder / INDEX))
     if redact:

@@ -18,6 +18,9 @@ from forensics.model.source import Problem
 from forensics.output import write_file
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.options import ReadOptions
+from forensics.review.decisions import given_decisions
+from forensics.review.questions import Questions
+from forensics.review.verdicts import judged
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import NotATranscript, read_transcript
 
@@ -41,12 +44,13 @@ def diff(
     patterns: PathArgument | None = None,
     html: PathArgument | None = None,
     progress: Progress | None = None,
+    decisions: PathArgument | None = None,
 ) -> DiffResult:
     """Compares two records of one run, or a folder's screenshots with the one transcript in it.
 
     Raises `ForensicsError` if either record is missing or unreadable.
     """
-    rules = load_rules(patterns)
+    rules, decided = load_rules(patterns), given_decisions(decisions)
     found = [_look_into(path) for path in (before, after) if path is not None]
     if after is None:
         sides = [_screenshots(found[0]), _transcript(found[0])]
@@ -68,14 +72,19 @@ def diff(
             first = next(problem for problem in problems if problem.path in paths)
             raise ForensicsError(first.message, first.path)
     digests = {file.path: file.sha256 for files, _ in sides for file in files}
+    earlier, later = (tuple(file.path for file in files) for files, _ in sides)
+    questions = Questions(decided, digests)
+    comparison = with_ids(compare(records[0], records[1], options, rules), digests)
+    comparison = judged(comparison, earlier, later, questions)
     result = DiffResult(
         inputs=inputs_of(dict.fromkeys(file for files, _ in sides for file in files)),
         engine=engine_versions(options) if images else None,
-        problems=tuple(problems),
+        problems=(*decided.problems, *problems),
         notes=tuple(notes),
-        before=tuple(file.path for file in sides[0][0]),
-        after=tuple(file.path for file in sides[1][0]),
-        comparison=with_ids(compare(records[0], records[1], options, rules), digests),
+        before=earlier,
+        after=later,
+        comparison=comparison,
+        review=questions.review(("edit", "unclear", "run")),
     )
     if html is not None:
         from forensics.report.html.evidence import evidence_page

@@ -11,6 +11,7 @@ from forensics.merge.apply import check_target, merge_runs
 from forensics.model.progress import Progress, no_progress
 from forensics.model.source import Problem
 from forensics.recognition.options import ReadOptions
+from forensics.review.decisions import given_decisions
 
 _DISPUTED = {
     "edited": "differs in wording from its screenshots. Its row follows the transcript.",
@@ -26,6 +27,7 @@ def results(
     options: ReadOptions = ReadOptions(),
     patterns: PathArgument | None = None,
     progress: Progress | None = None,
+    decisions: PathArgument | None = None,
 ) -> ResultsResult:
     """Merges the runs under `paths` into `csv`, and lists their cuts in cutpoints.csv beside it.
 
@@ -33,7 +35,9 @@ def results(
     """
     target = Path(csv)
     check_target(target)
-    result = read_study(ResultsResult, paths, options, patterns, progress or no_progress, [target])
+    result = read_study(
+        ResultsResult, paths, options, patterns, progress or no_progress, [target], given_decisions(decisions)
+    )
     if not result.all_runs:
         return result
     merge, problems = merge_runs(target, result.all_runs, dry_run=dry_run)

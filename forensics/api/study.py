@@ -13,6 +13,9 @@ from forensics.model.progress import Progress
 from forensics.model.source import Problem
 from forensics.recognition.batch import engine_versions
 from forensics.recognition.options import ReadOptions
+from forensics.review.decisions import Decisions, given_decisions
+from forensics.review.questions import Questions
+from forensics.review.reviewer import StudyReviewer
 from forensics.study.own_files import without_own_files
 from forensics.study.reading import read_runs
 
@@ -26,15 +29,18 @@ def read_study(
     patterns: PathArgument | None,
     progress: Progress,
     outputs: Sequence[Path] = (),
+    decisions: Decisions | None = None,
 ) -> D:
+    decisions = decisions or given_decisions(None)
     rules = load_rules(patterns)
     roots = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     found, problems = discover(roots)
     # An empty file, made ready for the rows, is no fault.
     problems = [p for p in problems if os.path.realpath(p.path) not in map(os.path.realpath, outputs)]
     files = without_own_files(found, outputs)
-    study = read_runs(files, options, rules, progress)
-    problems += [*study.problems, *study.unpaired]
+    questions = Questions(decisions, {file.path: file.sha256 for file in files})
+    study = read_runs(files, options, rules, progress, StudyReviewer(questions))
+    problems += [*decisions.problems, *study.problems, *study.unpaired]
     if not study.runs and not study.unpaired:
         advice = "no transcript or screenshot of a run was found. Name the study's folder."
         problems += [*study.passed_over[:5], Problem(", ".join(map(str, roots[:3])), advice)]
@@ -48,4 +54,5 @@ def read_study(
         runs_without_transcript=tuple(run for run in study.runs if not run.transcript),
         unpaired=tuple(shot.path for shot in study.unpaired),
         passed_over=tuple(study.passed_over),
+        review=questions.review(),
     )

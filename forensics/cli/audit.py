@@ -22,6 +22,7 @@ def audit(
     region: options.Region = None,
     model_dir: options.ModelDir = None,
     patterns: options.PatternsDir = None,
+    decisions: options.DecisionsFile = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Pair a study's screenshots with its transcripts, diff every run, and write a report."""
@@ -36,6 +37,7 @@ def audit(
             options=options.read_options(engine, jobs, no_cache, region, model_dir),
             patterns=patterns,
             progress=progress,
+            decisions=decisions,
         ),
         show,
         as_json,

@@ -31,6 +31,7 @@ def diff(
     no_cache: options.NoCache = False,
     region: options.Region = None,
     model_dir: options.ModelDir = None,
+    decisions: options.DecisionsFile = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show where two records of one run differ."""
@@ -45,6 +46,7 @@ def diff(
             patterns=patterns,
             html=html,
             progress=progress,
+            decisions=decisions,
         ),
         show,
         as_json,

@@ -31,6 +31,15 @@ ModelDir = Annotated[
 PatternsDir = Annotated[
     Path | None, typer.Option("--patterns", metavar="DIR", help="A folder of your own rules, added to ours.")
 ]
+DecisionsFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--decisions",
+        metavar="FILE",
+        readable=False,
+        help="What a person decided. Default: results/decisions.jsonl.",
+    ),
+]
 
 
 def read_options(

@@ -20,6 +20,7 @@ def results(
     region: options.Region = None,
     model_dir: options.ModelDir = None,
     patterns: options.PatternsDir = None,
+    decisions: options.DecisionsFile = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Feed every run's cutpoints into a CSV file. Typed cells are never changed."""
@@ -34,6 +35,7 @@ def results(
             options=options.read_options(engine, jobs, no_cache, region, model_dir),
             patterns=patterns,
             progress=progress,
+            decisions=decisions,
         ),
         show,
         as_json,

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from forensics.documents.base import Document, Exit
 from forensics.model.change import Comparison
+from forensics.model.review import Review
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +16,7 @@ class DiffResult(Document):
     before: tuple[str, ...]
     after: tuple[str, ...]
     comparison: Comparison = field(metadata={"inline": True})
+    review: Review = field(default_factory=Review)
 
     @property
     def exit_code(self) -> Exit:

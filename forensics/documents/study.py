@@ -1,9 +1,10 @@
 """What the results of `audit` and `results` share: a study's runs."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING
 
 from forensics.documents.base import Document
+from forensics.model.review import Review
 from forensics.model.source import Problem
 from forensics.study.run import Facts, Identity, Run
 
@@ -34,6 +35,7 @@ class StudyDocument(Document):
     unpaired: tuple[str, ...] = ()
     # Files that are neither a run's transcript nor a screenshot.
     passed_over: tuple[Problem, ...] = ()
+    review: Review = field(default_factory=Review)
 
     @property
     def all_runs(self) -> tuple[Run, ...]:

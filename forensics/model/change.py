@@ -21,7 +21,8 @@ EDITS: frozenset[ChangeKind] = frozenset({"changed", "removed", "added"})
 Verdict = Literal["edited", "inconclusive", "display_only", "unchanged"]
 Condition = Literal["anchored", "visible", "comparable", "ordered", "read"]
 """What must be shown before a difference is an edit. Text has no pixels, so there two do not apply."""
-Decision = Literal["same", "edit"]
+Answer = Literal["same", "edit", "unsure"]
+_DECIDED: dict[Answer, Verdict] = {"same": "unchanged", "edit": "edited", "unsure": "inconclusive"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,16 @@ class Change:
     # The condition that an unclear change did not meet.
     failed: Condition | None = None
     # What a person who looked at it decided.
-    decision: Decision | None = None
+    decision: Answer | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        """That of a comparison with no other change."""
+        if self.decision:
+            return _DECIDED[self.decision]
+        if self.kind in EDITS:
+            return "edited"
+        return "inconclusive" if self.kind == "unclear" else "display_only"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,5 +82,11 @@ class Comparison:
     reasons: tuple[str, ...] = ()
     not_compared: tuple[Uncompared, ...] = ()
     anomalies: tuple[Anomaly, ...] = ()
-    # What the tool found by itself, where decisions were applied.
+    # What the tool found by itself. `verdict` follows a person's decisions.
     unreviewed_verdict: Verdict | None = None
+    # What a person decided about `reasons`.
+    decision: Answer | None = None
+
+    @property
+    def is_reviewed(self) -> bool:
+        return bool(self.decision) or any(change.decision for change in self.changes)

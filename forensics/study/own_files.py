@@ -7,10 +7,11 @@ from pathlib import PurePath
 
 from forensics.inputs.files import InputFile
 
-# Every page, Markdown file and JSON document says who made it, within its first lines.
+# Every page, Markdown file, JSON document and decision says who made it, within its first lines.
 _SIGNATURE = re.compile(
     rb'\A<!doctype html>.*<meta name="generator" content="forensics |\A<!-- Made by forensics '
-    rb'|\A(?:\xef\xbb\xbf)?\s*\{\s*"schema":\s*\d+,\s*"tool":\s*\{\s*"name":\s*"forensics"',
+    rb'|\A(?:\xef\xbb\xbf)?\s*\{\s*"schema":\s*\d+,\s*"tool":\s*\{\s*"name":\s*"forensics"'
+    rb'|\A(?:\xef\xbb\xbf)?\s*\{\s*"forensics_decision":',
     re.DOTALL,
 )
 _HEAD_BYTES = 1024

@@ -28,6 +28,7 @@ from forensics.study.pairing.clock import capture_time
 from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.study.pairing.grouping import Group, group_files, texts_shown_beside
 from forensics.study.pairing.unpaired import possibly_rewritten
+from forensics.study.reviewer import Reviewer
 from forensics.study.run import Run
 from forensics.transcripts import NotATranscript, read_transcript
 
@@ -52,9 +53,11 @@ class _Estimates(Tokenizer):
         return None
 
 
-def read_runs(files: Sequence[InputFile], options: ReadOptions, rules: Rules, progress: Progress) -> Study:
+def read_runs(
+    files: Sequence[InputFile], options: ReadOptions, rules: Rules, progress: Progress, reviewer: Reviewer
+) -> Study:
     with working_file() as stream:
-        return _Survey(files, options, rules, progress, stream).study()
+        return _Survey(files, options, rules, progress, reviewer, stream).study()
 
 
 class _Survey:
@@ -64,10 +67,12 @@ class _Survey:
         options: ReadOptions,
         rules: Rules,
         progress: Progress,
+        reviewer: Reviewer,
         stored: IO[bytes],
     ) -> None:
         self._files = {file.path: file for file in files}
         self._options, self._rules, self._progress = options, rules, progress
+        self._reviewer = reviewer
         self._conversations = DiskStore[Conversation](stored)
         self._findings = DiskStore[list[Finding]](stored)
         self._screens = DiskStore[Screen](stored)
@@ -97,7 +102,9 @@ class _Survey:
         are_runs = {text.path for text in pasted}
         self._study.passed_over += archives.passed_over
         self._study.passed_over += [Problem(p, NO_CHAT) for p in archives.loose_texts if p not in are_runs]
-        groups, self._study.unpaired = group_files([*archives.runs, *pasted], shots, listed)
+        groups, unpaired = group_files([*archives.runs, *pasted], shots, listed)
+        groups, self._study.unpaired, set_aside = self._reviewer.regroup(groups, unpaired, shots)
+        self._study.passed_over += set_aside
         return groups
 
     def _read_transcripts(self, files: Sequence[InputFile]) -> list[str]:
@@ -147,6 +154,7 @@ class _Survey:
             sha256=hashes[0],
             hashes=hashes,
             verdict="no_screenshots" if archive else "no_transcript",
+            unreviewed_verdict="no_screenshots" if archive else "no_transcript",
             pairings=pairings,
         )
         described = self._from_transcript(run, screens) if archive else self._from_screens(run, screens)
@@ -156,8 +164,8 @@ class _Survey:
         return described
 
     def _from_screens(self, run: Run, screens: Sequence[Screen]) -> Described:
-        shown = stitch(screens)
-        return describe(run, shown, self._find(shown), (), _labels(screens))
+        shown, findings = self._reviewer.proofread(stitch(screens), self._find)
+        return describe(run, shown, findings, (), _labels(screens))
 
     def _from_transcript(self, run: Run, screens: Sequence[Screen]) -> Described:
         conversation = self._conversations[run.path]
@@ -167,10 +175,12 @@ class _Survey:
             self._study.problems += [p for p in conversation.problems if p not in self._study.problems]
         if screens:
             digests = dict(zip((run.path, *run.continuations, *run.screenshots), run.hashes, strict=True))
-            run = run.compared(with_ids(self._compare(screens, conversation), digests))
+            found = with_ids(self._compare(screens, conversation), digests)
+            run = run.compared(self._reviewer.judge(found, run.screenshots, (run.path, *run.continuations)))
         if not screens or run.verdict == "inconclusive":
             return describe(run, conversation, findings)
-        return describe(run, conversation, findings, self._find(stitch(screens)), _labels(screens))
+        _, on_screen = self._reviewer.proofread(stitch(screens), self._find, findings)
+        return describe(run, conversation, findings, on_screen, _labels(screens))
 
     def _compare(self, screens: Sequence[Screen], conversation: Conversation) -> Comparison:
         """A screenshot that fails at the second look costs its own run's verdict, and no other's."""

@@ -94,7 +94,7 @@ class Step:
 @dataclass(frozen=True, slots=True)
 class Pairing:
     screenshot: str
-    method: Literal["manifest", "folder", "content", "time", "neighbour"]
+    method: Literal["manifest", "folder", "content", "time", "neighbour", "decision"]
     reason: str
 
 
@@ -109,6 +109,8 @@ class Run:
     # Of all its files. An earlier merge may have known the run by any one of them.
     hashes: tuple[str, ...] = field(default=(), metadata={"private": True})
     verdict: RunVerdict = "no_screenshots"
+    # What the tool found by itself. `verdict` follows a person's decisions.
+    unreviewed_verdict: RunVerdict | None = None
     coverage: float | None = None
     changes: tuple[Change, ...] = ()
     # Where the transcript disagrees with itself, which needs no screenshot.
@@ -126,7 +128,13 @@ class Run:
 
     def compared(self, comparison: Comparison) -> "Run":
         outcome = replace(self, verdict=comparison.verdict, coverage=comparison.coverage)
+        outcome = replace(outcome, unreviewed_verdict=comparison.unreviewed_verdict)
         return replace(outcome, changes=comparison.changes, comparison=comparison)
+
+    @property
+    def is_reviewed(self) -> bool:
+        """Whether a person had a say in its verdict."""
+        return bool(self.comparison and self.comparison.is_reviewed)
 
     @property
     def needs_attention(self) -> bool:

@@ -50,7 +50,8 @@ def possibly_rewritten(runs: Sequence[Run]) -> Iterator[Problem]:
             unpictured[run.identity.test_id].append(PurePath(run.path).name)
     for run in runs:
         names = unpictured[run.identity.test_id]
-        if names and not run.transcript and run.pairings[0].method != "manifest":
+        is_vouched_for = all(pairing.method in ("manifest", "decision") for pairing in run.pairings)
+        if names and not run.transcript and not is_vouched_for:
             listed = ", ".join(names[:3]) + " and more" * (len(names) > 3)
             yield Problem(
                 run.path,

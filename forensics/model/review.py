@@ -1,0 +1,94 @@
+"""What the tool asks a person, and what they answered."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from forensics.model.change import Change
+from forensics.model.source import Source
+
+Topic = Literal["edit", "unclear", "run", "capture", "number"]
+"""An `edit` or an `unclear` change; a `run` that is inconclusive as a whole; a `capture` that fits no
+transcript; a `number` with a digit that OCR doubted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A file that a question is about. A decision gives only the last folder of its path."""
+
+    path: str
+    sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    id: str
+    topic: Topic
+    asked: str
+    answer: str
+    note: str | None
+    time: datetime
+    files: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A run that a capture may be of. `answer` chooses it, and `path` is one of its files."""
+
+    answer: str
+    path: str
+    reason: str
+    # The numbers that both show.
+    shared: tuple[str, ...] = field(default=(), metadata={"private": True})
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    id: str
+    topic: Topic
+    asked: str
+    files: tuple[Evidence, ...]
+    # Why the tool could not decide.
+    reasons: tuple[str, ...] = ()
+    change: Change | None = field(default=None, metadata={"private": True})
+    # Of a number: its place, and how it was read.
+    source: Source | None = None
+    reading: str | None = None
+    # Of a capture: the likeliest runs, best first.
+    choices: tuple[Choice, ...] = ()
+    # None while the question is open.
+    decision: Decision | None = None
+
+    @property
+    def likeness(self) -> tuple[object, ...]:
+        """Equal where the very same question is posed at several places."""
+        if self.change:
+            return self.topic, self.change.before, self.change.after, self.change.failed
+        return self.topic, self.reading, self.reasons, self.id if self.topic == "capture" else None
+
+
+@dataclass(frozen=True, slots=True)
+class LapsedDecision:
+    """A decision that no longer applies."""
+
+    decision: Decision
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    # The decisions file, if there is one.
+    file: Evidence | None = None
+    # The most serious first.
+    questions: tuple[Question, ...] = ()
+    lapsed: tuple[LapsedDecision, ...] = ()
+    # How many decisions are about other files altogether.
+    unrelated: int = 0
+
+    @property
+    def open(self) -> list[Question]:
+        return [question for question in self.questions if not question.decision]
+
+    @property
+    def decided(self) -> list[Question]:
+        return [question for question in self.questions if question.decision]

@@ -1,0 +1,1 @@
+"""A person's decisions: what is asked, where the answers are kept, and how they bear on results."""

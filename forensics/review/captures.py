@@ -1,0 +1,167 @@
+"""Asks whose each unpaired capture is, and moves it to the run that a person chose."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, reduce
+
+from forensics.model.review import Choice, Decision, Question
+from forensics.model.source import Problem
+from forensics.review.answers import APART, ID_DIGITS, NONE
+from forensics.review.questions import Questions, question_id
+from forensics.study.pairing.captures import Shot
+from forensics.study.pairing.fingerprints import Fingerprint
+from forensics.study.pairing.fit import Fit, measure
+from forensics.study.pairing.grouping import Group
+from forensics.study.pairing.index import Candidate, RunIndex
+from forensics.study.run import Pairing
+
+_CHOICES = 4
+_NUMBERS_NAMED = 5
+_ASKED = "Which run does this capture show?"
+_TAKEN_OUT = "a person took it out of the run that it was paired with"
+_MAY_BE_REWRITTEN = "it fits no transcript, yet a transcript of its test has no capture"
+
+
+class Captures:
+    def __init__(self, groups: Sequence[Group], shots: Sequence[Shot], questions: Questions) -> None:
+        self._groups, self._questions = groups, questions
+        self._shots = {shot.path: shot for shot in shots}
+
+    def regroup(self, unpaired: Sequence[Problem]) -> tuple[list[Group], list[Problem], list[Problem]]:
+        """The runs, the captures that are still unpaired, and those that were set aside."""
+        left = {problem.path: problem for problem in unpaired}
+        doubts = {path: _reason_in(problem) for path, problem in left.items()}
+        doubts |= dict.fromkeys(self._may_be_rewritten(), _MAY_BE_REWRITTEN)
+        taken_out = self._taken_out()
+        doubts |= dict.fromkeys(taken_out, _TAKEN_OUT)
+        left |= {path: Problem(path, f"is unpaired: {_TAKEN_OUT}. Review it again.") for path in taken_out}
+        homes = {each.screenshot: at for at, group in enumerate(self._groups) for each in group.pairings}
+        chosen: dict[str, int] = {}
+        aside = []
+        for path in self._shots:
+            answer = self._ask(path, doubts.get(path), taken_out.get(path))
+            if answer == NONE and path in homes and not self._groups[homes[path]].archive:
+                chosen[path] = homes[path]
+            elif answer == NONE:
+                aside.append(Problem(path, "was set aside by a person, as no run's."))
+            elif answer in self._runs_by_answer:
+                chosen[path] = self._runs_by_answer[answer]
+        moved = {*chosen, *(problem.path for problem in aside)}
+        gone = left.keys() | moved
+        groups = [
+            replace(group, pairings=[p for p in group.pairings if p.screenshot not in gone])
+            for group in self._groups
+        ]
+        for path, run in chosen.items():
+            groups[run].pairings.append(Pairing(path, "decision", "a person put it here"))
+        still_left = [problem for path, problem in left.items() if path not in moved]
+        return [group for group in groups if group.archive or group.pairings], still_left, aside
+
+    def _ask(self, path: str, doubt: str | None, taken_out: Decision | None) -> str | None:
+        files = self._questions.evidence([path])
+        identifier = question_id("capture", files[0].sha256)
+        if not doubt and identifier not in self._questions.valid:
+            return None
+        reasons = (f"{doubt[0].upper()}{doubt[1:]}.",) if doubt else ()
+        question = Question(identifier, "capture", _ASKED, files, reasons, choices=self._choices(path))
+        answer = self._questions.ask(question)
+        order = list(self._questions.valid) if answer and taken_out else []
+        is_overruled = taken_out and order and order.index(taken_out.id) > order.index(identifier)
+        if is_overruled or not (answer == NONE or answer in self._runs_by_answer):
+            self._questions.asked[identifier] = question
+            return None
+        return answer
+
+    def _taken_out(self) -> dict[str, Decision]:
+        """The captures of each run that a person took apart. Its question stays, to be undone."""
+        apart = [decision for decision in self._questions.valid.values() if decision.answer == APART]
+        if not apart:
+            return {}
+        logs = (path for group in self._groups if group.archive for path in _files_of(group))
+        known = self._questions.evidence((*self._shots, *logs))
+        taken = {}
+        for decision in apart:
+            hashes = {file.sha256 for file in decision.files}
+            files = tuple(file for file in known if file.sha256 in hashes)
+            self._questions.ask(Question(decision.id, "run", decision.asked, files))
+            taken |= {file.path: decision for file in files if file.path in self._shots}
+        return taken
+
+    def _may_be_rewritten(self) -> Iterator[str]:
+        """A transcript in which most numbers were changed reads as another run."""
+        unpictured = {
+            test
+            for group in self._groups
+            if group.archive and not group.pairings
+            for test in group.archive.candidate.fingerprint.test_ids
+        }
+        for group in self._groups:
+            tests = {test for p in group.pairings for test in self._shots[p.screenshot].fingerprint.test_ids}
+            if not group.archive and not group.listed and tests & unpictured:
+                yield from _files_of(group)
+
+    @cached_property
+    def _runs_by_answer(self) -> dict[str, int]:
+        """Any file of a run stands for it."""
+        return {
+            file.sha256[:ID_DIGITS]: index
+            for index, group in enumerate(self._groups)
+            for file in self._questions.evidence(_files_of(group))
+        }
+
+    @cached_property
+    def _index(self) -> RunIndex:
+        return RunIndex([self._candidate(group) for group in self._groups])
+
+    def _candidate(self, group: Group) -> Candidate:
+        if group.archive:
+            return group.archive.candidate
+        paths = _files_of(group)
+        return Candidate(paths[0], reduce(Fingerprint.joined, (self._shots[p].fingerprint for p in paths)))
+
+    def _choices(self, path: str) -> tuple[Choice, ...]:
+        shot, runs = self._shots[path], self._index.runs
+        timely = self._index.on_screen_at(shot.taken)
+        near = dict.fromkeys((*self._index.like(shot.fingerprint), *timely))
+        fits = {
+            run: measure(shot.fingerprint, runs[run].fingerprint)
+            for run in near
+            if self._groups[run].archive or path not in _files_of(self._groups[run])
+        }
+        best = sorted(
+            fits, key=lambda run: (fits[run].same_test is False, -fits[run].points - (run in timely))
+        )
+        return tuple(
+            Choice(
+                self._questions.evidence([runs[run].path])[0].sha256[:ID_DIGITS],
+                runs[run].path,
+                _clues(fits[run], is_timely=run in timely),
+                fits[run].shared,
+            )
+            for run in best[:_CHOICES]
+        )
+
+
+def _files_of(group: Group) -> list[str]:
+    """A run's transcripts, or else its captures."""
+    if group.archive:
+        return [group.archive.path, *group.archive.continuations]
+    return [pairing.screenshot for pairing in group.pairings]
+
+
+def _reason_in(problem: Problem) -> str:
+    """Without the advice on folders and manifests, which an answer makes needless."""
+    return problem.message.removeprefix("is unpaired: ").rsplit(". ", 1)[0]
+
+
+def _clues(fit: Fit, *, is_timely: bool) -> str:
+    lacking = (*fit.replaced, *fit.absent)
+    clues = {
+        f"Has {fit.wording:.0%} of the capture’s wording.": True,
+        f"Shares {', '.join(fit.shared[:_NUMBERS_NAMED])}.": bool(fit.shared),
+        f"Lacks {', '.join(lacking[:_NUMBERS_NAMED])}.": bool(lacking),
+        f"Its timer {'agrees' if fit.timer_agrees else 'differs'}.": fit.timer_agrees is not None,
+        "Is of another test.": fit.same_test is False,
+        "Ran at the time of the capture.": is_timely,
+    }
+    return " ".join(clue for clue, holds in clues.items() if holds)

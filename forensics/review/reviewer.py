@@ -1,0 +1,40 @@
+"""Applies a decisions file while a study is read."""
+
+from collections.abc import Sequence
+
+from forensics.model.change import Comparison
+from forensics.model.conversation import Conversation
+from forensics.model.finding import Finding
+from forensics.model.source import Problem
+from forensics.review.answers import APART
+from forensics.review.captures import Captures
+from forensics.review.numbers import proofread
+from forensics.review.questions import Questions
+from forensics.review.verdicts import judged
+from forensics.study.pairing.captures import Shot
+from forensics.study.pairing.grouping import Group
+from forensics.study.reviewer import Find
+
+
+class StudyReviewer:
+    """A `study.reviewer.Reviewer`."""
+
+    def __init__(self, questions: Questions) -> None:
+        self._questions = questions
+
+    def regroup(
+        self, groups: Sequence[Group], unpaired: Sequence[Problem], shots: Sequence[Shot]
+    ) -> tuple[list[Group], list[Problem], list[Problem]]:
+        regrouped = Captures(groups, shots, self._questions).regroup(unpaired)
+        # A run that was taken apart and then put together again is an open question once more.
+        valid = self._questions.valid
+        self._questions.valid = {key: each for key, each in valid.items() if each.answer != APART}
+        return regrouped
+
+    def judge(self, comparison: Comparison, before: Sequence[str], after: Sequence[str]) -> Comparison:
+        return judged(comparison, before, after, self._questions)
+
+    def proofread(
+        self, shown: Conversation, find: Find, logged: Sequence[Finding] | None = None
+    ) -> tuple[Conversation, list[Finding]]:
+        return proofread(shown, find, logged, self._questions)

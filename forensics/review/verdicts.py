@@ -1,0 +1,68 @@
+"""Lays decisions over a comparison. What the tool found stays in it, beside them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from forensics.model.change import EDITS, Answer, Change, Comparison, Verdict
+from forensics.model.review import Question
+from forensics.review.answers import APART, EDIT, SAME
+from forensics.review.questions import Questions, question_id
+
+RUN_QUESTION = "Do the two records agree, as far as both go?"
+_SUMMARIES: dict[Verdict, str] = {
+    "edited": "After a person’s review, the wording differs between the two records.",
+    "inconclusive": "After a person’s review, it still cannot be told whether the two records agree.",
+    "display_only": "After a person’s review, all the wording that was compared agrees. "
+    "Only the display differs.",
+    "unchanged": "After a person’s review, all that was compared agrees.",
+}
+
+
+def judged(
+    comparison: Comparison, before: Sequence[str], after: Sequence[str], questions: Questions
+) -> Comparison:
+    changes = tuple(_decided(change, before, after, questions) for change in comparison.changes)
+    answer = None
+    if comparison.reasons:
+        files = questions.evidence((*before, *after))
+        identifier = question_id("run", sorted({file.sha256 for file in files}))
+        answer = questions.ask(Question(identifier, "run", RUN_QUESTION, files, comparison.reasons))
+    decided = replace(
+        comparison,
+        changes=changes,
+        decision=cast("Answer | None", None if answer == APART else answer),
+        unreviewed_verdict=comparison.verdict,
+    )
+    if not decided.is_reviewed:
+        return decided
+    verdict = _verdict(decided)
+    return replace(decided, verdict=verdict, summary=_SUMMARIES[verdict])
+
+
+def _decided(change: Change, before: Sequence[str], after: Sequence[str], questions: Questions) -> Change:
+    if change.kind not in (*EDITS, "unclear"):
+        return change
+    sides = ((change.before_source, before), (change.after_source, after))
+    question = Question(
+        change.id,
+        "edit" if change.kind in EDITS else "unclear",
+        f"Is it an edit: {_quoted(change.before)} before, and {_quoted(change.after)} after?",
+        questions.evidence(path for source, paths in sides for path in ([source.path] if source else paths)),
+        (change.reason,) if change.reason else (),
+        change,
+    )
+    return replace(change, decision=cast("Answer | None", questions.ask(question)))
+
+
+def _quoted(words: str) -> str:
+    return f"“{' '.join(words.split())}”" if words else "nothing"
+
+
+def _verdict(comparison: Comparison) -> Verdict:
+    found = {change.verdict for change in comparison.changes}
+    if comparison.decision == EDIT or "edited" in found:
+        return "edited"
+    if "inconclusive" in found or (comparison.reasons and comparison.decision != SAME):
+        return "inconclusive"
+    return "display_only" if "display_only" in found else "unchanged"

@@ -1,0 +1,28 @@
+"""The three points at which a person's decisions enter the reading of a study."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from forensics.model.change import Comparison
+from forensics.model.conversation import Conversation
+from forensics.model.finding import Finding
+from forensics.model.source import Problem
+from forensics.study.pairing.captures import Shot
+from forensics.study.pairing.grouping import Group
+
+Find = Callable[[Conversation], list[Finding]]
+
+
+class Reviewer(Protocol):
+    def regroup(
+        self, groups: Sequence[Group], unpaired: Sequence[Problem], shots: Sequence[Shot]
+    ) -> tuple[list[Group], list[Problem], list[Problem]]:
+        """The runs, the captures that are still unpaired, and those that were set aside."""
+
+    def judge(self, comparison: Comparison, before: Sequence[str], after: Sequence[str]) -> Comparison:
+        """`before` and `after` are the paths of the two records."""
+
+    def proofread(
+        self, shown: Conversation, find: Find, logged: Sequence[Finding] | None = None
+    ) -> tuple[Conversation, list[Finding]]:
+        """What a run's captures show, and the findings in it. `logged` are its transcript's, if any."""
