@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from forensics.findings.claims import Claims, claims_in
 from forensics.findings.coverage import chunk_coverage
+from forensics.findings.fetch_errors import FetchErrors
 from forensics.findings.outputs import Outputs
 from forensics.findings.passage import Medium, Passage
 from forensics.findings.rules import Rules
@@ -36,8 +37,10 @@ class Finder:
     def begin(self, format_name: str) -> None:
         self._medium = _MEDIA.get(format_name, "log")
         self._outputs = Outputs(self._rules, self._meter, format_name if self._medium == "log" else None)
+        self._fetch_errors = FetchErrors(self._rules)
 
     def see(self, index: int, event: Event) -> None:
+        self._fetch_errors.see(index, event, self._medium)
         if event.kind == "tool_call":
             self._outputs.read_call(index, event)
         # A pictured output is read later, with its neighbours.
@@ -46,6 +49,7 @@ class Finder:
 
     def finish(self, conversation: Conversation) -> list[Finding]:
         events, found = conversation.events, self._outputs.found
+        self._fetch_errors.add_to(found, conversation)
         for index, event in enumerate(events):
             if event.kind in ("prose", "reasoning"):
                 self._read_prose(index, event)
@@ -70,7 +74,7 @@ class Finder:
         passage = self._rules.passage(event, self._medium)
         shown = self._outputs.shown_calls(passage) if "web" in passage.text else ()
         for finding in (*shown, *claims_in(passage, self._rules)):
-            self._claims.add(index, passage, finding)
+            self._claims.add(index, passage, self._fetch_errors.classified(finding))
 
     def _read_row(self, index: int, event: Event) -> None:
         """On a screenshot, what looks like a row may be a line of output."""

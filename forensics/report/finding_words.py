@@ -72,8 +72,17 @@ def _chunks(read: int, details: Details) -> str:
     return _joined(counted, _given(details, "bytes_hidden", "{:,} bytes hidden"), details.get("url"))
 
 
+def _fetch_error(url: str | None, details: Details) -> str:
+    cause = _joined(details.get("status"), details.get("reason"), by=" ")
+    retry = {True: "retried", False: "not retried", None: None}[details.get("retried")]
+    approval = "with approval" if details.get("escalated") else None
+    return _joined(_joined(details.get("class"), cause, by=": "), _joined(retry, approval, by=" "), url)
+
+
 def _share(details: Details) -> str | None:
     """Rounded down, so that only a whole page is 100%."""
+    if details.get("claimed_cut"):
+        return "(but the agent says that the last is cut)"
     return f"({int(details['share'] * 100 + 1e-6)}%)" if "share" in details else None
 
 
@@ -92,6 +101,6 @@ _PHRASES: dict[str, Callable[[Any, Details], str]] = {
     "timer": _timer,
     "total_lines": lambda total, details: _joined(f"{total:,} lines", details.get("url")),
     "chunk_index": lambda count, details: _joined(f"{count:,} chunks listed", details.get("url")),
-    "fetch_error": lambda url, details: _joined(details.get("status"), details.get("reason"), url, by=" "),
+    "fetch_error": _fetch_error,
     "quoted_marker": lambda amount, details: f"quotes a cut of {amount:,} {details['unit']} made elsewhere",
 }

@@ -29,7 +29,7 @@ def flatten(value: object) -> str:
 
 def decode_output(text: str) -> str:
     """Decodes printed shell results and web views. Other JSON is a command's own output, and stays."""
-    if "\\" not in text and not text.startswith("{"):
+    if "\\" not in text and not text.startswith("{") and '"exit_code":' not in text:
         return text
     return "\n".join(map(_decode_line, text.split("\n"))) if _holds_envelope(text) else text
 

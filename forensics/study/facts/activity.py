@@ -7,14 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from forensics.findings.fetch_errors import WEB_TOOL
+from forensics.findings.shell import Command, parse_command
 from forensics.model.conversation import Conversation, Event, ToolCall
-from forensics.study.facts.shell import Command, parse_command
 from forensics.study.run import RetrievalPath
 
-_WEB_TOOL = re.compile(
-    r"web\.run|read_url_content|view_content_chunk|search_web|.*web_?(fetch|search|page)|.*fetch(_url)?",
-    re.IGNORECASE,
-)
 _PATCHED_FILE = re.compile(r"^\*\*\* Add File: (.+)$", re.MULTILINE)
 _SCRIPTED_FILE = re.compile(
     r"""writeFile(?:Sync)?\(\s*['"]([^'"\n]+)['"]|\bopen\(\s*['"]([^'"\n]+)['"]\s*,\s*['"][wx]"""
@@ -39,7 +36,7 @@ class Action:
 
     @property
     def is_web(self) -> bool:
-        return bool(_WEB_TOOL.fullmatch(self.call.name))
+        return bool(WEB_TOOL.fullmatch(self.call.name))
 
     @property
     def fetches_by_shell(self) -> bool:
@@ -99,8 +96,8 @@ def paginated(actions: Sequence[Action], records_web_output: bool) -> bool | Non
 
 
 def tool_chain(actions: Sequence[Action]) -> tuple[str, ...]:
-    """The tools in the order they ran. A shell call goes by its first program."""
-    names = (a.command.programs[0] if a.command and a.command.programs else a.call.name for a in actions)
+    """The tools in the order they ran. A shell call goes by the program that does its work."""
+    names = ((a.command and a.command.main_program) or a.call.name for a in actions)
     return tuple(name for name, _ in groupby(names))
 
 

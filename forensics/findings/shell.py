@@ -2,8 +2,9 @@
 
 import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 _LONGEST_COMMAND = 20_000
 _URL = re.compile(r"https?://|\$\{?\w*url", re.IGNORECASE)
@@ -22,46 +23,85 @@ _WRITES_UNNAMED = re.compile(
     r"\bcurl\b[^|;&]*\s(?:-[a-zA-Z]*O\b|--remote-name)|\b(?:wget|unzip|tar|gunzip|split|git|make|npm|pip)\b"
 )
 _FILE_NAME = re.compile(r"[\w~./\\: -]*[\w-]\.[A-Za-z]\w{0,7}|/[\w./-]+")
+# Assignments, the shell's own words, and programs that only run another, with their time limit.
+_BEFORE_A_PROGRAM = re.compile(
+    r"\w+=.*|if|then|elif|else|do|while|until|[!{}]|time|env|command|exec|sudo|g?timeout|\d+s?", re.DOTALL
+)
+_PREPARES = frozenset({"cd", "set", "export", "mkdir", "mktemp", "rm", "trap", "echo", "printf", "for"})
+_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
+_LITERAL_ASSIGNMENT = re.compile(r"(\w+)=([^$`]{1,500})")
+_SUBSTITUTION = re.compile(r"\$\((.+)\)", re.DOTALL)
 _HERE_DOCUMENT = re.compile(r"<<-?\s*(['\"]?)(\w+)\1([^\n]*)\n.*?(?:\n\s*\2\b|\Z)", re.DOTALL)
 _WRAPPER = re.compile(r"\S*\b(?:ba|z)?sh -l?c (['\"]?)(.*)\1", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    programs: tuple[str, ...]
+    # Each simple command in it: the program's name, then its arguments, then any file on its input.
+    steps: tuple[tuple[str, ...], ...]
     reads: tuple[str, ...]
     # All that it may have read: folders, globs and variables too, but never a search's pattern.
     looks_in: tuple[str, ...]
     writes: tuple[str, ...]
     fetches: bool
     writes_unnamed: bool
+    # True if it sends output to a file, whether or not the file has a literal name.
+    saves: bool
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        return tuple(step[0] for step in self.steps)
+
+    @property
+    def main_program(self) -> str | None:
+        """The one that fetches, else the first that does more than prepare."""
+        return min(self.programs, key=lambda name: (name not in _FETCHERS, name in _PREPARES), default=None)
 
 
 def parse_command(text: str) -> Command:
     text = text[:_LONGEST_COMMAND].strip()
     if wrapped := _WRAPPER.fullmatch(text):
         text = wrapped[2]
-    programs: list[str] = []
+    steps: list[tuple[str, ...]] = []
     reads: list[str] = []
     looks_in: list[str] = []
     writes: list[str] = []
-    for words in _simple_commands(_HERE_DOCUMENT.sub(r"\3", text)):
+    for words in _expanded(_simple_commands(_HERE_DOCUMENT.sub(r"\3", text))):
         redirected = [(sign, name) for sign, name in pairwise(words) if set(sign) <= set("<>&") and sign]
-        writes += [name for sign, name in redirected if ">" in sign]
-        reads += [name for sign, name in redirected if sign == "<"]
+        writes += [name for sign, name in redirected if ">" in sign and not name.isdecimal()]
+        fed = [name for sign, name in redirected if sign == "<"]
+        reads += fed
         taken = {word for pair in redirected for word in pair}
-        words = [word for word in words if word not in taken and not re.match(r"\w+=", word)]
+        words = list(dropwhile(_BEFORE_A_PROGRAM.fullmatch, (word for word in words if word not in taken)))
         if words:
             program = words[0].rpartition("/")[2].lower()
-            programs.append(program)
+            steps.append((program, *words[1:], *fed))
             reads += _operands_read(program, words[1:])
             looks_in += _operands_searched(program, words[1:])
             writes += _operands_written(program, words[1:])
-    fetches = bool(_FETCHING_CODE.search(text) or (_FETCHERS.intersection(programs) and _URL.search(text)))
-    writes_unnamed = bool(_WRITES_UNNAMED.search(text))
+    runs_fetcher = any(step[0] in _FETCHERS for step in steps)
     return Command(
-        tuple(programs), _files(reads), (*reads, *looks_in), _files(writes), fetches, writes_unnamed
+        tuple(steps),
+        _files(reads),
+        (*reads, *looks_in),
+        _files(writes),
+        fetches=bool(_FETCHING_CODE.search(text) or (runs_fetcher and _URL.search(text))),
+        writes_unnamed=bool(_WRITES_UNNAMED.search(text)),
+        saves=any(name != "-" for name in writes),
     )
+
+
+def _expanded(commands: list[list[str]]) -> Iterator[list[str]]:
+    """With the variables that the command itself set filled in, and quoted `$(...)` as commands too."""
+    values: dict[str, str] = {}
+    for words in commands:
+        words = [_VARIABLE.sub(lambda use: values.get(use[1] or use[2], use[0]), word) for word in words]
+        for word in words:
+            if inner := _SUBSTITUTION.search(word):
+                yield from _simple_commands(inner[1])
+        if len(words) == 1 and (assigned := _LITERAL_ASSIGNMENT.fullmatch(words[0])):
+            values[assigned[1]] = assigned[2]
+        yield words
 
 
 def _simple_commands(text: str) -> list[list[str]]:
