@@ -1,6 +1,6 @@
 """`extract`: the findings in screenshots, transcripts and pasted text."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from forensics.findings import Rules, Tokenizer, load_rules
 from forensics.inputs.files import InputFile, PathArgument, discover, problem_from
 from forensics.model.finding import Basis, Finding
 from forensics.model.progress import Progress
-from forensics.model.source import Problem
+from forensics.model.source import Problem, Source
 from forensics.output import write_file
 from forensics.recognition.options import ReadOptions
 from forensics.study.own_files import without_own_files
@@ -50,19 +50,34 @@ def extract(
         batch.read_images(images, options, progress)
     if not batch.runs and not problems:
         problems.append(Problem("", "no screenshot or transcript was found. Check the paths."))
+    given = {Path(file.path).resolve() for file in files}
+    parents, _ = discover(path for path in batch.parents if Path(path).resolve() not in given)
     result = ExtractResult(
-        inputs=inputs_of(files),
+        inputs=inputs_of([*files, *parents]),
         engine=batch.engine,
         problems=tuple(problems),
         notes=tuple(batch.notes),
         failed=not batch.runs,
         runs=tuple(batch.runs),
-        findings=tuple(finding for run in batch.runs for finding in run.findings),
+        findings=tuple(_each_once(batch.runs)),
     )
     if out is not None and not result.failed:
         content = result.to_csv() if Path(out).suffix.lower() == ".csv" else result.to_json() + "\n"
         write_file(Path(out), content, inputs=[file.path for file in files])
     return result
+
+
+def _each_once(runs: Sequence[RunRecord]) -> Iterator[Finding]:
+    """A fork's earlier turns are its parent's, and may have been listed with that or with another fork."""
+    given = {path for run in runs for path in run.paths}
+    inherited: set[Source] = set()
+    for run in runs:
+        yield from (
+            each
+            for each in run.findings
+            if each.source.path in run.paths or not (each.source.path in given or each.source in inherited)
+        )
+        inherited.update(each.source for each in run.findings if each.source.path not in run.paths)
 
 
 def _without_earlier_results(files: Sequence[InputFile]) -> list[InputFile]:
@@ -87,6 +102,7 @@ class _Batch:
     problems: list[Problem]
     notes: list[Problem] = field(default_factory=list)
     runs: list[RunRecord] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
     engine: Mapping[str, str] | None = None
 
     def read_transcripts(
@@ -120,6 +136,7 @@ class _Batch:
     def _add(self, record: Examined, paths: Sequence[str]) -> None:
         conversation = record.conversation
         self.problems += conversation.problems
+        self.parents += [path for path, _ in conversation.inherited]
         self.notes += conversation.notes
         self.notes += [Problem(each.source.path, each.message + ".") for each in conversation.anomalies]
         self.runs.append(RunRecord.of(conversation, paths, tuple(filter(self._is_wanted, record.findings))))

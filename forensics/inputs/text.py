@@ -2,15 +2,15 @@
 
 import codecs
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any, cast
 
-import orjson
+import msgspec
 import zstandard
 
 from forensics import limits
@@ -19,13 +19,16 @@ from forensics.inputs.files import describe_os_error
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _CONTROL_BYTES = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
-# UTF-32 comes first, since its mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Offered every code page, charset-normalizer takes short Western notes for Arabic, Korean or Cyrillic.
+# So Cyrillic is offered only for bytes that hold a whole word outside ASCII.
+_WESTERN = ["cp1252"]
+_CODE_PAGES = ["cp1252", "cp1251"]
+_FOREIGN_WORD = re.compile(rb"[\xc0-\xff]{3}")
+_HEAD_BYTES = 4096
+_FOREIGN_PHRASE = re.compile(rb"[ -~]{0,20}[\x80-\xff]+[ -~]{0,20}")
+# An escaped backslash, a whole surrogate pair, or half of one.
+_SURROGATE = re.compile(rb"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
 
 class NotATranscript(InputError):
@@ -33,47 +36,35 @@ class NotATranscript(InputError):
 
 
 class TooDeep(Exception):
-    """JSON nested past the limit."""
+    """JSON nested deeper than Python can follow."""
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def encoding_of(data: bytes) -> str:
+    """The codec for bytes that are not plain UTF-8. Ask of no others: it often takes UTF-8 for another."""
+    from charset_normalizer import from_bytes
 
-
-codecs.register_error("forensics-1252", _as_windows_1252)
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, with any byte that is not taken as Windows-1252, so that files of mixed origin read too."""
-    return data.decode("utf-8", "forensics-1252")
+    code_pages = _CODE_PAGES if _FOREIGN_WORD.search(data) else _WESTERN
+    candidates = ["utf_8", *_WIDE] if b"\0" in data else code_pages
+    match = from_bytes(data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
+    return match.encoding if match else candidates[0]
 
 
 def parse_json(data: bytes | str) -> Any:
     """Raises ValueError for what is not JSON, and TooDeep."""
     try:
-        return orjson.loads(data)
-    except orjson.JSONDecodeError as error:
-        if re.search("depth|recursion", error.msg):
-            raise TooDeep from None
-    # orjson refuses lone surrogates, NaN and Windows-1252, all of which turn up in logs.
-    try:
-        return json.loads(decode(data) if isinstance(data, bytes) else data, strict=False)
+        return msgspec.json.decode(data)
     except RecursionError:
         raise TooDeep from None
 
 
-def first_value(data: bytes) -> Any:
-    """The JSON value that `data` begins with, or None."""
-    try:
-        return json.JSONDecoder().raw_decode(decode(data))[0]
-    except (ValueError, RecursionError):
-        return None
+def without_half_characters(data: bytes) -> bytes:
+    """JavaScript apps cut text through an emoji, and log half a surrogate pair. That becomes U+FFFD."""
+    return _SURROGATE.sub(lambda escape: escape[1] or rb"\ufffd", data)
 
 
 @contextmanager
 def open_lines(path: str) -> Iterator[Iterator[bytes]]:
-    """The file's lines, split at LF alone and keeping their ends. Wide encodings arrive as UTF-8."""
+    """The file's lines in UTF-8, split at LF alone and keeping their ends."""
     try:
         with ExitStack() as stack:
             stream = stack.enter_context(Path(path).open("rb", buffering=limits.MEBIBYTE))
@@ -87,8 +78,7 @@ def open_lines(path: str) -> Iterator[Iterator[bytes]]:
     except zstandard.ZstdError as error:
         raise InputError(f"is damaged zstd data ({error}). Copy the original again.", path) from error
     except TooDeep:
-        message = f"nests JSON past the limit of {limits.JSON_DEPTH} levels. Check that it is the right file."
-        raise InputError(message, path) from None
+        raise InputError("nests JSON too deeply to be read. Check that it is the right file.", path) from None
 
 
 def read_whole(lines: Iterable[bytes], path: str) -> bytes:
@@ -102,7 +92,7 @@ def read_whole(lines: Iterable[bytes], path: str) -> bytes:
 
 
 def split_text(data: bytes, path: str) -> list[str]:
-    text = re.sub(r"\r+\n|\r", "\n", decode(data)) if b"\r" in data else decode(data)
+    text = (re.sub(rb"\r+\n|\r", b"\n", data) if b"\r" in data else data).decode()
     if text.count("\n") > limits.TEXT_LINES:
         raise InputError(f"has more than the limit of {limits.TEXT_LINES:,} lines. Split it.", path)
     return text.removesuffix("\n").split("\n")
@@ -128,25 +118,49 @@ def _check_unpacked_size(stream: IO[bytes], path: str) -> None:
 
 
 def _lines_of(stream: "io.BufferedReader", path: str) -> Iterator[bytes]:
-    head = stream.peek(4096)[:4096]
-    if encoding := _wide_encoding(head):
+    sample = stream.peek(limits.MEBIBYTE)
+    head = sample[:_HEAD_BYTES]
+    if b"\0" in head and (encoding := encoding_of(_whole_characters(head))) in _WIDE:
         text = io.TextIOWrapper(stream, encoding, errors="replace", newline="\n")
+        _refuse_if_binary(head.decode(encoding, "ignore").encode(), path)
         return (line.encode() for line in iter(partial(text.readline, limits.LINE_BYTES + 1), ""))
-    if len(_CONTROL_BYTES.findall(head)) > max(len(head) // 50, 1):
-        raise NotATranscript("is binary data, neither a known image nor a transcript. Check the file.", path)
+    _refuse_if_binary(head, path)
     if head.startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
-    return iter(partial(stream.readline, limits.LINE_BYTES + 1), b"")
+    return _as_utf8(iter(partial(stream.readline, limits.LINE_BYTES + 1), b""), sample)
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) * 0.35 and min(even, odd) < len(head) * 0.02:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def _whole_characters(head: bytes) -> bytes:
+    """A sample that ends on half a surrogate pair would not be valid UTF-16."""
+    return head[:-2] if len(head) == _HEAD_BYTES and re.search(rb"[\xd8-\xdb]", head[-2:]) else head
+
+
+def _as_utf8(lines: Iterator[bytes], sample: bytes) -> Iterator[bytes]:
+    """Line by line, so that one torn or pasted line cannot garble the rest."""
+    encoding = ""
+    for line in lines:
+        if _is_utf8(line):
+            yield line
+            continue
+        if not encoding:
+            # The library samples what it is given, and most of a log is ASCII.
+            phrases = _FOREIGN_PHRASE.findall(
+                b"".join(filterfalse(_is_utf8, sample.splitlines(True))) or line
+            )
+            encoding = encoding_of(b" ".join(phrases))
+        yield line.decode(encoding, "replace").encode()
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False
+
+
+def _refuse_if_binary(head: bytes, path: str) -> None:
+    if len(_CONTROL_BYTES.findall(head)) > max(len(head) // 50, 1):
+        raise NotATranscript("is binary data, neither a known image nor a transcript. Check the file.", path)
 
 
 def _within_limit(lines: Iterator[bytes], path: str) -> Iterator[bytes]:

@@ -34,13 +34,16 @@ class ToolCall:
     computed: bool | None = None
     # The arguments given beside a command, such as its folder and its output limit.
     options: str = field(default="", compare=False)
+    # True where a sub-agent made the call on the run's behalf.
+    sub_agent: bool | None = None
 
 
 EventKind = Literal[
     "instructions", "prompt", "prose", "reasoning", "tool_call", "tool_output", "row", "timer", "gap"
 ]
 """`instructions` are injected and never drawn. A `row` is the app's own label, such as "Ran 2 commands".
-A `gap` stands for whatever lies between two screenshots that do not overlap."""
+A `gap` stands for whatever lies between two screenshots that do not overlap, or for text that a log
+left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,8 @@ class Event:
     shortened: bool = False
     # Output that the log wrote down for itself and the model was not sent.
     stored: bool = False
+    # Where the app cut an output after logging it: what the model was sent in place of `text`.
+    sent: str | None = None
 
     def source_of(self, start: int, end: int) -> Source:
         """The place of `text[start:end]`: its first line, or the box around its words in one image."""
@@ -121,6 +126,8 @@ class Session:
     cwd: str | None = None
     context_tokens: int | None = None
     context_window: int | None = None
+    # The Codex rollout that holds the earlier turns of a fork or a revert. A revert keeps its thread's `id`.
+    parent_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,3 +156,5 @@ class Conversation:
     anomalies: tuple[Anomaly, ...] = ()
     problems: tuple[Problem, ...] = ()
     notes: tuple[Problem, ...] = ()
+    # The path and SHA-256 of each other file that earlier turns were read from, nearest first.
+    inherited: tuple[tuple[str, str], ...] = ()

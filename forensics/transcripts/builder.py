@@ -48,8 +48,12 @@ class Format:
 
 
 class ConversationBuilder:
-    def __init__(self, path: str, form: Format, watcher: Watcher | None = None) -> None:
+    def __init__(
+        self, path: str, form: Format, watcher: Watcher | None = None, *, inherit: bool = True
+    ) -> None:
         self.path = path
+        self.inherit = inherit
+        self.inherited: list[tuple[str, str]] = []
         self.events: list[Event] = []
         self.turns: list[Turn] = []
         self.anomalies: list[Anomaly] = []
@@ -136,10 +140,18 @@ class ConversationBuilder:
         if len(self._unknown) < _MOST_PROBLEMS:
             self._unknown.setdefault(type_name[:80], source)
 
-    def damaged(self, message: str, line: int | None) -> None:
+    def damaged(self, message: str, source: Source) -> None:
         self._counts["damaged"] += 1
-        if len(self._problems) < _MOST_PROBLEMS:
-            self._problems.append(Problem(self.path, message, line))
+        if self._counts["damaged"] <= _MOST_PROBLEMS:
+            self.problem(message, source)
+
+    def missing(self, message: str, source: Source) -> None:
+        """Part of the conversation is not there, so a call that is not found proves nothing."""
+        self.add("gap", "", source, shortened=True)
+        self.problem(message, source)
+
+    def problem(self, message: str, source: Source) -> None:
+        self._problems.append(Problem(source.path, message, source.line))
 
     def finish(self) -> Conversation:
         self._mark_final_answers()
@@ -157,6 +169,7 @@ class ConversationBuilder:
             tuple(self.anomalies),
             tuple(self._all_problems()),
             tuple(self._all_notes()),
+            tuple(self.inherited),
         )
 
     def _mark_final_answers(self) -> None:
@@ -177,13 +190,15 @@ class ConversationBuilder:
 
     def _all_problems(self) -> Iterator[Problem]:
         yield from self._problems
-        if more := self._counts["damaged"] - len(self._problems):
+        if (more := self._counts["damaged"] - _MOST_PROBLEMS) > 0:
             yield Problem(self.path, f"{more} more records are damaged. Copy the original again.")
-        if all(event.kind == "instructions" for event in self.events):
+        if all(
+            event.kind in ("instructions", "gap") or not (event.text or event.calls) for event in self.events
+        ):
             remedy = "If the chat had any, its format may be newer than this version of forensics."
             yield Problem(self.path, f"read as {self._format}, it holds no message or tool call. {remedy}")
 
     def _all_notes(self) -> Iterator[Problem]:
         yield from self.notes
         for name, source in self._unknown.items():
-            yield Problem(self.path, f"records of the unknown type {name!r} were passed over.", source.line)
+            yield Problem(source.path, f"records of the unknown type {name!r} were passed over.", source.line)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from forensics.model.conversation import ToolCall
 from forensics.transcripts.javascript import is_computed, tool_calls
 from forensics.transcripts.unescaping import flatten
-from forensics.transcripts.values import JsonObject, first_text, integer_of, list_of, record_of, text_of
+from forensics.transcripts.values import JsonObject, first_text, integer_of, list_of, object_of, text_of
 
 WEB = "web.run"
 WEB_ACTIONS = {
@@ -29,7 +29,7 @@ _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
 def calls_of(name: str, arguments: object, *, computed: bool | None = None) -> tuple[ToolCall, ...]:
-    name, fields = name.strip() or "unnamed", record_of(arguments)
+    name, fields = name.strip() or "unnamed", object_of(arguments)
     if name in (WEB, "web__run", "web_run"):
         length = first_text(fields, "response_length")
         unread = ToolCall(WEB, response_length=length, computed=computed)
@@ -51,7 +51,7 @@ def calls_of(name: str, arguments: object, *, computed: bool | None = None) -> t
 
 def arguments_text(arguments: object) -> str:
     """What a call's event holds: its command, or its arguments with file contents unescaped."""
-    return command_of(record_of(arguments)) or flatten(arguments)
+    return command_of(object_of(arguments)) or flatten(arguments)
 
 
 def script_calls(script: str) -> tuple[ToolCall, ...]:
@@ -65,7 +65,7 @@ def script_calls(script: str) -> tuple[ToolCall, ...]:
 
 def hosted_call(item: JsonObject) -> ToolCall:
     """From the action of a `web_search_call`, or of the event that digests one."""
-    action = record_of(item, "action")
+    action = object_of(item, "action")
     kind = _HOSTED_ACTIONS.get(text_of(action.get("type")).replace("_", "").lower())
     if not action and (label := first_text(item, "query")):
         return displayed_call(label)
@@ -100,7 +100,7 @@ def _web_calls(fields: JsonObject, computed: bool | None) -> Iterator[ToolCall]:
     for key, value in fields.items():
         if key not in WEB_ACTIONS or value is None:
             continue
-        for element in map(record_of, value if isinstance(value, list) else [value]):
+        for element in map(object_of, value if isinstance(value, list) else [value]):
             reference = first_text(element, "ref_id")
             yield ToolCall(
                 WEB,

@@ -5,7 +5,7 @@ import re
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder
 from forensics.transcripts.calls import arguments_text, calls_of
-from forensics.transcripts.values import first_text, parts_text, records_of, text_of
+from forensics.transcripts.values import first_text, objects_of, parts_text, text_of
 
 _QUERY = re.compile(r"<user_query>\n?(.*?)\n?</user_query>", re.DOTALL)
 _INJECTED = re.compile(
@@ -18,7 +18,7 @@ def add_message(
     content: object, source: Source, builder: ConversationBuilder, *, is_user: bool, drawn: bool = True
 ) -> None:
     """Text that is not `drawn` was injected, or belongs to a sub-agent."""
-    blocks = [{"type": "text", "text": content}] if isinstance(content, str) else records_of(content)
+    blocks = [{"type": "text", "text": content}] if isinstance(content, str) else objects_of(content)
     for block in blocks:
         kind = block.get("type")
         if kind == "text":

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -10,15 +10,14 @@ from forensics.errors import InputError
 from forensics.inputs.files import InputFile
 from forensics.inputs.text import (
     NotATranscript,
-    first_value,
     open_lines,
     parse_json,
     read_whole,
     split_text,
+    without_half_characters,
 )
 from forensics.limits import MEBIBYTE
 from forensics.model.conversation import Conversation
-from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Watcher
 from forensics.transcripts.formats.cascade_markdown import CASCADE_MARKDOWN
 from forensics.transcripts.formats.claude_code import CLAUDE_CODE
@@ -30,7 +29,8 @@ from forensics.transcripts.formats.copilot_text import COPILOT_TEXT
 from forensics.transcripts.formats.cortex import ANTIGRAVITY_JSONL, TRAJECTORY
 from forensics.transcripts.formats.cursor import CURSOR_JSONL, CURSOR_MARKDOWN, CURSOR_TEXT
 from forensics.transcripts.formats.plain_text import PLAIN_TEXT
-from forensics.transcripts.values import JsonObject, records_of
+from forensics.transcripts.records import record_in, records_in
+from forensics.transcripts.values import objects_of
 
 JSONL_FORMATS = (ROLLOUT, EXEC_JSON, CLAUDE_CODE, CURSOR_JSONL, ANTIGRAVITY_JSONL, COPILOT_LOG)
 JSON_FORMATS = (TRAJECTORY, COPILOT_JSON)
@@ -61,19 +61,22 @@ _OTHER_DOCUMENTS = (
 _COLUMN_NAME = re.compile(r"[\w .()/%#-]{0,40}")
 
 
-def read_transcript(file: InputFile, watcher: Watcher | None = None) -> Conversation:
-    """Raises `NotATranscript` for a file of another kind, and `InputError` for one that cannot be read."""
+def read_transcript(file: InputFile, watcher: Watcher | None = None, *, inherit: bool = True) -> Conversation:
+    """Raises `NotATranscript` for a file of another kind, and `InputError` for one that cannot be read.
+
+    Without `inherit`, a Codex fork or revert gives only the turns in its own file.
+    """
     with open_lines(file.path) as stream:
         head = _head(stream)
         lines = chain(head, stream)
         filled = [line for line in head if line.strip()]
-        records = [record for record in map(_record_in, filled) if record is not None]
+        records = [record for record in map(record_in, filled) if record is not None]
         # A chat that quotes a log line is still a chat.
         if len(records) * 2 >= len(filled):
             for form in JSONL_FORMATS:
                 if any(map(form.recognises, records)):
-                    builder = ConversationBuilder(file.path, form, watcher)
-                    form.read(_records(lines, builder), builder)
+                    builder = ConversationBuilder(file.path, form, watcher, inherit=inherit)
+                    form.read(records_in(lines, file.path, builder.damaged), builder)
                     return builder.finish()
         if len(records) > max(len(filled) // 2, 1):
             raise NotATranscript("holds JSON lines of no known transcript format. Check the file.", file.path)
@@ -92,30 +95,6 @@ def _head(lines: Iterator[bytes]) -> list[bytes]:
         if len(head) >= _HEAD_LINES or (size > MEBIBYTE and len(head) > 2):
             break
     return head
-
-
-def _record_in(line: bytes) -> JsonObject | None:
-    try:
-        value = parse_json(line)
-    except ValueError:
-        # Joining files leaves a byte order mark inside, and a crash can leave zeros.
-        bare = line.strip(b"\xef\xbb\xbf\x00\x1a\r\n")
-        return _record_in(bare) if bare != line.rstrip(b"\r\n") else None
-    return value if isinstance(value, dict) else None
-
-
-def _records(lines: Iterable[bytes], builder: ConversationBuilder) -> Iterator[tuple[Source, JsonObject]]:
-    for number, line in enumerate(lines, 1):
-        if line.isspace():
-            continue
-        if (record := _record_in(line)) is not None:
-            yield Source(builder.path, number), record
-        elif line.endswith(b"\n"):
-            builder.damaged("this line is no JSON record and was left out. Copy the original again.", number)
-        elif line.strip(b"\x1a"):
-            builder.damaged(
-                "the last line is incomplete. If the chat is running, read it again later.", number
-            )
 
 
 def _whole(data: bytes, path: str) -> tuple[Format, Any]:
@@ -141,13 +120,14 @@ def _document(data: bytes, path: str) -> Any:
     start = _JSON_START.match(data)
     if not start or (b"[wordlim" in data and not _TRANSCRIPT_KEY.search(data)):
         return None
-    body = data[start.start("json") :]
+    body = without_half_characters(data[start.start("json") :])
     try:
         document = parse_json(body.rstrip().removesuffix(b"```") if start["fence"] else body)
     except ValueError as error:
         if start["fence"]:
             return None
-        _refuse_if_reformatted(first_value(body), path)
+        # Indented records each end with a brace at the start of a line.
+        _refuse_if_reformatted(record_in(re.split(rb"(?<=\n\})", body, maxsplit=1)[0]), path)
         raise InputError(f"is damaged or incomplete JSON ({error}). Export it again.", path) from None
     _refuse_if_reformatted(document, path)
     # A note may well be one fenced block.
@@ -157,7 +137,7 @@ def _document(data: bytes, path: str) -> Any:
 
 
 def _refuse_if_reformatted(value: object, path: str) -> None:
-    records = records_of(value if isinstance(value, list) else [value])[:_HEAD_LINES]
+    records = objects_of(value if isinstance(value, list) else [value])[:_HEAD_LINES]
     for form in JSONL_FORMATS:
         if any(map(form.recognises, records)):
             message = f"is a {form.name} log that no longer has one record a line. Use the app's own file."

@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from forensics.inputs.text import TooDeep, parse_json
+from forensics.inputs.text import TooDeep, parse_json, without_half_characters
 
 JsonObject = dict[str, Any]
 _LARGEST = 10**15
 
 
-def record_of(value: object, *keys: str) -> JsonObject:
+def object_of(value: object, *keys: str) -> JsonObject:
     """The object at the end of a path of keys."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
@@ -20,7 +20,7 @@ def list_of(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def records_of(value: object) -> list[JsonObject]:
+def objects_of(value: object) -> list[JsonObject]:
     return [item for item in list_of(value) if isinstance(item, dict)]
 
 
@@ -65,7 +65,7 @@ def unpacked(value: object) -> Any:
     """What a string of JSON holds. Anything else comes back as it is."""
     if isinstance(value, str) and value.lstrip()[:1] in ('"', "{", "["):
         try:
-            return parse_json(value)
+            return parse_json(without_half_characters(value.encode()))
         except (ValueError, TooDeep):
             return value
     return value
@@ -76,5 +76,5 @@ def parts_text(content: object, separator: str = "\n") -> str:
     if isinstance(content, str):
         return content
     parts = content if isinstance(content, list) else [content]
-    texts = (part if isinstance(part, str) else text_of(record_of(part).get("text")) for part in parts)
+    texts = (part if isinstance(part, str) else text_of(object_of(part).get("text")) for part in parts)
     return separator.join(text for text in texts if text)

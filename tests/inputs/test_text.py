@@ -47,7 +47,7 @@ def test_unicode_line_separators_do_not_end_a_record(read):
 
 
 def test_half_a_surrogate_pair_is_read(read):
-    assert said(read(rollout(answer("cut @")).replace("@", "\\ud83d"))) == [("prose", "cut \ud83d")]
+    assert said(read(rollout(answer("cut @")).replace("@", "\\ud83d"))) == [("prose", "cut \ufffd")]
 
 
 def test_a_15_megabyte_line_is_kept(read):
@@ -99,7 +99,7 @@ def test_other_files_are_no_transcripts(read, content, words):
         ('{\n"requests": [\n', "damaged or incomplete JSON"),
         (json.dumps([event("task_started")]), "no longer has one record a line"),
         (json.dumps(event("task_started"), indent=1) * 2, "no longer has one record a line"),
-        ("[" * 5000 + "]" * 5000, "limit of 1024 levels"),
+        ("[" * 50_000 + "]" * 50_000, "too deeply"),
         (zstandard.compress(LOG.encode())[:-20], "cut short"),
         (b"\x28\xb5\x2f\xfd" + b"\xff" * 30, "damaged zstd"),
     ],
@@ -132,3 +132,35 @@ def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit, content, words
     monkeypatch.setattr(limits, limit, 1000)
     with pytest.raises(InputError, match=words):
         read(content)
+
+
+RUSSIAN = "Просмотр остановился на L40, страница обрезана."
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (RUSSIAN, "cp1251"),
+        ("Ответ: stopped at L40", "cp1251"),
+        ("…14463 tokens truncated…", "cp1252"),
+        ("Le texte s’arrête à L40, déjà coupé", "cp1252"),
+        ("Größe: 40 KB, it’s naïve", "cp1252"),
+        ("Não há ação depois de L40", "cp1252"),
+        ("£5 and 20°C ±3", "cp1252"),
+        ("£5 and 20°C ±3", "utf-8"),
+        ("\ue200cite\ue202turn0\ue201 ✅ ╭───╮", "utf-8"),
+        (RUSSIAN, "utf-16"),
+        ("😀" * 3000, "utf-16"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_note_and_a_log_read_back_in_their_encoding(read, text, encoding):
+    assert said(read(text.encode(encoding))) == [("prose", text)]
+    log = rollout(shell("plain words " * 2000), answer(text))
+    assert said(read(log.encode(encoding)))[-1] == ("prose", text)
+
+
+def test_a_torn_character_or_a_pasted_line_garbles_no_other_line(read):
+    log = rollout(answer("It’s cut…")).encode()
+    assert said(read(log + '{"text": "…'.encode()[:-1] + b"\n")) == [("prose", "It’s cut…")]
+    assert said(read("It’s cut…\n".encode() + "the café".encode("cp1252")))[0][1] == "It’s cut…\nthe café"

@@ -86,9 +86,15 @@ def _as_one(parts: list[Archive], stored: DiskStore[Conversation]) -> Archive:
     if len(parts) == 1:
         return parts[0]
     conversations = [stored[part.path] for part in parts]
-    conversations.sort(key=lambda part: part.session.started.timestamp() if part.session.started else 0)
+    conversations.sort(key=_age)
     whole = stored[conversations[0].path] = join_thread(conversations)
     return replace(archive_of(whole), continuations=tuple(part.path for part in conversations[1:]))
+
+
+def _age(part: Conversation) -> tuple[float, float]:
+    """A revert began when its parent did, and follows it."""
+    started, ended = part.session.started, part.session.ended
+    return started.timestamp() if started else 0, ended.timestamp() if ended and part.inherited else 0
 
 
 def _second_exports(runs: Sequence[Archive]) -> Iterator[tuple[str, str]]:

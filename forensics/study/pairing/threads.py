@@ -14,6 +14,8 @@ def join_thread(parts: Sequence[Conversation]) -> Conversation:
 
 
 def _join(earlier: Conversation, later: Conversation) -> Conversation:
+    if later.inherited and any(event.source.path == later.path for event in later.events):
+        return _join_revert(earlier, later)
     pairs = zip(earlier.events, later.events, strict=False)
     shorter = min(len(earlier.events), len(later.events))
     shared = next((index for index, (a, b) in enumerate(pairs) if not _same(a, b)), shorter)
@@ -26,16 +28,34 @@ def _join(earlier: Conversation, later: Conversation) -> Conversation:
     # Every file opens with the same instructions, so only a shared prompt shows a copied history.
     is_copy = any(event.kind == "prompt" for event in later.events[:shared])
     kept = tuple(replace(e, withdrawn=True) if is_copy else e for e in earlier.events[shared:])
-    first_turn = later.events[shared].turn
-    shift = max(event.turn for event in earlier.events) + 1 - first_turn if kept else 0
-    added = tuple(replace(event, turn=event.turn + shift) for event in later.events[shared:])
+    return _continued(earlier, (*earlier.events[:shared], *kept), later, shared, renumber=bool(kept))
+
+
+def _join_revert(earlier: Conversation, later: Conversation) -> Conversation:
+    """`later` has read the turns that still stand from the earlier files. The others were withdrawn."""
+    own = next(index for index, event in enumerate(later.events) if event.source.path == later.path)
+    own = next((at for at in range(own, len(later.events)) if later.events[at].kind != "instructions"), own)
+    if set(map(_identity, later.events[own:])) <= set(map(_identity, earlier.events)):
+        return earlier
+    standing = set(map(_identity, later.events[:own]))
+    events = [e if _identity(e) in standing else replace(e, withdrawn=True) for e in earlier.events]
+    return _continued(earlier, events, later, own, renumber=True)
+
+
+def _continued(
+    earlier: Conversation, events: Sequence[Event], later: Conversation, start: int, *, renumber: bool
+) -> Conversation:
+    """`events`, which are `earlier`'s, and then `later`'s from the index `start`."""
+    first_turn = later.events[start].turn
+    shift = max(event.turn for event in earlier.events) + 1 - first_turn if renumber else 0
+    added = tuple(replace(event, turn=event.turn + shift) for event in later.events[start:])
     turns = {turn.index: turn for turn in earlier.turns}
     turns |= {
         t.index + shift: replace(t, index=t.index + shift) for t in later.turns if t.index >= first_turn
     }
     return replace(
         earlier,
-        events=(*earlier.events[:shared], *kept, *added),
+        events=(*events, *added),
         turns=tuple(turns.values()),
         session=replace(
             earlier.session,
@@ -49,6 +69,10 @@ def _join(earlier: Conversation, later: Conversation) -> Conversation:
         problems=earlier.problems + later.problems,
         notes=earlier.notes + later.notes,
     )
+
+
+def _identity(event: Event) -> tuple[object, ...]:
+    return event.kind, event.text, event.time
 
 
 def _same(a: Event, b: Event) -> bool:

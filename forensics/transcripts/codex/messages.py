@@ -31,7 +31,7 @@ class _Single:
 
 class Messages:
     def __init__(self, builder: ConversationBuilder) -> None:
-        self._draft = builder
+        self._builder = builder
         self._prompts: list[_Single] = []
         self._answers: list[_Single] = []
         self._prompt_confirmed = False
@@ -43,17 +43,17 @@ class Messages:
 
     def add_prompt(self, text: str, form: Form, source: Source) -> None:
         if _is_injected(text, form):
-            self._draft.add("instructions", text, source)
+            self._builder.add("instructions", text, source)
             return
         text = _typed(text)
         self._prompt_confirmed |= form == "event"
         if twin := self._twin(self._prompts, form, text.strip()):
             self._prompts.remove(twin)
-            first = self._draft.events[twin.index]
-            self._draft.amend(twin.index, text=text if form == "event" else first.text, mirrors=(source,))
+            first = self._builder.events[twin.index]
+            self._builder.amend(twin.index, text=text if form == "event" else first.text, mirrors=(source,))
         elif text.strip():
             self._remember(self._prompts, form, text.strip())
-            self._draft.add("prompt", text, source)
+            self._builder.add("prompt", text, source)
 
     def add_answer(
         self, text: str, form: Form, source: Source, phase: object, previous_time: datetime | None
@@ -65,20 +65,20 @@ class Messages:
         twin = self._twin(self._answers, form, wording)
         # Commentary and an answer that differ are two messages, however close they stand.
         if twin and twin.wording != wording:
-            twin = None if {final, self._draft.events[twin.index].final} == {True, False} else twin
+            twin = None if {final, self._builder.events[twin.index].final} == {True, False} else twin
         if twin is None:
-            self._last_answer, self._answer_began = len(self._draft.events), previous_time
+            self._last_answer, self._answer_began = len(self._builder.events), previous_time
             self._remember(self._answers, form, wording)
-            self._draft.add("prose", text, source, final=final)
+            self._builder.add("prose", text, source, final=final)
             return
         self._answers.remove(twin)
-        first = self._draft.events[twin.index]
+        first = self._builder.events[twin.index]
         self._compare(twin.index, text, source)
         final = first.final if final is None else final
         if form == "item":
-            self._draft.amend(twin.index, text=text, source=source, mirrors=(first.source,), final=final)
+            self._builder.amend(twin.index, text=text, source=source, mirrors=(first.source,), final=final)
         else:
-            self._draft.amend(twin.index, mirrors=(source,), final=final)
+            self._builder.amend(twin.index, mirrors=(source,), final=final)
 
     def refine_start(self, message_id: str, now: datetime | None) -> None:
         """A message's id seems to hold the second it began. That is used only where the timestamps agree."""
@@ -89,7 +89,7 @@ class Messages:
 
     def complete(self, last_message: str, source: Source) -> None:
         """Takes the third copy of the final answer, from the record that ends a turn."""
-        builder, index = self._draft, self._last_answer
+        builder, index = self._builder, self._last_answer
         if last_message.strip() and index is None:
             builder.add("prose", last_message, source, final=True)
         elif last_message.strip() and index is not None and _wording(builder.events[index].text):
@@ -97,7 +97,7 @@ class Messages:
             builder.amend(index, final=True, mirrors=(*builder.events[index].mirrors, source))
 
     def end_turn(self) -> None:
-        builder, index = self._draft, self._last_answer
+        builder, index = self._builder, self._last_answer
         started = builder.turns[-1].started if builder.turns else None
         if index is not None and builder.events[index].final and started and self._answer_began:
             builder.amend_turn(answer_after=max((self._answer_began - started).total_seconds(), 0.0))
@@ -108,22 +108,24 @@ class Messages:
         self._prompts, self._answers, self._prompt_confirmed, self._last_answer = [], [], False, None
 
     def _remember(self, singles: list[_Single], form: Form, wording: str) -> None:
-        singles.append(_Single(len(self._draft.events), form, wording))
+        singles.append(_Single(len(self._builder.events), form, wording))
         del singles[:-20]
 
     def _twin(self, singles: list[_Single], form: Form, wording: str) -> _Single | None:
         """The other form's copy: one with the same words, or else the message just before."""
         others = [single for single in reversed(singles) if single.form != form]
         same = next((single for single in others if single.wording == wording), None)
-        adjacent = others and others[0].index == len(self._draft.events) - 1 and others[0].wording and wording
+        adjacent = (
+            others and others[0].index == len(self._builder.events) - 1 and others[0].wording and wording
+        )
         return same or (others[0] if adjacent else None)
 
     def _compare(self, index: int, text: str, source: Source) -> None:
-        first = self._draft.events[index]
+        first = self._builder.events[index]
         if first.text != text and _wording(first.text) != _wording(text):
             message = f"lines {first.source.line} and {source.line} hold different copies of one message"
             anomaly = Anomaly("copies_differ", message, first.source, source, first.text, text)
-            self._draft.anomalies.append(anomaly)
+            self._builder.anomalies.append(anomaly)
 
 
 def _is_injected(text: str, form: Form) -> bool:

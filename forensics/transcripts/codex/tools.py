@@ -11,9 +11,9 @@ from forensics.transcripts.unescaping import decode_output
 from forensics.transcripts.values import (
     JsonObject,
     first_text,
+    object_of,
+    objects_of,
     parts_text,
-    record_of,
-    records_of,
     text_of,
     unpacked,
 )
@@ -25,7 +25,7 @@ _FEWEST_STORED_CHARACTERS = 2_500
 
 class Tools:
     def __init__(self, builder: ConversationBuilder) -> None:
-        self._draft = builder
+        self._builder = builder
         # Calls whose output may hold web text.
         self._awaited_web: set[str | None] = set()
         # True once a turn has logged a web call with its arguments. `web_search_end` is then a mere digest.
@@ -46,24 +46,24 @@ class Tools:
         if name in ("exec", "wait", WEB):
             self._awaited_web.add(call_id)
             self._logs_arguments |= any(call.name == WEB for call in calls)
-        self._draft.add("tool_call", text, source, calls=calls, call_id=call_id)
+        self._builder.add("tool_call", text, source, calls=calls, call_id=call_id)
 
     def output(self, item: JsonObject, source: Source) -> None:
         call_id, output = first_text(item, "call_id"), item.get("output")
-        text = parts_text(output) or parts_text(record_of(output).get("content"))
+        text = parts_text(output) or parts_text(object_of(output).get("content"))
         if not text.startswith(("Chunk ID:", "Exit code:")):
             text = decode_output(text)
-        self._draft.add("tool_output", text, source, call_id=call_id)
+        self._builder.add("tool_output", text, source, call_id=call_id)
         if call_id in self._awaited_web:
             self._awaited_web.remove(call_id)
-            self._draft.records_web_output = self._draft.records_web_output or "[wordlim" in text
+            self._builder.records_web_output = self._builder.records_web_output or "[wordlim" in text
             self._add_page_lengths(printed=text)
 
     def hosted(self, item: JsonObject, source: Source) -> None:
         self._add_hosted(hosted_call(item), source, is_event=False)
 
     def web_ended(self, event: JsonObject, source: Source) -> None:
-        for result in records_of(event.get("results")):
+        for result in objects_of(event.get("results")):
             snippet, title = text_of(result.get("snippet")), text_of(result.get("title"))
             if re.fullmatch(r"Total lines: \d+", snippet) and not title.startswith("Internal Error"):
                 self._page_lengths.append((result, source))
@@ -77,14 +77,14 @@ class Tools:
         cuts = list(_STORAGE_CUT.finditer(text, middle // 2, middle + middle // 2))
         if cuts and len(text) > _FEWEST_STORED_CHARACTERS:
             cut = min(cuts, key=lambda found: abs(found.start() - middle))
-            self._draft.add("tool_output", cut[0], source, stored=True)
+            self._builder.add("tool_output", cut[0], source, stored=True)
 
     def _add_page_lengths(self, printed: str = "") -> None:
         """Search results give a page's length even where the script printed nothing."""
         for result, source in self._page_lengths:
             if result["snippet"] not in printed:
                 page = ToolCall(WEB, url=first_text(result, "url"))
-                self._draft.add("tool_output", result["snippet"], source, calls=(page,), stored=True)
+                self._builder.add("tool_output", result["snippet"], source, calls=(page,), stored=True)
         self._page_lengths.clear()
 
     def end_turn(self) -> None:
@@ -103,4 +103,4 @@ class Tools:
             self._unpaired -= Counter([twin])
         else:
             self._unpaired[is_event, call] += 1
-            self._draft.add("tool_call", call.url or call.query or "", source, calls=(call,))
+            self._builder.add("tool_call", call.url or call.query or "", source, calls=(call,))

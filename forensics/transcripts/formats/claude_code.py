@@ -6,7 +6,7 @@
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
 from forensics.transcripts.content_blocks import add_message
-from forensics.transcripts.values import JsonObject, first_text, record_of, seconds_of, text_of, time_of
+from forensics.transcripts.values import JsonObject, first_text, object_of, seconds_of, text_of, time_of
 
 # `progress` and `attachment` can repeat markers, or hold some that belong to no tool result.
 _SKIPPED = frozenset(
@@ -39,7 +39,7 @@ def _read(records: Records, builder: ConversationBuilder) -> None:
 
 
 def _message(record: JsonObject, source: Source, builder: ConversationBuilder) -> None:
-    message = record_of(record, "message")
+    message = object_of(record, "message")
     model = first_text(message, "model")
     builder.at_time(time_of(record.get("timestamp")))
     builder.describe(id=first_text(record, "sessionId"), cwd=first_text(record, "cwd"))

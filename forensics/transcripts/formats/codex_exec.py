@@ -7,7 +7,7 @@ from forensics.model.conversation import ToolCall
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
 from forensics.transcripts.calls import arguments_text, calls_of, hosted_call
-from forensics.transcripts.values import JsonObject, first_text, parts_text, record_of, text_of
+from forensics.transcripts.values import JsonObject, first_text, object_of, parts_text, text_of
 
 
 def _recognises(record: JsonObject) -> bool:
@@ -19,7 +19,7 @@ def _read(records: Records, builder: ConversationBuilder) -> None:
     for source, record in records:
         kind = text_of(record.get("type"))
         if kind == "item.completed":
-            _item(record_of(record, "item"), source, builder)
+            _item(object_of(record, "item"), source, builder)
         elif kind in ("item.started", "item.updated"):
             builder.skipped()
         elif kind in ("thread.started", "turn.started", "turn.completed", "turn.failed", "error"):
@@ -35,7 +35,7 @@ def _progress(kind: str, record: JsonObject, source: Source, builder: Conversati
         builder.begin_turn(source)
     if kind.startswith("turn."):
         builder.amend_turn(finished=kind == "turn.completed")
-    builder.say("row", text_of((record_of(record, "error") or record).get("message")), source)
+    builder.say("row", text_of((object_of(record, "error") or record).get("message")), source)
 
 
 def _item(item: JsonObject, source: Source, builder: ConversationBuilder) -> None:
@@ -57,7 +57,7 @@ def _item(item: JsonObject, source: Source, builder: ConversationBuilder) -> Non
             "tool_call", arguments_text(arguments), source, calls=calls_of(name, arguments), call_id=call_id
         )
         builder.add(
-            "tool_output", parts_text(record_of(item, "result").get("content")), source, call_id=call_id
+            "tool_output", parts_text(object_of(item, "result").get("content")), source, call_id=call_id
         )
     elif kind in ("file_change", "todo_list", "collab_tool_call"):
         builder.add("tool_call", arguments_text(item), source, calls=(ToolCall(kind),), call_id=call_id)

@@ -4,20 +4,22 @@ Hosted search never records page text, `lineno` or `response_length`. In code mo
 if the script printed it. No rollout holds the "Worked for" label, and reasoning is usually encrypted.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from itertools import islice
 
 from forensics.model.conversation import Anomaly
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
+from forensics.transcripts.codex.history import base_in, inherited_records
 from forensics.transcripts.codex.messages import Form, Messages
 from forensics.transcripts.codex.tools import Tools
 from forensics.transcripts.values import (
     JsonObject,
     first_text,
     integer_of,
+    object_of,
     parts_text,
-    record_of,
     seconds_of,
     text_of,
     time_of,
@@ -28,6 +30,7 @@ Handler = Callable[[JsonObject, Source], None]
 # These repeat other records, or hold nothing that was said or fetched.
 _SKIPPED = frozenset(
     """
+    token_usage_record item/additional_tools
     state compacted world_state security_risk_score inter_agent_communication
     inter_agent_communication_metadata item/agent_message item/compaction item/compaction_summary
     item/context_compaction item/ghost_snapshot item/tool_search_output event/agent_reasoning
@@ -53,7 +56,7 @@ def _recognises(record: JsonObject) -> bool:
 
 class _Rollout:
     def __init__(self, builder: ConversationBuilder) -> None:
-        self._draft = builder
+        self._builder = builder
         self._messages, self._tools = Messages(builder), Tools(builder)
         self._previous_time: datetime | None = None
         self._announces_turns = False
@@ -87,8 +90,8 @@ class _Rollout:
         }
 
     def read(self, records: Records) -> None:
-        builder = self._draft
-        for source, record in records:
+        builder = self._builder
+        for source, record in self._with_earlier_turns(iter(records)):
             self._previous_time = builder.time
             builder.at_time(time_of(record.get("timestamp")))
             if "ordinal" in record:
@@ -105,26 +108,46 @@ class _Rollout:
                 builder.unknown(kind.rpartition("/")[2], source)
         self._close_turn()
         builder.describe(
-            context_tokens=integer_of(record_of(self._last_usage, "last_token_usage").get("total_tokens")),
+            context_tokens=integer_of(object_of(self._last_usage, "last_token_usage").get("total_tokens")),
             context_window=integer_of(self._last_usage.get("model_context_window")),
         )
         for index, event in enumerate(builder.events):
             if event.turn in self._withdrawn:
                 builder.amend(index, withdrawn=True)
 
-    def _session(self, meta: JsonObject, source: Source) -> None:
+    def _with_earlier_turns(
+        self, records: Iterator[tuple[Source, JsonObject]]
+    ) -> Iterator[tuple[Source, JsonObject]]:
+        builder = self._builder
+        for source, first in islice(records, 1):
+            if base := base_in(first):
+                meta = object_of(first, "payload")
+                self._identify(meta)
+                builder.describe(parent_id=base.parent_id)
+                # A revert is the same run as its parent, and began when that did. A fork is a new one.
+                if meta.get("forked_from_id"):
+                    builder.at_time(time_of(first.get("timestamp")))
+                if builder.inherit:
+                    yield from inherited_records(base, source, builder)
+            yield source, first
+        yield from records
+
+    def _identify(self, meta: JsonObject) -> None:
         # A fork goes on to repeat its parent's record.
-        if "id" not in self._draft.session:
+        if "id" not in self._builder.session:
             app = first_text(meta, "originator") or "Codex"
-            self._draft.describe(
+            self._builder.describe(
                 id=first_text(meta, "id", "session_id"), app=app, cwd=first_text(meta, "cwd")
             )
+
+    def _session(self, meta: JsonObject, source: Source) -> None:
+        self._identify(meta)
         if text := parts_text(meta.get("base_instructions") or meta.get("instructions")):
-            self._draft.add("instructions", text, source)
+            self._builder.add("instructions", text, source)
 
     def _context(self, context: JsonObject, source: Source) -> None:
-        settings = record_of(context, "collaboration_mode", "settings")
-        self._draft.describe(
+        settings = object_of(context, "collaboration_mode", "settings")
+        self._builder.describe(
             model=first_text(context, "model") or first_text(settings, "model"),
             effort=first_text(context, "effort") or first_text(settings, "reasoning_effort"),
             timezone=first_text(context, "timezone"),
@@ -132,7 +155,7 @@ class _Rollout:
         )
 
     def _usage(self, event: JsonObject, source: Source) -> None:
-        self._last_usage = record_of(event, "info") or self._last_usage
+        self._last_usage = object_of(event, "info") or self._last_usage
 
     def _message(self, item: JsonObject, source: Source) -> None:
         role, text = item.get("role"), parts_text(item.get("content"))
@@ -141,7 +164,7 @@ class _Rollout:
         elif role == "assistant":
             self._answer(text, "item", item, source)
         else:
-            self._draft.add("instructions", text, source)
+            self._builder.add("instructions", text, source)
 
     def _shown_prompt(self, event: JsonObject, source: Source) -> None:
         self._prompt(parts_text(event.get("message") or event.get("content")), "event", source)
@@ -158,21 +181,21 @@ class _Rollout:
     def _answer(self, text: str, form: Form, record: JsonObject, source: Source) -> None:
         self._check_lateness(source)
         self._messages.add_answer(text, form, source, record.get("phase"), self._previous_time)
-        self._messages.refine_start(text_of(record.get("id")), self._draft.time)
+        self._messages.refine_start(text_of(record.get("id")), self._builder.time)
 
     def _reasoning(self, item: JsonObject, source: Source) -> None:
         if summary := item.get("summary"):
-            self._draft.say("reasoning", parts_text(summary, "\n\n"), source)
+            self._builder.say("reasoning", parts_text(summary, "\n\n"), source)
 
     def _extension(self, item: JsonObject, source: Source) -> None:
         if item.get("kind") == "web.search":
             self._tools.web_ended(item, source)
 
     def _error(self, event: JsonObject, source: Source) -> None:
-        self._draft.say("row", text_of(event.get("message")), source)
+        self._builder.say("row", text_of(event.get("message")), source)
 
     def _started(self, event: JsonObject, source: Source) -> None:
-        builder = self._draft
+        builder = self._builder
         # Some versions log the prompt first and announce its turn after it.
         prompted = builder.turns and builder.turns[-1].finished is None and builder.events
         if not (prompted and builder.events[-1].kind in ("prompt", "instructions")):
@@ -183,23 +206,25 @@ class _Rollout:
 
     def _completed(self, event: JsonObject, source: Source) -> None:
         self._messages.complete(text_of(event.get("last_agent_message")), source)
-        self._error(record_of(event, "error"), source)
+        self._error(object_of(event, "error"), source)
         self._end(event, source, finished=not event.get("error"))
 
     def _aborted(self, event: JsonObject, source: Source) -> None:
         self._end(event, source, finished=False)
 
     def _end(self, event: JsonObject, source: Source, *, finished: bool) -> None:
-        if not self._draft.turns:
-            self._draft.begin_turn(source)
-            self._draft.amend_turn(started=None)
-        self._draft.amend_turn(source=source, seconds=seconds_of(event.get("duration_ms")), finished=finished)
+        if not self._builder.turns:
+            self._builder.begin_turn(source)
+            self._builder.amend_turn(started=None)
+        self._builder.amend_turn(
+            source=source, seconds=seconds_of(event.get("duration_ms")), finished=finished
+        )
         self._close_turn()
         self._turn_end = source
 
     def _open_turn(self, source: Source) -> None:
         self._close_turn()
-        self._draft.begin_turn(source)
+        self._builder.begin_turn(source)
         self._turn_end = None
 
     def _close_turn(self) -> None:
@@ -207,13 +232,13 @@ class _Rollout:
         self._tools.end_turn()
 
     def _rolled_back(self, event: JsonObject, source: Source) -> None:
-        prompted = {each.turn for each in self._draft.events if each.kind == "prompt"}
+        prompted = {each.turn for each in self._builder.events if each.kind == "prompt"}
         standing = sorted(prompted - self._withdrawn, reverse=True)[: integer_of(event.get("num_turns")) or 0]
         if standing:
-            self._withdrawn.update(range(standing[-1], self._draft.turn + 1))
+            self._withdrawn.update(range(standing[-1], self._builder.turn + 1))
 
     def _check_lateness(self, source: Source) -> None:
-        end, builder = self._turn_end, self._draft
+        end, builder = self._turn_end, self._builder
         if end and self._late_turn != builder.turn and builder.turns[-1].finished:
             self._late_turn = builder.turn
             message = f"line {source.line} adds to a turn that ended at line {end.line}"
@@ -225,7 +250,7 @@ class _Rollout:
             return
         if (line := self._ordinals.setdefault(ordinal, source.line)) != source.line:
             message = f"lines {line} and {source.line} both have the ordinal {ordinal}"
-            self._draft.anomalies.append(
+            self._builder.anomalies.append(
                 Anomaly("repeated_ordinal", message, source, Source(source.path, line))
             )
             self._ordinals = None
@@ -242,7 +267,7 @@ def _unwrap(record: JsonObject) -> tuple[str, JsonObject]:
     if kind != "event_msg":
         return kind, payload
     if payload.get("type") == "item_completed":
-        item = record_of(payload, "item")
+        item = object_of(payload, "item")
         return f"done/{text_of(item.get('type'))}", item
     return f"event/{text_of(payload.get('type'))}", payload
 

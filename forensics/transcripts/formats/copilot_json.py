@@ -14,8 +14,8 @@ from forensics.transcripts.values import (
     first_text,
     integer_of,
     list_of,
-    record_of,
-    records_of,
+    object_of,
+    objects_of,
     seconds_of,
     text_of,
     time_of,
@@ -33,7 +33,7 @@ _SKIPPED_PARTS = frozenset(
 
 
 def _is_export(document: Any) -> bool:
-    fields = record_of(document)
+    fields = object_of(document)
     named = {"responderUsername", "requesterUsername", "initialLocation"} & fields.keys()
     return isinstance(fields.get("requests"), list) and bool(named)
 
@@ -48,7 +48,7 @@ def _pointer(keys: tuple[object, ...]) -> str:
 
 def _read_chat(chat: JsonObject, builder: ConversationBuilder, locate: Locate) -> None:
     builder.describe(app="GitHub Copilot", id=first_text(chat, "sessionId"))
-    for index, request in enumerate(map(record_of, list_of(chat.get("requests")))):
+    for index, request in enumerate(map(object_of, list_of(chat.get("requests")))):
         _Request(request, builder, lambda *keys, index=index: locate("requests", index, *keys)).read()
 
 
@@ -56,60 +56,60 @@ class _Request:
     """The displayed parts give the order; the model's rounds give names, arguments and results."""
 
     def __init__(self, request: JsonObject, builder: ConversationBuilder, locate: Locate) -> None:
-        self._request, self._draft, self._locate = request, builder, locate
-        self._metadata = record_of(request, "result", "metadata")
+        self._request, self._builder, self._locate = request, builder, locate
+        self._metadata = object_of(request, "result", "metadata")
         self._sent = [
             (call, ("result", "metadata", "toolCallRounds", number, "toolCalls", index))
-            for number, each in enumerate(map(record_of, list_of(self._metadata.get("toolCallRounds"))))
-            for index, call in enumerate(map(record_of, list_of(each.get("toolCalls"))))
+            for number, each in enumerate(map(object_of, list_of(self._metadata.get("toolCallRounds"))))
+            for index, call in enumerate(map(object_of, list_of(each.get("toolCalls"))))
         ]
         self._has_rounds = bool(self._sent)
         self._prose: list[tuple[int, str]] = []
 
     def read(self) -> None:
-        builder, request = self._draft, self._request
+        builder, request = self._builder, self._request
         builder.at_time(time_of(request.get("timestamp")))
         model = text_of(request.get("modelId")).removeprefix("copilot/") or None
         builder.describe(model=model, id=builder.session.get("id") or first_text(self._metadata, "sessionId"))
         builder.begin_turn(self._locate("result", "timings"))
         builder.add(
-            "prompt", text_of(record_of(request, "message").get("text")), self._locate("message", "text")
+            "prompt", text_of(object_of(request, "message").get("text")), self._locate("message", "text")
         )
-        for index, part in enumerate(map(record_of, list_of(request.get("response")))):
+        for index, part in enumerate(map(object_of, list_of(request.get("response")))):
             self._read_part(index, part)
         # The two lists need not be as long as each other, and the answer comes after every call.
         while self._sent:
             self._add_sent_call()
         self._flush()
-        failed = request.get("isCanceled") or record_of(request, "result", "errorDetails")
-        seconds = seconds_of(record_of(request, "result", "timings").get("totalElapsed"))
+        failed = request.get("isCanceled") or object_of(request, "result", "errorDetails")
+        seconds = seconds_of(object_of(request, "result", "timings").get("totalElapsed"))
         builder.amend_turn(seconds=seconds, finished=not failed and "result" in request)
 
     def _read_part(self, index: int, part: JsonObject) -> None:
         kind, source = text_of(part.get("kind")), self._locate("response", index)
         if kind in _SKIPPED_PARTS:
-            self._draft.skipped()
+            self._builder.skipped()
             return
         if kind in ("", "markdownContent"):
-            self._prose.append((index, text_of((record_of(part, "content") or part).get("value"))))
+            self._prose.append((index, text_of((object_of(part, "content") or part).get("value"))))
         elif kind == "inlineReference":
             self._prose.append((index, f"`{_reference_name(part)}`"))
         elif kind == "thinking":
             self._flush()
-            self._draft.say("reasoning", text_of(part.get("value")), source)
+            self._builder.say("reasoning", text_of(part.get("value")), source)
         elif kind == "toolInvocationSerialized":
             self._flush()
             self._add_shown_call(part, source)
         else:
-            self._draft.unknown(kind, source)
+            self._builder.unknown(kind, source)
             return
-        self._draft.used()
+        self._builder.used()
 
     def _flush(self) -> None:
         text = "".join(text for _, text in self._prose)
         # An edit is drawn in an empty code block.
         if text.strip("`\n "):
-            self._draft.say("prose", text, self._locate("response", self._prose[0][0]))
+            self._builder.say("prose", text, self._locate("response", self._prose[0][0]))
         self._prose.clear()
 
     def _add_shown_call(self, part: JsonObject, source: Source) -> None:
@@ -121,27 +121,27 @@ class _Request:
             if self._sent and not part.get("fromSubAgent"):
                 self._add_sent_call()
             return
-        urls = [first_text(each, "external") or _uri(each) for each in records_of(part.get("resultDetails"))]
-        command = first_text(record_of(part, "toolSpecificData", "commandLine"), "userEdited", "original")
+        urls = [first_text(each, "external") or _uri(each) for each in objects_of(part.get("resultDetails"))]
+        command = first_text(object_of(part, "toolSpecificData", "commandLine"), "userEdited", "original")
         message = part.get("pastTenseMessage") or part.get("invocationMessage")
         calls = calls_of(
             "fetch_webpage" if "fetchWebPage" in name else name, {"urls": urls, "command": command}
         )
-        self._draft.add("tool_call", text_of(record_of(message).get("value", message)), source, calls=calls)
+        self._builder.add("tool_call", text_of(object_of(message).get("value", message)), source, calls=calls)
 
     def _add_sent_call(self) -> None:
         call, keys = self._sent.pop(0)
         arguments, call_id = unpacked(call.get("arguments")), text_of(call.get("id"))
         calls = calls_of(text_of(call.get("name")), arguments)
-        self._draft.add(
+        self._builder.add(
             "tool_call", arguments_text(arguments), self._locate(*keys), calls=calls, call_id=call_id
         )
-        if result := record_of(self._metadata, "toolCallResults", call_id):
+        if result := object_of(self._metadata, "toolCallResults", call_id):
             source = self._locate("result", "metadata", "toolCallResults", call_id)
             text = "\n".join(
-                "".join(_leaves(each.get("value"))) for each in records_of(result.get("content"))
+                "".join(_leaves(each.get("value"))) for each in objects_of(result.get("content"))
             )
-            self._draft.add("tool_output", text, source, call_id=call_id)
+            self._builder.add("tool_output", text, source, call_id=call_id)
 
 
 def _uri(parts: JsonObject) -> str:
@@ -149,8 +149,8 @@ def _uri(parts: JsonObject) -> str:
 
 
 def _reference_name(part: JsonObject) -> str:
-    target = record_of(part, "inlineReference")
-    path = text_of((record_of(target, "uri") or target).get("path"))
+    target = object_of(part, "inlineReference")
+    path = text_of((object_of(target, "uri") or target).get("path"))
     return first_text(part, "name") or first_text(target, "name") or path.rpartition("/")[2]
 
 
@@ -158,7 +158,7 @@ def _leaves(tree: object) -> Iterator[str]:
     waiting = [tree]
     while waiting:
         node = waiting.pop()
-        fields = record_of(node)
+        fields = object_of(node)
         if fields.get("lineBreakBefore"):
             yield "\n"
         yield text_of(fields.get("text", node))
@@ -166,7 +166,7 @@ def _leaves(tree: object) -> Iterator[str]:
 
 
 def _is_log(record: JsonObject) -> bool:
-    return record.get("kind") == 0 and "requests" in record_of(record, "v")
+    return record.get("kind") == 0 and "requests" in object_of(record, "v")
 
 
 def _read_log(records: Records, builder: ConversationBuilder) -> None:
@@ -180,15 +180,13 @@ def _read_log(records: Records, builder: ConversationBuilder) -> None:
         try:
             written.update(dict.fromkeys(_apply(state, record), source.line or 0))
         except (LookupError, TypeError, AttributeError):
-            builder.damaged(
-                "this operation fits nothing before it. Export the chat as JSON instead.", source.line
-            )
+            builder.damaged("this operation fits nothing before it. Export the chat as JSON instead.", source)
 
     def locate(*keys: object) -> Source:
         line = max(written.get(("chat", *keys[:length]), 0) for length in range(len(keys) + 1))
         return Source(builder.path, line or None, pointer=_pointer(keys))
 
-    _read_chat(record_of(state, "chat"), builder, locate)
+    _read_chat(object_of(state, "chat"), builder, locate)
 
 
 def _apply(state: JsonObject, operation: JsonObject) -> list[tuple[object, ...]]:

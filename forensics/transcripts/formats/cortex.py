@@ -17,9 +17,9 @@ from forensics.transcripts.values import (
     JsonObject,
     first_text,
     list_of,
+    object_of,
+    objects_of,
     parts_text,
-    record_of,
-    records_of,
     text_of,
     time_of,
     unpacked,
@@ -43,29 +43,29 @@ def _steps(document: Any) -> tuple[str, list[Any]]:
     """The steps' JSON pointer, and the steps. Some tools save the whole reply, some only the list."""
     if isinstance(document, list):
         return "", document
-    if inner := record_of(document, "trajectory"):
+    if inner := object_of(document, "trajectory"):
         return "/trajectory/steps", list_of(inner.get("steps"))
-    return "/steps", list_of(record_of(document).get("steps"))
+    return "/steps", list_of(object_of(document).get("steps"))
 
 
 def _is_trajectory(document: Any) -> bool:
-    return any(text_of(step.get("type")).startswith(_PREFIX) for step in records_of(_steps(document)[1]))
+    return any(text_of(step.get("type")).startswith(_PREFIX) for step in objects_of(_steps(document)[1]))
 
 
 class _Trajectory:
     def __init__(self, builder: ConversationBuilder) -> None:
-        self._draft = builder
+        self._builder = builder
         # Calls that the planner announced and whose own step is yet to come: name and id.
         self._announced: list[tuple[str, str]] = []
 
     def read(self, document: Any) -> None:
-        builder = self._draft
-        builder.describe(app="Cascade", id=first_text(record_of(document), "cascadeId", "trajectoryId"))
+        builder = self._builder
+        builder.describe(app="Cascade", id=first_text(object_of(document), "cascadeId", "trajectoryId"))
         pointer, steps = _steps(document)
-        for index, step in enumerate(map(record_of, steps)):
+        for index, step in enumerate(map(object_of, steps)):
             source = Source(builder.path, pointer=f"{pointer}/{index}")
             kind = text_of(step.get("type")).removeprefix(_PREFIX)
-            builder.at_time(time_of(record_of(step, "metadata").get("createdAt")))
+            builder.at_time(time_of(object_of(step, "metadata").get("createdAt")))
             if kind in _BOOKKEEPING:
                 builder.skipped()
             elif self._read_step(kind, step, source):
@@ -74,29 +74,29 @@ class _Trajectory:
                 builder.unknown(kind, source)
 
     def _read_step(self, kind: str, step: JsonObject, source: Source) -> bool:
-        builder = self._draft
-        body = record_of(step, re.sub("_(.)", lambda letter: letter[1].upper(), kind.lower()))
+        builder = self._builder
+        body = object_of(step, re.sub("_(.)", lambda letter: letter[1].upper(), kind.lower()))
         if kind == "USER_INPUT":
             builder.say("prompt", first_text(body, "userResponse") or parts_text(body.get("items")), source)
         elif kind == "PLANNER_RESPONSE":
             builder.say("reasoning", text_of(body.get("thinking")), source)
             builder.say("prose", first_text(body, "modifiedResponse", "response") or "", source)
-            for index, call in enumerate(records_of(body.get("toolCalls"))):
+            for index, call in enumerate(objects_of(body.get("toolCalls"))):
                 place = replace(source, pointer=f"{source.pointer}/plannerResponse/toolCalls/{index}")
                 name = text_of(call.get("name"))
                 self._announced.append((name, self._add_call(name, call, {}, place)))
         elif kind == "NOTIFY_USER":
             builder.say("prose", text_of(body.get("notificationContent")), source)
         elif kind == "ERROR_MESSAGE":
-            builder.say("tool_output", _error_text(record_of(body, "error")), source)
-        elif kind in _TOOL_STEPS or record_of(step, "metadata", "toolCall"):
+            builder.say("tool_output", _error_text(object_of(body, "error")), source)
+        elif kind in _TOOL_STEPS or object_of(step, "metadata", "toolCall"):
             self._tool_step(kind, step, body, source)
         else:
             return False
         return True
 
     def _tool_step(self, kind: str, step: JsonObject, body: JsonObject, source: Source) -> None:
-        call = record_of(step, "metadata", "toolCall")
+        call = object_of(step, "metadata", "toolCall")
         name, call_id = first_text(call, "name") or kind.lower(), first_text(call, "id")
         twin = next(
             (each for each in self._announced if each[1] == call_id or (not call_id and each[0] == name)),
@@ -105,16 +105,16 @@ class _Trajectory:
         if twin:
             self._announced.remove(twin)
         call_id = twin[1] if twin else self._add_call(name, call, body, source)
-        text = _error_text(record_of(step, "error")) or _result_text(kind, body)
-        self._draft.say("tool_output", text, source, call_id=call_id)
+        text = _error_text(object_of(step, "error")) or _result_text(kind, body)
+        self._builder.say("tool_output", text, source, call_id=call_id)
 
     def _add_call(self, name: str, call: JsonObject, body: JsonObject, source: Source) -> str:
-        arguments = record_of(unpacked(call.get("argumentsJson"))) or body
+        arguments = object_of(unpacked(call.get("argumentsJson"))) or body
         # Protobuf JSON leaves out a zero.
         known = {"position": 0, **arguments} if name == "view_content_chunk" and arguments else arguments
         call_id = first_text(call, "id") or str(source.pointer)
         text = arguments_text(arguments if arguments is not body else first_text(body, "url", "commandLine"))
-        self._draft.add("tool_call", text, source, calls=calls_of(name, known), call_id=call_id)
+        self._builder.add("tool_call", text, source, calls=calls_of(name, known), call_id=call_id)
         return call_id
 
 
@@ -125,14 +125,14 @@ def _error_text(error: JsonObject) -> str:
 def _result_text(kind: str, body: JsonObject) -> str:
     """Only what the model read: the step's field names and enums are the file's structure, and no leak."""
     if kind == "READ_URL_CONTENT":
-        chunks = list_of(record_of(body, "webDocument").get("chunks"))
+        chunks = list_of(object_of(body, "webDocument").get("chunks"))
         entries = [f"- [Position: {position}]" for position in range(len(chunks))]
         heading = f"The article at {text_of(body.get('url'))} contains the following chunks:"
         return "\n".join([heading, *entries]) if chunks else ""
     if kind == "VIEW_CONTENT_CHUNK":
-        chunks = records_of(record_of(body, "croppedItem").get("chunks"))
+        chunks = objects_of(object_of(body, "croppedItem").get("chunks"))
         return parts_text([chunk.get("markdownChunk") or chunk for chunk in chunks])
-    output = first_text(record_of(body, "combinedOutput"), "truncated", "full")
+    output = first_text(object_of(body, "combinedOutput"), "truncated", "full")
     return output or first_text(body, "summary", "content") or ""
 
 
@@ -151,7 +151,7 @@ def _read_antigravity(records: Records, builder: ConversationBuilder) -> None:
         elif kind == "PLANNER_RESPONSE":
             builder.say("reasoning", text_of(record.get("thinking")), source, shortened="thinking" in cut)
             builder.say("prose", text, source, shortened="content" in cut)
-            awaited = deque(_add_calls(records_of(record.get("tool_calls")), source, builder))
+            awaited = deque(_add_calls(objects_of(record.get("tool_calls")), source, builder))
         elif kind in _TOOL_STEPS or kind == "ERROR_MESSAGE" or awaited:
             call_id = awaited.popleft() if awaited else None
             builder.add("tool_output", text or flatten(record.get("error")), source, call_id=call_id)
@@ -173,7 +173,7 @@ def _add_request(text: str, source: Source, builder: ConversationBuilder, *, sho
 def _add_calls(calls: list[JsonObject], source: Source, builder: ConversationBuilder) -> list[str]:
     call_ids = [f"{source.line}.{index}" for index in range(len(calls))]
     for call, call_id in zip(calls, call_ids, strict=True):
-        arguments = {name: unpacked(value) for name, value in record_of(call, "args").items()}
+        arguments = {name: unpacked(value) for name, value in object_of(call, "args").items()}
         made = calls_of(text_of(call.get("name")), arguments)
         builder.add("tool_call", arguments_text(arguments), source, calls=made, call_id=call_id)
     return call_ids

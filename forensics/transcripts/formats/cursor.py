@@ -11,7 +11,7 @@ from forensics.transcripts.builder import ConversationBuilder, Format, NumberedL
 from forensics.transcripts.calls import calls_of
 from forensics.transcripts.content_blocks import add_message
 from forensics.transcripts.sections import opening, sections
-from forensics.transcripts.values import JsonObject, record_of, text_of
+from forensics.transcripts.values import JsonObject, object_of, text_of
 
 _EXPORTED = re.compile(r"_Exported on .* from Cursor \(.*\)_")
 _PART = re.compile(r"\[(Thinking|Tool call|Tool result)\] ?(.*)")
@@ -32,7 +32,7 @@ def _read_markdown(lines: Sequence[str], builder: ConversationBuilder) -> None:
 
 
 def _is_jsonl(record: JsonObject) -> bool:
-    return record.get("role") in ("user", "assistant") and "content" in record_of(record, "message")
+    return record.get("role") in ("user", "assistant") and "content" in object_of(record, "message")
 
 
 def _read_jsonl(records: Records, builder: ConversationBuilder) -> None:

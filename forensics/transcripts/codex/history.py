@@ -1,0 +1,100 @@
+"""A fork or a revert holds none of its earlier turns. Its first record says which rollout does."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from forensics.errors import InputError
+from forensics.inputs.files import discover
+from forensics.inputs.text import open_lines
+from forensics.model.source import Source
+from forensics.transcripts.builder import ConversationBuilder
+from forensics.transcripts.records import record_in, records_in
+from forensics.transcripts.values import JsonObject, first_text, integer_of, object_of
+
+_SESSION_FOLDERS = ("sessions", "archived_sessions")
+# A reverted thread's file is named for the thread, and then for the rollout.
+_NAMED_ID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl")
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryBase:
+    """The earlier turns are the parent's records below the ordinal `end`."""
+
+    parent_id: str
+    end: int
+
+
+def base_in(record: JsonObject) -> HistoryBase | None:
+    base = object_of(record, "payload", "history_base")
+    parent_id, end = first_text(base, "thread_id"), integer_of(base.get("end_ordinal_exclusive"))
+    return HistoryBase(parent_id, end) if parent_id and end else None
+
+
+def parent_files(path: str) -> list[str]:
+    """The files that a rollout takes its earlier turns from, nearest first, as far as they are found."""
+    found: list[str] = []
+    while (base := base_in(_first_record(path))) and (parent := _find(base, path)) and parent not in found:
+        found.append(path := parent)
+    return found
+
+
+def inherited_records(
+    base: HistoryBase, child: Source, builder: ConversationBuilder
+) -> Iterator[tuple[Source, JsonObject]]:
+    """Oldest first. A parent that is missing or too short is a problem."""
+    path = _find(base, child.path)
+    files, _ = discover([path] if path else [])
+    if not path or not files or path in dict(builder.inherited):
+        message = f"its earlier turns are in the rollout {base.parent_id}, which was not found."
+        builder.missing(f"{message} Put that file in the same folder.", child)
+        return
+    builder.inherited.append((path, files[0].sha256))
+    with open_lines(path) as lines:
+        for place, (source, record) in enumerate(records_in(lines, path, builder.damaged)):
+            if place == 0 and (older := base_in(record)):
+                yield from inherited_records(
+                    HistoryBase(older.parent_id, min(older.end, base.end)), source, builder
+                )
+            ordinal = integer_of(record.get("ordinal")) or place
+            if ordinal < base.end:
+                yield source, record
+            if ordinal >= base.end - 1:
+                return
+    builder.missing(f"{path} ends before the turns that this file goes on from. Copy it again.", child)
+
+
+def _find(base: HistoryBase, child: str) -> str | None:
+    """By name, or else by content, since people rename the logs that they collect."""
+    here = Path(child)
+    beside = sorted(file for file in here.parent.glob("[!.]*") if file.name != here.name and file.is_file())
+    for file in _with_codex_folders(beside, here):
+        if _NAMED_ID.findall(file.name)[-1:] == [base.parent_id] and _first_record(str(file)):
+            return str(file)
+    for file in beside:
+        first = _first_record(str(file))
+        if object_of(first, "payload").get("id") == base.parent_id and not _is_revert(first):
+            return str(file)
+    return None
+
+
+def _is_revert(first: JsonObject) -> bool:
+    return base_in(first) is not None and not object_of(first, "payload").get("forked_from_id")
+
+
+def _with_codex_folders(beside: Iterable[Path], child: Path) -> Iterator[Path]:
+    """In Codex's own folders, the parent lies under the day that it began, or has been archived."""
+    yield from beside
+    root = next((folder for folder in child.absolute().parents if folder.name in _SESSION_FOLDERS), None)
+    if root:
+        for name in _SESSION_FOLDERS:
+            yield from sorted(root.with_name(name).rglob("rollout-*"))
+
+
+def _first_record(path: str) -> JsonObject:
+    try:
+        with open_lines(path) as lines:
+            return record_in(next((line for line in lines if not line.isspace()), b"")) or {}
+    except InputError:
+        return {}
