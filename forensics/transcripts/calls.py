@@ -25,6 +25,7 @@ WEB_ACTIONS = {
 _HOSTED_ACTIONS = {"search": "search", "openpage": "open", "findinpage": "find"}
 _FETCHERS = {"read_url_content", "WebFetch", "web_fetch", "fetch_webpage", "copilot_fetchWebPage"}
 _SEARCHERS = {"search_web", "WebSearch", "web_search"}
+_COMMAND = ("cmd", "command", "CommandLine", "commandLine")
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
@@ -46,7 +47,11 @@ def calls_of(name: str, arguments: object, *, computed: bool | None = None) -> t
         return (ToolCall(name, url=as_url(document), ref_id=document, position=position),)
     escalates = fields.get("sandbox_permissions") == "require_escalated"
     approval = escalates or fields.get("with_escalated_permissions") is True or None
-    return (ToolCall(name, url=url, command=command_of(fields), asks_approval=approval, computed=computed),)
+    command = command_of(fields)
+    options = flatten({key: fields[key] for key in sorted(fields) if key not in _COMMAND}) if command else ""
+    return (
+        ToolCall(name, url=url, command=command, asks_approval=approval, computed=computed, options=options),
+    )
 
 
 def arguments_text(arguments: object) -> str:
@@ -90,7 +95,7 @@ def as_url(reference: str | None) -> str | None:
 def command_of(fields: JsonObject) -> str | None:
     words = fields.get("command")
     if not isinstance(words, list):
-        return first_text(fields, "cmd", "command", "CommandLine", "commandLine")
+        return first_text(fields, *_COMMAND)
     if not all(isinstance(word, str) for word in words):
         return None
     return words[2] if len(words) == 3 and words[1] in ("-c", "-lc", "-Command") else shlex.join(words)
