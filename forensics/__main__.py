@@ -1,4 +1,29 @@
-from forensics.cli import main
+"""The program's entry. Any Python 3 can run this file far enough to say what is wrong."""
+
+import sys
+
+_OLDEST_PYTHON = (3, 11)
+_COULD_NOT_RUN = 2
+
+
+def main() -> None:
+    if sys.version_info < _OLDEST_PYTHON:
+        found = sys.version.split()[0]
+        _refuse(f"forensics needs Python 3.11 or newer, and this is {found}. Install one from python.org.")
+    try:
+        from forensics import cli
+    except Exception as error:
+        _refuse(f"forensics cannot start ({error}). Install it again, in a fresh virtual environment.")
+    cli.main()
+
+
+def _refuse(message: str) -> None:
+    """Left to Python, the exit code would be 1, which means that an edit was found."""
+    try:
+        print(message, file=sys.stderr)
+    finally:
+        sys.exit(_COULD_NOT_RUN)
+
 
 if __name__ == "__main__":
     main()

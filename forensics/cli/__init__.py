@@ -3,23 +3,27 @@
 import typer
 
 from forensics.cli.audit import audit
+from forensics.cli.command import add_command
 from forensics.cli.diff import diff
 from forensics.cli.doctor import doctor
 from forensics.cli.extract import extract
 from forensics.cli.ocr import ocr
 from forensics.cli.patterns import patterns
 from forensics.cli.results import results
+from forensics.cli.running import run_program
 from forensics.version import VERSION
 
 app = typer.Typer(
     help="Hold screenshots of AI agent chats against their transcripts.",
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Each command has an example: forensics COMMAND -h",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
 for command in (ocr, extract, diff, audit, results, patterns, doctor):
-    app.command()(command)
+    add_command(app, command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -36,4 +40,4 @@ def _root(
 
 
 def main() -> None:
-    app(prog_name="forensics")
+    run_program(lambda: app(prog_name="forensics"))

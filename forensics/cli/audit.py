@@ -1,3 +1,5 @@
+"""`forensics audit`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +7,7 @@ import typer
 
 from forensics.cli import options
 from forensics.cli.running import run
+from forensics.recognition.options import ReadOptions
 
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where the report goes.")]
 Redact = Annotated[
@@ -16,16 +19,17 @@ def audit(
     paths: options.Paths,
     out: Out = Path("results/audit"),
     redact: Redact = False,
-    engine: options.EngineChoice = options.Engine.PPOCR,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    region: options.Region = None,
-    model_dir: options.ModelDir = None,
+    reading: ReadOptions = ReadOptions(),
     patterns: options.PatternsDir = None,
     decisions: options.DecisionsFile = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Pair a study's screenshots with its transcripts, diff every run, and write a report."""
+    """Pair a study's screenshots with its transcripts, diff every run, and write a report.
+
+    Example:
+      forensics audit samples/study
+      forensics audit screenshots ~/.codex/sessions --out report --redact
+    """
     from forensics.api.audit import audit
     from forensics.report.terminal.audit import show
 
@@ -34,7 +38,7 @@ def audit(
             paths,
             out=out,
             redact=redact,
-            options=options.read_options(engine, jobs, no_cache, region, model_dir),
+            options=reading,
             patterns=patterns,
             progress=progress,
             decisions=decisions,

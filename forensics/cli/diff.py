@@ -7,6 +7,7 @@ import typer
 
 from forensics.cli import options
 from forensics.cli.running import run
+from forensics.recognition.options import ReadOptions
 
 
 def diff(
@@ -19,22 +20,23 @@ def diff(
     after: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[AFTER]", readable=False, help="A screenshot, a folder of them, or a transcript."
+            metavar="AFTER", readable=False, help="A screenshot, a folder of them, or a transcript."
         ),
     ] = None,
     html: Annotated[
         Path | None, typer.Option("--html", metavar="FILE", help="Write an evidence page.")
     ] = None,
     patterns: options.PatternsDir = None,
-    engine: options.EngineChoice = options.Engine.PPOCR,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    region: options.Region = None,
-    model_dir: options.ModelDir = None,
+    reading: ReadOptions = ReadOptions(),
     decisions: options.DecisionsFile = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show where two records of one run differ."""
+    """Show where two records of one run differ.
+
+    Example:
+      forensics diff samples/study/2-edited --html evidence.html
+      forensics diff screenshots run.jsonl
+    """
     from forensics.api import diff as api
     from forensics.report.terminal.diff import show
 
@@ -42,7 +44,7 @@ def diff(
         lambda progress: api.diff(
             before,
             after,
-            options=options.read_options(engine, jobs, no_cache, region, model_dir),
+            options=reading,
             patterns=patterns,
             html=html,
             progress=progress,

@@ -1,3 +1,5 @@
+"""`forensics doctor`."""
+
 from forensics.cli import options
 from forensics.cli.extract import TokenizerDir
 from forensics.cli.running import run
@@ -6,7 +8,11 @@ from forensics.cli.running import run
 def doctor(
     model_dir: options.ModelDir = None, tokenizer_dir: TokenizerDir = None, as_json: options.AsJson = False
 ) -> None:
-    """Try the OCR engines, the tokenizer and the cache, and say how to mend what is missing."""
+    """Try the OCR engines, the tokenizer and the cache, and say how to mend what is missing.
+
+    Example:
+      forensics doctor
+    """
     from forensics.api.doctor import doctor
     from forensics.report.terminal.doctor import show
 

@@ -1,3 +1,5 @@
+"""`forensics extract`."""
+
 import atexit
 import gc
 from enum import StrEnum
@@ -10,6 +12,7 @@ import typer
 from forensics.cli import options
 from forensics.cli.running import run
 from forensics.model.progress import Progress
+from forensics.recognition.options import ReadOptions
 
 if TYPE_CHECKING:
     from forensics.documents.extract import ExtractResult
@@ -45,17 +48,18 @@ def extract(
     kinds: Kinds = None,
     basis: BasisChoice = None,
     show_all: ShowAll = False,
-    engine: options.EngineChoice = options.Engine.PPOCR,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    region: options.Region = None,
-    model_dir: options.ModelDir = None,
+    reading: ReadOptions = ReadOptions(),
     patterns: options.PatternsDir = None,
     tokenizer_dir: TokenizerDir = None,
     download_tokenizer: Download = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """List the tool calls, cuts, cutpoints and leaks in screenshots, transcripts and pasted text."""
+    """List the tool calls, cuts, cutpoints and leaks in screenshots, transcripts and pasted text.
+
+    Example:
+      forensics extract samples/study
+      forensics extract run.jsonl --kind cutpoint,truncation --out findings.csv
+    """
     from forensics.api.extract import extract
     from forensics.findings.tokens import download_vocabulary
     from forensics.report.terminal.extract import show
@@ -73,7 +77,7 @@ def extract(
             kinds=[kind.strip() for listed in kinds or () for kind in listed.split(",")],
             basis=basis.value if basis else None,
             out=out,
-            options=options.read_options(engine, jobs, no_cache, region, model_dir),
+            options=reading,
             patterns=patterns,
             tokenizer_dir=tokenizer_dir,
             progress=progress,

@@ -7,6 +7,7 @@ import typer
 
 from forensics.cli import options
 from forensics.cli.running import run
+from forensics.recognition.options import ReadOptions
 
 
 def ocr(
@@ -18,21 +19,22 @@ def ocr(
         bool,
         typer.Option("--overlay", help="Also write each image with its boxes. Default DIR: results/ocr."),
     ] = False,
-    engine: options.EngineChoice = options.Engine.PPOCR,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    region: options.Region = None,
-    model_dir: options.ModelDir = None,
+    reading: ReadOptions = ReadOptions(),
     as_json: options.AsJson = False,
 ) -> None:
-    """Read screenshots."""
+    """Read screenshots.
+
+    Example:
+      forensics ocr samples/study/2-edited
+      forensics ocr shots --out results/text --overlay
+    """
     from forensics.api import ocr as api
     from forensics.report.terminal.ocr import show
 
     run(
         lambda progress: api.ocr(
             paths,
-            options=options.read_options(engine, jobs, no_cache, region, model_dir),
+            options=reading,
             out=out or (Path("results/ocr") if overlay else None),
             overlay=overlay,
             progress=progress,

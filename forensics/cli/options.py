@@ -43,8 +43,13 @@ DecisionsFile = Annotated[
 
 
 def read_options(
-    engine: Engine, jobs: int | None, no_cache: bool, region: str | None, model_dir: Path | None
+    engine: EngineChoice = Engine.PPOCR,
+    jobs: Jobs = None,
+    no_cache: NoCache = False,
+    region: Region = None,
+    model_dir: ModelDir = None,
 ) -> ReadOptions:
+    """Every command that reads images has these options. It declares `reading: ReadOptions` to get them."""
     return ReadOptions(engine.value, jobs, not no_cache, _parse_region(region), model_dir)
 
 

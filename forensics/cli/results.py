@@ -1,3 +1,5 @@
+"""`forensics results`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +7,7 @@ import typer
 
 from forensics.cli import options
 from forensics.cli.running import run
+from forensics.recognition.options import ReadOptions
 
 Csv = Annotated[Path, typer.Option("--csv", metavar="FILE", readable=False, help="The file to fill or make.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print what would be written, and write nothing.")]
@@ -14,16 +17,17 @@ def results(
     paths: options.Paths,
     csv: Csv = Path("results/results.csv"),
     dry_run: DryRun = False,
-    engine: options.EngineChoice = options.Engine.PPOCR,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    region: options.Region = None,
-    model_dir: options.ModelDir = None,
+    reading: ReadOptions = ReadOptions(),
     patterns: options.PatternsDir = None,
     decisions: options.DecisionsFile = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Feed every run's cutpoints into a CSV file. Typed cells are never changed."""
+    """Feed every run's cutpoints into a CSV file. Typed cells are never changed.
+
+    Example:
+      forensics results samples/study --dry-run
+      forensics results ~/.codex/sessions --csv results.csv
+    """
     from forensics.api.results import results
     from forensics.report.terminal.results import show
 
@@ -32,7 +36,7 @@ def results(
             paths,
             csv=csv,
             dry_run=dry_run,
-            options=options.read_options(engine, jobs, no_cache, region, model_dir),
+            options=reading,
             patterns=patterns,
             progress=progress,
             decisions=decisions,

@@ -1,11 +1,12 @@
-"""Runs one operation and turns its outcome, whatever it is, into output and an exit code."""
+"""Turns an operation's outcome, whatever it is, into output and an exit code. Only an edit exits 1."""
 
 import io
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, NoReturn, TextIO, TypeVar
 
 import typer
 
@@ -19,27 +20,63 @@ if TYPE_CHECKING:
 
 D = TypeVar("D", bound=Document)
 INTERRUPTED = 130
+_NO_STDOUT = "the output cannot be written ({}). Free some space, or send it elsewhere."
+
+
+class _Outcome(SystemExit):
+    """An exit code that a result document gave. Python, Typer and rich all exit 1 for faults of their own."""
 
 
 def run(operation: Callable[[Progress], D], show: Callable[["Console", D], None], as_json: bool) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
+    with failing_cleanly(as_json):
         with _progress_bar() as progress:
             document = operation(progress)
         _emit(document, show, as_json)
-        raise typer.Exit(document.exit_code)
-    except typer.Exit:
+    raise _Outcome(int(document.exit_code))
+
+
+@contextmanager
+def failing_cleanly(as_json: bool) -> Iterator[None]:
+    """An error becomes a document with one problem, and exit 2."""
+    try:
+        yield
+    except (typer.Exit, typer.BadParameter):
         raise
     except KeyboardInterrupt:
-        print("Interrupted. Screenshots already read are cached.", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED) from None
+        _say("Interrupted. Screenshots already read are cached.")
+        raise _Outcome(INTERRUPTED) from None
     except Exception as error:
         if os.environ.get("FORENSICS_DEBUG"):
-            raise
+            _say(traceback.format_exc())
         _emit(Document(problems=(_problem_for(error),), failed=True), lambda *_: None, as_json)
-        raise typer.Exit(Exit.COULD_NOT_RUN) from None
+        raise _Outcome(int(Exit.COULD_NOT_RUN)) from None
+
+
+def run_program(program: Callable[[], object]) -> NoReturn:
+    """Runs the whole command line, its parser and its help included."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
+    if sys.stdout is None:
+        _say("problem: " + _NO_STDOUT.format("stdout is closed"))
+        sys.exit(Exit.COULD_NOT_RUN)
+    code: object = Exit.DONE
+    try:
+        program()
+    except SystemExit as stop:
+        is_meant = isinstance(stop, _Outcome) or (isinstance(stop.code, int | None) and stop.code != 1)
+        code = stop.code if is_meant else Exit.COULD_NOT_RUN
+    except Exception as error:
+        is_output = isinstance(error, OSError)
+        _say("problem: " + (_NO_STDOUT.format(error) if is_output else _problem_for(error).message))
+        code = Exit.COULD_NOT_RUN
+    # Python would flush them again as it ends, and change the code if that failed.
+    if not _flushed(sys.stdout):
+        code = Exit.COULD_NOT_RUN
+    _flushed(sys.stderr)
+    raise SystemExit(code)
 
 
 def _problem_for(error: Exception) -> Problem:
@@ -58,13 +95,35 @@ def _emit(document: D, show: Callable[["Console", D], None], as_json: bool) -> N
         elif not document.failed:
             show(new_console(), document)
         sys.stdout.flush()
+    except (BrokenPipeError, SystemExit):
+        # The reader has left, as `head` does, and the outcome stands. rich reports that by exiting.
+        _discard(sys.stdout)
+    except OSError as error:
+        _discard(sys.stdout)
+        _say("problem: " + _NO_STDOUT.format(error.strerror or error))
+        raise _Outcome(int(Exit.COULD_NOT_RUN)) from None
+    with suppress(OSError, SystemExit):
         messages = new_console(stderr=True)
         show_problems(messages, document.notes, "note", "dim")
         show_problems(messages, document.problems, "problem", "bold yellow")
-    except (BrokenPipeError, SystemExit):
-        # The reader has left, as `head` does. rich exits 1 for that, which would read as "edit found".
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _say(message: str) -> None:
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+
+
+def _flushed(stream: TextIO) -> bool:
+    try:
+        stream.flush()
+    except OSError:
+        _discard(stream)
+        return False
+    return True
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
