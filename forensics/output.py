@@ -1,4 +1,4 @@
-"""Writes result files. Inputs are evidence, so no output may land on one."""
+"""Writes result files. No output lands on an input, or on any file that forensics did not write."""
 
 import os
 import re
@@ -8,12 +8,30 @@ from contextlib import suppress
 from pathlib import Path
 
 from forensics.errors import ForensicsError
+from forensics.provenance import is_ours
 
 
 def write_file(path: Path, content: str | bytes, *, inputs: Iterable[str] = ()) -> None:
-    """Replaces `path` in one step, so that a reader never meets half a file."""
-    if os.path.lexists(path) and os.path.realpath(path) in map(os.path.realpath, inputs):
+    """Writes to a place that the user chose. For a later run to replace it, `is_ours` must know it."""
+    check_replaceable(path, inputs=inputs)
+    # A link is the user's, so the file that it names is written.
+    replace_file(path.resolve() if path.is_symlink() else path, content)
+
+
+def check_replaceable(path: Path, *, inputs: Iterable[str] = ()) -> None:
+    """Raises what `write_file` would, for a caller that has long work to do first."""
+    if not os.path.lexists(path):
+        return
+    if os.path.realpath(path) in map(os.path.realpath, inputs):
         raise ForensicsError("is one of the inputs and will not be overwritten. Choose another name.", path)
+    # An empty file, as mktemp makes, holds nothing to lose.
+    if not (path.is_file() and (not path.stat().st_size or is_ours(path))):
+        remedy = "Choose another name, or move it away."
+        raise ForensicsError(f"exists, and is not as forensics wrote it, so it stays. {remedy}", path)
+
+
+def replace_file(path: Path, content: str | bytes) -> None:
+    """For the cache and other folders that are ours alone. One step, so no reader meets half a file."""
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     draft = path.parent / f".{uuid.uuid4().hex}.tmp"
     try:

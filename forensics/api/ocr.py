@@ -12,12 +12,11 @@ from forensics.inputs.files import InputFile, PathArgument, discover
 from forensics.model.progress import Progress
 from forensics.model.screen import Screen
 from forensics.model.source import Problem
-from forensics.output import write_file
+from forensics.output import check_replaceable, write_file
+from forensics.provenance import OVERLAY_SUFFIX
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.options import ReadOptions
 from forensics.report.terminal.ocr import text_of
-
-_OVERLAY = ".overlay.png"
 
 
 def ocr(
@@ -32,7 +31,7 @@ def ocr(
     if overlay and out is None:
         raise ForensicsError("an overlay needs a folder to be written to. Give one as `out`.")
     files, problems = discover(paths)
-    files = [file for file in files if file.named or not file.path.endswith(_OVERLAY)]
+    files = [file for file in files if file.named or not file.path.endswith(OVERLAY_SUFFIX)]
     images = [file for file in files if file.is_image]
     problems += [
         Problem(file.path, "is not an image. Give a PNG, JPEG, WebP or TIFF screenshot.")
@@ -85,24 +84,13 @@ def _write(result: OcrResult, folder: Path, files: Sequence[InputFile], overlay:
         if overlay:
             from forensics.report.overlay import overlay_png
 
-            contents[_OVERLAY] = overlay_png(screen)
-        _refuse_to_replace_transcripts(folder / stem)
+            contents[OVERLAY_SUFFIX] = overlay_png(screen)
+        # All or none: `run.json` beside `run.png` may be the run's transcript.
+        for suffix in contents:
+            check_replaceable(folder / (stem + suffix), inputs=evidence)
         for suffix, content in contents.items():
             write_file(folder / (stem + suffix), content, inputs=evidence)
             yield str(folder / (stem + suffix))
-
-
-def _refuse_to_replace_transcripts(stem: Path) -> None:
-    """`run.txt` beside `run.png` may be the run's transcript. Ours always has our .json beside it."""
-    text, record = Path(f"{stem}.txt"), Path(f"{stem}.json")
-    try:
-        with record.open("rb") as stream:
-            is_ours = b'"command": "ocr"' in stream.read(300)
-    except OSError:
-        is_ours = False
-    for path in (text, record):
-        if os.path.lexists(path) and not is_ours:
-            raise ForensicsError("exists, and `ocr` did not write it. Choose another --out folder.", path)
 
 
 def _stems(screens: Sequence[Screen]) -> list[str]:

@@ -15,7 +15,7 @@ from forensics import limits
 from forensics.errors import ForensicsError
 from forensics.folders import cache_folder
 from forensics.inputs.files import PathArgument
-from forensics.output import write_file
+from forensics.output import replace_file
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -105,7 +105,7 @@ def download_vocabulary(url: str = VOCABULARY_URL, seconds: float = limits.DOWNL
         raise ForensicsError(f"could not be downloaded ({reason}). {remedy}", url) from None
     if hashlib.sha256(data).hexdigest() != VOCABULARY_SHA256:
         raise ForensicsError(f"gave something other than the vocabulary. {remedy}", url)
-    write_file(target, data)
+    replace_file(target, data)
     return target
 
 

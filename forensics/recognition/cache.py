@@ -9,7 +9,7 @@ from typing import Any
 
 from forensics.errors import ForensicsError
 from forensics.folders import cache_folder
-from forensics.output import write_file
+from forensics.output import replace_file
 from forensics.recognition.installed import engine_versions
 from forensics.recognition.options import ReadOptions
 
@@ -46,7 +46,7 @@ class Cache:
         if self._folder is not None:
             name, body = self._name(key), json.dumps(value, separators=(",", ":")).encode()
             with suppress(ForensicsError):
-                write_file(self._folder / name, _seal(name, body) + b"\n" + body)
+                replace_file(self._folder / name, _seal(name, body) + b"\n" + body)
 
     def _name(self, key: object) -> str:
         return hashlib.sha256(json.dumps([self._salt, key]).encode()).hexdigest()[:40]

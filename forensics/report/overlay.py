@@ -2,11 +2,13 @@
 
 import io
 
-from PIL import ImageDraw, ImageFont
+from PIL import ImageDraw, ImageFont, PngImagePlugin
 
 from forensics.inputs.images import open_picture
 from forensics.model.screen import Screen
 from forensics.model.source import Box
+from forensics.provenance import PANEL_COLOUR
+from forensics.version import VERSION
 
 _COLOURS = {
     "prompt": "#1f8fff",
@@ -30,7 +32,7 @@ def overlay_png(screen: Screen) -> bytes:
     ]
     marks += [(box, "flaw", "unread") for box in screen.unread] + [(box, "flaw", "") for box in screen.covers]
     if screen.panel:
-        draw.rectangle(screen.panel.grown(-1, -1), outline="#ff2fa0", width=2 * pen)
+        draw.rectangle(screen.panel.grown(-1, -1), outline=PANEL_COLOUR, width=2 * pen)
     for box, kind, label in marks:
         colour = _COLOURS["flaw" if "," in label else kind]
         draw.rectangle(box.grown(pen, pen), outline=colour, width=pen)
@@ -38,6 +40,8 @@ def overlay_png(screen: Screen) -> bytes:
         if label:
             draw.rectangle(draw.textbbox((left, box.top), label, font), fill=colour)
             draw.text((left, box.top), label, fill="white", font=font)
-    stream = io.BytesIO()
-    picture.save(stream, "PNG")
+    stream, signature = io.BytesIO(), PngImagePlugin.PngInfo()
+    signature.add_text("Software", f"forensics {VERSION}")
+    # A colour profile would come first, and push the signature out of the file's head.
+    picture.save(stream, "PNG", pnginfo=signature, icc_profile=None)
     return stream.getvalue()

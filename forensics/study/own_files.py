@@ -6,24 +6,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from forensics.inputs.files import InputFile
+from forensics.provenance import head_of, is_signed
 
-# Every page, Markdown file, JSON document and decision says who made it, within its first lines.
-_SIGNATURE = re.compile(
-    rb'\A<!doctype html>.*<meta name="generator" content="forensics |\A<!-- Made by forensics '
-    rb'|\A(?:\xef\xbb\xbf)?\s*\{\s*"schema":\s*\d+,\s*"tool":\s*\{\s*"name":\s*"forensics"'
-    rb'|\A(?:\xef\xbb\xbf)?\s*\{\s*"forensics_decision":',
-    re.DOTALL,
-)
-_HEAD_BYTES = 1024
+# Decisions are ours too, but no result: they are never replaced.
+_DECISION = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"forensics_decision":')
 _OUR_NAMES = re.compile(r"cutpoints\.csv|.+\.overlay\.png|.+\.\d{8}-\d{6}(?:-\d+)?\.bak")
-
-
-def is_signed(path: str | PurePath) -> bool:
-    try:
-        with open(path, "rb") as stream:  # noqa: PTH123
-            return bool(_SIGNATURE.match(stream.read(_HEAD_BYTES)))
-    except OSError:
-        return False
 
 
 def without_own_files(files: Sequence[InputFile], outputs: Sequence[PurePath] = ()) -> list[InputFile]:
@@ -34,6 +21,7 @@ def without_own_files(files: Sequence[InputFile], outputs: Sequence[PurePath] = 
     def is_own(path: str) -> bool:
         return (
             path in signed
+            or bool(_DECISION.match(head_of(path)))
             # `forensics ocr --out` writes an image's text beside its .json.
             or (path.endswith(".txt") and f"{path.removesuffix('.txt')}.json" in signed)
             or bool(_OUR_NAMES.fullmatch(PurePath(path).name))

@@ -11,7 +11,8 @@ from forensics.documents.diff import DiffResult
 from forensics.errors import ForensicsError
 from forensics.model.change import Comparison
 from forensics.model.progress import Progress
-from forensics.output import write_file
+from forensics.output import check_replaceable, write_file
+from forensics.provenance import is_signed
 from forensics.report import run_names
 from forensics.report.changes import differences_in, entries_of, percent_compared
 from forensics.report.html.cutpoint_plot import plot_of
@@ -19,7 +20,6 @@ from forensics.report.html.evidence import evidence_page
 from forensics.report.html.rendering import render
 from forensics.report.study_markdown import markdown_tables
 from forensics.report.study_tables import RUN_COLUMNS, gravity, grid_of
-from forensics.study.own_files import is_signed
 from forensics.study.run import Run
 
 INDEX, _TABLES, _RUNS = "index.html", "tables.md", "runs"
@@ -37,8 +37,7 @@ def check_folder(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise ForensicsError("is a file. Give --out a folder.", out)
     for path in (out / INDEX, out / _TABLES):
-        if path.exists() and not is_signed(path):
-            raise ForensicsError("was not made by forensics, and stays. Give --out another folder.", path)
+        check_replaceable(path)
 
 
 def write_report(result: AuditResult, out: Path, progress: Progress) -> None:
