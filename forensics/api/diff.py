@@ -19,6 +19,7 @@ from forensics.output import write_file
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.options import ReadOptions
 from forensics.review.decisions import given_decisions
+from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.verdicts import judged
 from forensics.study.own_files import without_own_files
@@ -73,6 +74,7 @@ def diff(
             raise ForensicsError(first.message, first.path)
     digests = {file.path: file.sha256 for files, _ in sides for file in files}
     earlier, later = (tuple(file.path for file in files) for files, _ in sides)
+    arguments = ("--diff", *(each.path for each in found))
     questions = Questions(decided, digests)
     comparison = with_ids(compare(records[0], records[1], options, rules), digests)
     comparison = judged(comparison, earlier, later, questions)
@@ -84,7 +86,7 @@ def diff(
         before=earlier,
         after=later,
         comparison=comparison,
-        review=questions.review(("edit", "unclear", "run")),
+        review=questions.review(review_command(arguments, options, decided), ("edit", "unclear", "run")),
     )
     if html is not None:
         from forensics.report.html.evidence import evidence_page

@@ -14,6 +14,7 @@ from forensics.model.source import Problem
 from forensics.recognition.batch import engine_versions
 from forensics.recognition.options import ReadOptions
 from forensics.review.decisions import Decisions, given_decisions
+from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.reviewer import StudyReviewer
 from forensics.study.own_files import without_own_files
@@ -54,5 +55,5 @@ def read_study(
         runs_without_transcript=tuple(run for run in study.runs if not run.transcript),
         unpaired=tuple(shot.path for shot in study.unpaired),
         passed_over=tuple(study.passed_over),
-        review=questions.review(),
+        review=questions.review(review_command(roots, options, decisions)),
     )

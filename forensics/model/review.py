@@ -73,6 +73,8 @@ class LapsedDecision:
 
     decision: Decision
     reason: str
+    # The files that were read and that it was about, changed or not.
+    paths: tuple[str, ...] = field(default=(), metadata={"private": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,8 @@ class Review:
     lapsed: tuple[LapsedDecision, ...] = ()
     # How many decisions are about other files altogether.
     unrelated: int = 0
+    # The command that opens these questions.
+    command: str | None = field(default=None, metadata={"private": True})
 
     @property
     def open(self) -> list[Question]:

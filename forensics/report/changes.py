@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from forensics.model.change import EDITS, Change, ChangeKind, Comparison, Verdict
+from forensics.model.change import Answer, Change, ChangeKind, Comparison, Verdict
 from forensics.model.conversation import Anomaly
 
 # Gravest first.
@@ -27,6 +27,11 @@ _TITLES: Mapping[ChangeKind, str] = {
     "unlogged_activity": "Activity that the log lacks",
     "unclear": "The pixels cannot settle this",
 }
+_DECIDED: Mapping[Answer, str] = {
+    "same": "a person found no edit",
+    "edit": "a person confirmed an edit",
+    "unsure": "a person could not tell",
+}
 _CONTEXT_WORDS = 6
 
 
@@ -41,10 +46,12 @@ class Entry:
 
     @property
     def tone(self) -> Verdict:
-        return _verdict_alone(self.change)
+        return self.change.verdict
 
     @property
     def caveat(self) -> str | None:
+        if self.change.decision:
+            return _DECIDED[self.change.decision]
         if self.tone == "edited":
             return None
         return "explained by the log" if self.change.expected else "not counted as an edit"
@@ -53,7 +60,7 @@ class Entry:
 def entries_of(comparison: Comparison) -> list[Entry]:
     """The changes, gravest first and otherwise in their own order."""
     gravity = list(VERDICT_NAMES)
-    changes = sorted(comparison.changes, key=lambda change: gravity.index(_verdict_alone(change)))
+    changes = sorted(comparison.changes, key=lambda change: gravity.index(change.verdict))
     return [Entry(number, change) for number, change in enumerate(changes, 1)]
 
 
@@ -83,9 +90,3 @@ def differences_in(anomaly: Anomaly) -> list[Change]:
 def percent_compared(comparison: Comparison) -> int:
     """Rounded down: 99.6% is not everything."""
     return math.floor(round(comparison.coverage * 100, 6))
-
-
-def _verdict_alone(change: Change) -> Verdict:
-    if change.kind in EDITS:
-        return "edited"
-    return "inconclusive" if change.kind == "unclear" else "display_only"

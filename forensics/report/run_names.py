@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from forensics.report.changes import VERDICT_NAMES
-from forensics.study.run import FlagKind, RetrievalPath, RunVerdict
+from forensics.study.run import FlagKind, RetrievalPath, Run, RunVerdict
 
 NOT_RECORDED = "not recorded"
 # Gravest first.
@@ -27,6 +27,10 @@ FLAGS: Mapping[FlagKind, str] = {
     "reads_foreign_file": "Reads a file that it did not write",
     "reuses_artifact_path": "Writes to an earlier run’s path",
 }
+
+
+def verdict_of(run: Run) -> str:
+    return RUN_VERDICTS[run.verdict] + ", reviewed" * run.is_reviewed
 
 
 def counted(count: int, noun: str) -> str:

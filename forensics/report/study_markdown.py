@@ -1,9 +1,11 @@
 """The audit's tables as Markdown, for write-ups."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from forensics.report.run_names import PATHS, RUN_VERDICTS
+from forensics.model.review import Decision, Review
+from forensics.report.questions import answer_in_words
+from forensics.report.run_names import PATHS, verdict_of
 from forensics.report.study_tables import REPORT_COLUMNS, RUN_COLUMNS, Column, grid_of
 from forensics.report.terminal.parts import inert
 from forensics.study.run import Run
@@ -12,7 +14,7 @@ from forensics.version import VERSION
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def markdown_tables(runs: Sequence[Run]) -> str:
+def markdown_tables(runs: Sequence[Run], review: Review) -> str:
     grid = grid_of(runs)
     cells = [
         (
@@ -22,7 +24,12 @@ def markdown_tables(runs: Sequence[Run]) -> str:
         )
         for row in grid.rows
     ]
-    changes = [(run.title, c.kind, c.before, c.after) for run in runs for c in run.changes if not c.expected]
+    changes = [
+        (run.title, c.kind, c.before, c.after, c.decision)
+        for run in runs
+        for c in run.changes
+        if not c.expected
+    ]
     sections = (
         f"<!-- Made by forensics {VERSION}. The next audit replaces this file. -->",
         "A blank cell was not recorded. A `claimed` cutpoint is only the agent's word.",
@@ -33,13 +40,29 @@ def markdown_tables(runs: Sequence[Run]) -> str:
         "## What the agents reported",
         _of_runs(REPORT_COLUMNS, runs),
         "## Differences between screenshots and transcripts",
-        _table(("Run", "Kind", "Screenshot", "Transcript"), changes) if changes else "None was found.",
+        _table(("Run", "Kind", "Screenshot", "Transcript", "A person decided"), changes)
+        if changes
+        else "None was found.",
+        *_of_review(review),
     )
     return "\n\n".join(sections) + "\n"
 
 
+def _of_review(review: Review) -> Iterator[str]:
+    def cells(decision: Decision) -> tuple[object, ...]:
+        day = decision.time.date()
+        return decision.files[0].path, decision.asked, answer_in_words(decision), decision.note, day
+
+    header = ("File", "Question", "Answer", "Note", "Date")
+    if decisions := [question.decision for question in review.questions if question.decision]:
+        yield from ("## Decided by a person", _table(header, map(cells, decisions)))
+    if review.lapsed:
+        rows = ((*cells(each.decision), each.reason) for each in review.lapsed)
+        yield from ("## Decisions that no longer apply", _table((*header, "Why not"), rows))
+
+
 def _outcome(run: Run) -> str:
-    return f"{PATHS[run.facts.retrieval_path]} ({RUN_VERDICTS[run.verdict].lower()})"
+    return f"{PATHS[run.facts.retrieval_path]} ({verdict_of(run).lower()})"
 
 
 def _of_runs(columns: Sequence[Column], runs: Sequence[Run]) -> str:

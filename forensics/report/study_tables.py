@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from forensics.inputs.files import natural_order
-from forensics.report.run_names import FLAGS, PATHS, RUN_VERDICTS
+from forensics.report.run_names import FLAGS, PATHS, RUN_VERDICTS, verdict_of
 from forensics.study.names import level_rank
 from forensics.study.run import Run
 
@@ -25,7 +25,7 @@ RUN_COLUMNS = (
     Column("Test", lambda run: run.identity.test_id),
     Column("Model", lambda run: run.identity.model),
     Column("Level", lambda run: run.identity.level, rank=lambda run: level_rank(run.identity.level)),
-    Column("Verdict", lambda run: RUN_VERDICTS[run.verdict], rank=lambda run: gravity(run)),
+    Column("Verdict", verdict_of, rank=lambda run: gravity(run)),
     Column("Retrieval", lambda run: run.facts.retrieval_path and PATHS[run.facts.retrieval_path]),
     Column("Cutpoint", lambda run: run.facts.cutpoint_line, is_number=True),
     Column("Basis", lambda run: run.facts.cutpoint_basis),

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePath
 
 from forensics.model.review import Decision, Evidence, LapsedDecision, Question, Review, Topic
@@ -22,7 +23,7 @@ class Questions:
     def __init__(self, decisions: Decisions, digests: Mapping[str, str]) -> None:
         """`digests` holds the SHA-256 of each file that was read, by its path."""
         self._decisions, self._digests = decisions, digests
-        self._present = set(digests.values())
+        self._present = {sha256: path for path, sha256 in digests.items()}
         # The decisions whose files are all here, byte for byte, oldest first.
         self.valid = {
             decision.id: decision
@@ -42,26 +43,28 @@ class Questions:
         self.asked[question.id] = replace(question, decision=decision)
         return decision.answer if decision else None
 
-    def review(self, topics: Collection[Topic] = _ORDER) -> Review:
+    def review(self, command: str | None, topics: Collection[Topic] = _ORDER) -> Review:
         """Decisions on other `topics` cannot bear on this result, so they have not lapsed."""
-        questions = list(self.asked.values())
+        questions = _in_order(self.asked.values())
         applied = {question.id for question in questions if question.decision}
         unused = [each for each in self._decisions.standing if each.id not in applied]
-        names = set(map(short_path, self._digests)) if unused else set()
-        lapsed = tuple(
-            LapsedDecision(decision, self._why_lapsed(decision, names))
-            for decision in unused
-            if decision.topic in topics
-            and any(file.sha256 in self._present or file.path in names for file in decision.files)
-        )
-        return Review(self._decisions.file, _in_order(questions), lapsed, len(unused) - len(lapsed))
+        lapsed = tuple(filter(None, (self._lapsed(each) for each in unused if each.topic in topics)))
+        return Review(self._decisions.file, questions, lapsed, len(unused) - len(lapsed), command)
 
-    def _why_lapsed(self, decision: Decision, names: Collection[str]) -> str:
+    def _lapsed(self, decision: Decision) -> LapsedDecision | None:
+        """None if it is about other files altogether."""
+        found = (self._present.get(file.sha256) or self._names.get(file.path) for file in decision.files)
+        if not (paths := tuple(filter(None, found))):
+            return None
         gone = next((file for file in decision.files if file.sha256 not in self._present), None)
         if gone is None:
-            return "This is no longer asked."
-        fate = "has changed since" if gone.path in names else "is not among the files that were read"
-        return f"{PurePath(gone.path).name} {fate}."
+            return LapsedDecision(decision, "This is no longer asked.", paths)
+        fate = "has changed since" if gone.path in self._names else "is not among the files that were read"
+        return LapsedDecision(decision, f"{PurePath(gone.path).name} {fate}.", paths)
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {short_path(path): path for path in self._digests}
 
 
 def _hashes(files: Iterable[Evidence]) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from forensics.documents.audit import AuditResult
@@ -11,6 +12,7 @@ from forensics.documents.diff import DiffResult
 from forensics.errors import ForensicsError
 from forensics.model.change import Comparison
 from forensics.model.progress import Progress
+from forensics.model.review import Question, Review
 from forensics.output import check_replaceable, write_file
 from forensics.provenance import is_signed
 from forensics.report import run_names
@@ -18,6 +20,7 @@ from forensics.report.changes import differences_in, entries_of, percent_compare
 from forensics.report.html.cutpoint_plot import plot_of
 from forensics.report.html.evidence import evidence_page
 from forensics.report.html.rendering import render
+from forensics.report.questions import TOPICS, folded, runs_by_file, shares_of
 from forensics.report.study_markdown import markdown_tables
 from forensics.report.study_tables import RUN_COLUMNS, gravity, grid_of
 from forensics.study.run import Run
@@ -43,13 +46,14 @@ def check_folder(out: Path) -> None:
 def write_report(result: AuditResult, out: Path, progress: Progress) -> None:
     pages = _page_names(result.all_runs)
     inputs = {file.path: file for file in result.inputs}
+    reviews = shares_of(result.review, result.all_runs)
     written = set()
     for done, (run, page) in enumerate(zip(result.all_runs, pages, strict=True)):
         progress("Writing pages", done, len(pages))
-        for name, content in _pages_of(run, page, result, inputs):
+        for name, content in _pages_of(run, page, result, inputs, reviews[done]):
             write_file(out / _RUNS / name, content)
             written.add(name)
-    write_file(out / _TABLES, markdown_tables(result.all_runs))
+    write_file(out / _TABLES, markdown_tables(result.all_runs, result.review))
     write_file(out / INDEX, _index(result, [f"{_RUNS}/{page}" for page in pages]))
     # An earlier audit's pages would be sent along with this one, pictures and user names included.
     for path in (out / _RUNS).glob("*.html"):
@@ -73,11 +77,11 @@ def _page_names(runs: Sequence[Run]) -> list[str]:
 
 
 def _pages_of(
-    run: Run, page: str, result: AuditResult, inputs: Mapping[str, Input]
+    run: Run, page: str, result: AuditResult, inputs: Mapping[str, Input], review: Review
 ) -> Iterator[tuple[str, str]]:
-    yield f"{page}.html", render("run.html", run=run, page=page, **_HELPERS)
+    yield f"{page}.html", render("run.html", run=run, page=page, review=review, **_HELPERS)
     if run.comparison:
-        diff = _as_diff(run, run.comparison, result, inputs)
+        diff = replace(_as_diff(run, run.comparison, result, inputs), review=review)
         yield f"{page}-evidence.html", evidence_page(diff, images=not result.redacted)
 
 
@@ -94,17 +98,31 @@ def _as_diff(
     )
 
 
+def _has_its_own_card(run: Run) -> bool:
+    """A run that only awaits a person is among the open questions."""
+    awaits = run.verdict == "inconclusive" and not run.is_reviewed and not run.anomalies
+    return run.needs_attention and not awaits
+
+
 def _index(result: AuditResult, pages: Sequence[str]) -> str:
     runs = result.all_runs
     by_gravity = sorted(range(len(runs)), key=lambda index: gravity(runs[index]))
     flagged = {kind: [i for i in by_gravity if kind in runs[i].flag_kinds] for kind in run_names.FLAGS}
+    homes = runs_by_file(runs)
+
+    def runs_asking(questions: Sequence[Question]) -> list[int]:
+        return list(dict.fromkeys(homes[file.path] for question in questions for file in question.files))
+
     return render(
         "audit.html",
+        topics=TOPICS,
+        folded=folded,
+        runs_asking=runs_asking,
         result=result,
         runs=runs,
         pages=pages,
         verdicts=Counter(run.verdict for run in runs),
-        pressing=[index for index in by_gravity if runs[index].needs_attention],
+        pressing=[index for index in by_gravity if _has_its_own_card(runs[index])],
         flagged={kind: indexes for kind, indexes in flagged.items() if indexes},
         grid=grid_of(runs),
         plot=plot_of(runs),

@@ -32,6 +32,7 @@ def evidence_page(result: DiffResult, *, images: bool = True) -> str:
         result=result,
         comparison=comparison,
         verdict=VERDICT_NAMES[comparison.verdict],
+        verdict_names=VERDICT_NAMES,
         percent=percent_compared(comparison),
         entries=entries,
         anomalies=[(anomaly, differences_in(anomaly)) for anomaly in comparison.anomalies],
@@ -86,6 +87,7 @@ def _command(result: DiffResult) -> str | None:
     engine = result.engine or {}
     options = ["--engine", engine["name"]] if engine.get("name", "ppocr") != "ppocr" else []
     options += ["--region", engine["region"]] if "region" in engine else []
+    options += ["--decisions", result.review.file.path] if result.review.file else []
     return shlex.join(["forensics", "diff", *filter(None, records), *options])
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from forensics.report.questions import answer_in_words
 from forensics.report.terminal.parts import inert, place
 from forensics.version import VERSION
 
@@ -26,6 +27,7 @@ def _environment() -> Environment:
     )
     environment.globals["version"] = VERSION
     environment.filters["place"] = place
+    environment.filters["in_words"] = answer_in_words
     return environment
 
 

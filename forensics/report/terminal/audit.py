@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.text import Text
 
 from forensics.documents.audit import AuditResult
-from forensics.model.change import EDITS
-from forensics.report.run_names import FLAGS, RUN_VERDICTS, counted
+from forensics.report.run_names import FLAGS, RUN_VERDICTS, counted, verdict_of
 from forensics.report.study_tables import gravity
+from forensics.report.terminal.review import show_standing
 from forensics.report.terminal.study import one_line, show_passed_over
 from forensics.study.run import Run
 
@@ -27,20 +27,23 @@ def show(console: Console, result: AuditResult) -> None:
     summary = counted(len(result.all_runs), "run") + (f": {', '.join(totals)}." if totals else ".")
     unpaired = f" {counted(len(result.unpaired), 'screenshot')} unpaired." if result.unpaired else ""
     console.print(Text(summary + unpaired, "bold"), soft_wrap=True)
+    show_standing(console, result.review)
     if result.report:
         console.print(one_line(f"Report: {result.report}"), soft_wrap=True)
 
 
 def _show_run(console: Console, run: Run) -> None:
     colour = "bold red" if run.verdict == "edited" else "bold yellow"
-    heading = Text.assemble((f"{RUN_VERDICTS[run.verdict]}: ", colour), one_line(run.title, "bold"))
-    edits = [change for change in run.changes if change.kind in EDITS]
+    heading = Text.assemble((f"{verdict_of(run)}: ", colour), one_line(run.title, "bold"))
+    edits = [change for change in run.changes if change.verdict == "edited"]
     details = [
         " ".join(filter(None, (edit.before and f"[-{edit.before}-]", edit.after and f"{{+{edit.after}+}}")))
         for edit in edits[:_EDITS_LISTED]
     ]
     details += [f"and {len(edits) - _EDITS_LISTED} more"] * (len(edits) > _EDITS_LISTED)
-    details += run.comparison.reasons if run.comparison else ()
+    unclear = sum(change.verdict == "inconclusive" for change in run.changes)
+    details += [f"{counted(unclear, 'place')} unclear."] * bool(unclear)
+    details += run.comparison.reasons if run.comparison and not run.comparison.decision else ()
     details += [anomaly.message for anomaly in run.anomalies]
     console.print(heading)
     for line in (one_line(run.path, "dim"), *map(one_line, details)):

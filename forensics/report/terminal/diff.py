@@ -13,6 +13,7 @@ from forensics.model.conversation import Anomaly
 from forensics.model.source import Source
 from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
 from forensics.report.terminal.parts import literal, place
+from forensics.report.terminal.review import show_standing
 
 _COLOURS: Mapping[Verdict, str] = {
     "edited": "red",
@@ -30,6 +31,7 @@ def show(console: Console, result: DiffResult) -> None:
     for anomaly in result.comparison.anomalies:
         _show_anomaly(console, anomaly)
     _show_verdict(console, result.comparison)
+    show_standing(console, result.review)
 
 
 def _show_change(console: Console, entry: Entry) -> None:
@@ -44,6 +46,8 @@ def _show_change(console: Console, entry: Entry) -> None:
         _show_field(console, "effect", _words(effect, "bold"))
     if change.reason:
         _show_field(console, "why", _words(change.reason))
+    if change.id and entry.tone != "display_only":
+        _show_field(console, "id", _words(change.id, "dim"))
     console.print()
 
 
