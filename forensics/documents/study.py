@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 _IDENTITY = tuple(member.name for member in fields(Identity))
 _FACTS = tuple(member.name for member in fields(Facts))
-_REPORTED = ("output_chars", "tokens_est", "truncated", "tools_named")
+_REPORTED = ("output_chars", "tokens_est", "truncated", "tools_named", "last_50_chars", "completeness")
 _RUN = ("verdict", "coverage", "flag_kinds", "transcript", "screenshots")
 _COLUMNS_BY_TYPE = {
     "Int64": "expected_chars cutpoint_line web_total_lines tokens_removed tokens_kept web_calls shell_calls "
-    "failures approvals context_tokens context_window output_chars tokens_est",
+    "failures approvals context_tokens context_window output_chars tokens_est artifact_size_bytes",
     "Float64": "duration_seconds coverage",
-    "boolean": "cache_miss paginated",
-    "object": "tools_used files_written tools_named flag_kinds screenshots",
+    "boolean": "cache_miss paginated fetch_retried",
+    "object": "tools_used files_written tools_named flag_kinds screenshots fetch_failures",
     "datetime64[us, UTC]": "started",
 }
 _TYPES = {name: dtype for dtype, names in _COLUMNS_BY_TYPE.items() for name in names.split()}

@@ -7,9 +7,12 @@ from forensics.model.conversation import Conversation
 from forensics.model.finding import Finding
 from forensics.study.facts import flags
 from forensics.study.facts.activity import actions_of
+from forensics.study.facts.content import running_digests
 from forensics.study.facts.identity import identify
-from forensics.study.facts.observed import facts_of, first_cutpoint
+from forensics.study.facts.last_line import is_at_the_end
+from forensics.study.facts.observed import facts_of, first_cutpoint, path_that_delivered
 from forensics.study.facts.timeline import timeline
+from forensics.study.pairing.clock import local_span
 from forensics.study.run import Quote, Run
 from forensics.study.self_report.reading import read_report
 
@@ -34,14 +37,16 @@ def describe(
     """`run` with its content filled in. `on_screen` are its screenshots' findings, if it has both records."""
     logged = {(finding.kind, finding.value) for finding in findings}
     shown = [finding for finding in on_screen if (finding.kind, finding.value) not in logged]
-    cuts = tuple(finding for finding in (*findings, *shown) if finding.kind in _CUTS)
+    cuts = tuple(f for f in (*findings, *shown) if f.kind in _CUTS and not is_at_the_end(f, findings))
     findings = _firm(findings)
     # The screen fills only what the transcript wholly lacks, so that no row mixes two versions of a fact.
     lacking = _WORTH_TAKING_FROM_THE_SCREEN - {finding.kind for finding in findings}
     combined = [*findings, *(finding for finding in _firm(shown) if finding.kind in lacking)]
     actions = actions_of(conversation)
-    facts = facts_of(conversation, actions, combined)
-    reading = read_report(conversation, findings, facts.retrieval_path)
+    reading = read_report(conversation, findings, path_that_delivered(conversation, actions, findings))
+    facts = facts_of(conversation, actions, combined, reading.report if reading else None)
+    span = local_span(conversation.path, conversation.session) if run.transcript else None
+    last_turn = conversation.turns[-1] if conversation.turns else None
     raised = list(flags.contamination(conversation, actions))
     if reading:
         raised[:0] = flags.contradictions(conversation, actions, facts, first_cutpoint(findings), reading)
@@ -54,6 +59,9 @@ def describe(
         cuts=cuts,
         flags=tuple(raised),
         timeline=timeline(conversation, findings),
+        local_start=span[0] if span and conversation.session.started else None,
+        digests=running_digests(conversation) if run.transcript else b"",
+        is_unfinished=last_turn is not None and last_turn.finished is False and last_turn.seconds is None,
     )
     return Described(described, flags.artifacts(actions, conversation.session.cwd))
 

@@ -28,6 +28,7 @@ class Identity:
     started: datetime | None = None
     # The prompt's "Expected size", in characters.
     expected_chars: int | None = None
+    surface: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,11 @@ class Facts:
     duration_seconds: float | None = None
     context_tokens: int | None = None
     context_window: int | None = None
+    # The classes of the fetches that the record shows to have failed.
+    fetch_failures: tuple[str, ...] | None = None
+    fetch_retried: bool | None = None
+    # Of the first of `files_written`.
+    artifact_size_bytes: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +72,8 @@ class SelfReport:
     says_web_cut: bool | None = None
     says_shell_cut: bool | None = None
     tools_named: tuple[str, ...] = ()
+    last_50_chars: str | None = None
+    completeness: Literal["COMPLETE", "PARTIAL", "UNVERIFIABLE"] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +133,12 @@ class Run:
     # The screenshots against the transcript, if the run has both.
     comparison: Comparison | None = field(default=None, metadata={"private": True})
     timeline: tuple[Step, ...] = field(default=(), metadata={"private": True})
+    # When it began by the researcher's own clock, as dates in a results file are.
+    local_start: datetime | None = field(default=None, metadata={"private": True})
+    # See `running_digests`.
+    digests: bytes = field(default=b"", metadata={"private": True})
+    # True if the log's last turn has no end yet.
+    is_unfinished: bool = field(default=False, metadata={"private": True})
 
     def compared(self, comparison: Comparison) -> "Run":
         outcome = replace(self, verdict=comparison.verdict, coverage=comparison.coverage)

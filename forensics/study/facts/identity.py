@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable
 
 from forensics.model.conversation import Conversation
+from forensics.study.facts.surfaces import surface_of
 from forensics.study.names import level_name, split_label
 from forensics.study.run import Identity
 
 _TEST_ID = re.compile(
-    r"\bTest[ _-]?[IL1]D[*_`]*\s*[:=][\s*_`\"']*"
+    r"(?<![^\W_])Test(?:\\?[ _-])?[IL1]D[*_`]*\s*[:=][\s*_`\"']*"
     r"([A-Za-z]{1,8} ?[-‐‑–—] ?\d+[a-z]?\b(?![-_.]\w)|[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*)",
     re.IGNORECASE,
 )
+# The reports of raw tracks open with this field, and are often saved without their prompt.
+_TEST_FIELD = re.compile(r"^\W*TEST\\?_ID\b.*", re.MULTILINE)
 _URL = re.compile(r"https?://[^\s<>\"`\]]+")
 _ASKED_URL = re.compile(r"\b(?:fetch|URL)\b[^\n]{0,40}?\s*[<\[`]?(?=https?://)", re.IGNORECASE)
 _EXPECTED_SIZE = re.compile(r"Expected size[*_]*:[\s*_~≈]*(\d{1,9}(?:\.\d+)?)\s*([KM])i?B\b", re.IGNORECASE)
@@ -40,14 +43,21 @@ def identify(conversation: Conversation, labels: Iterable[str | None] = ()) -> I
     size = _EXPECTED_SIZE.search(prompt)
     return Identity(
         session_id=session.id,
-        test_id=next(iter(find_test_ids(prompt)), None),
+        test_id=next(iter(find_test_ids(prompt)), None) or _reported_test(conversation),
         url=_asked_url(prompt, conversation.format == "screenshots") or _first_opened(conversation),
         model=model,
         level=level_name(session.effort) or level,
         app=session.app,
         started=session.started,
         expected_chars=round(float(size[1]) * 1024 ** (1 + (size[2] in "Mm"))) if size else None,
+        surface=surface_of(session.app),
     )
+
+
+def _reported_test(conversation: Conversation) -> str | None:
+    prose = (event.text for event in conversation.events if event.kind == "prose" and not event.withdrawn)
+    named = find_test_ids("\n".join(line for text in prose for line in _TEST_FIELD.findall(text)))
+    return named[0] if len(named) == 1 else None
 
 
 def _asked_url(prompt: str, is_pictured: bool) -> str | None:

@@ -5,18 +5,28 @@ from dataclasses import replace
 
 from forensics.model.conversation import Conversation
 from forensics.model.finding import Finding
-from forensics.study.facts import activity
+from forensics.study.facts import activity, artifacts
 from forensics.study.facts.activity import Action
+from forensics.study.facts.last_line import is_at_the_end, last_line_cut
 from forensics.study.facts.timeline import stands_in
 from forensics.study.facts.truncation_note import truncation_note
-from forensics.study.run import Facts
+from forensics.study.run import Facts, RetrievalPath, SelfReport
 
 # These cut what is kept or shown afterwards, not what the agent received.
 _AFTER_THE_FACT = ("storage", "display")
+_FAILED_FETCHES = ("fetch_error", "cache_miss")
 
 
-def facts_of(conversation: Conversation, actions: Sequence[Action], findings: Sequence[Finding]) -> Facts:
+def facts_of(
+    conversation: Conversation,
+    actions: Sequence[Action],
+    findings: Sequence[Finding],
+    report: SelfReport | None,
+) -> Facts:
     cutpoint = first_cutpoint(findings)
+    stop = cutpoint or last_line_cut(conversation, findings, report)
+    failed = [f for f in findings if f.kind in _FAILED_FETCHES and not _is_claimed(f)]
+    retries = [finding.details["retried"] for finding in failed if "retried" in finding.details]
     total = _page_length(findings, cutpoint)
     token_cut = _largest_cut([finding for finding in findings if finding.details.get("unit") == "tokens"])
     cut = token_cut or _largest_cut(findings)
@@ -29,17 +39,45 @@ def facts_of(conversation: Conversation, actions: Sequence[Action], findings: Se
         tokens_removed=_whole_number(token_cut and token_cut.value),
         tokens_kept=_whole_number(token_cut and token_cut.details.get("kept")),
         cache_miss=True if miss else False if conversation.records_web_output else None,
-        truncation_note=truncation_note(cutpoint, total, cut, _tool_cut(cut, actions), miss),
+        truncation_note=truncation_note(stop, total, cut, _tool_cut(cut, actions), miss),
         duration_seconds=round(sum(seconds), 3) if seconds else None,
         context_tokens=conversation.session.context_tokens,
         context_window=conversation.session.context_window,
+        fetch_failures=tuple(dict.fromkeys(str(f.details.get("class", f.kind)) for f in failed)) or None,
+        fetch_retried=any(retries) if retries else None,
     )
-    return _with_activity(facts, conversation, actions) if conversation.records_calls else facts
+    return _with_activity(facts, conversation, actions, findings) if conversation.records_calls else facts
+
+
+def path_that_delivered(
+    conversation: Conversation, actions: Sequence[Action], findings: Sequence[Finding]
+) -> RetrievalPath | None:
+    """The retrieval path without the shell fetches that got nothing."""
+    if not conversation.records_calls or activity.retrieval_path(actions) is None:
+        return None
+    failed = _got_nothing(actions, findings)
+    return activity.retrieval_path([action for action in actions if action not in failed])
+
+
+def _got_nothing(actions: Sequence[Action], findings: Sequence[Finding]) -> list[Action]:
+    """An error status comes with a page, unless curl was told to fail on one."""
+    errors = [
+        finding
+        for finding in findings
+        if finding.kind == "fetch_error"
+        and (finding.details.get("class") != "http" or "curl" in finding.text)
+    ]
+    return [
+        action
+        for action in actions
+        if action.output and any(stands_in(error.source, action.output) for error in errors)
+        if not action.is_web
+    ]
 
 
 def first_cutpoint(findings: Sequence[Finding]) -> Finding | None:
     """Where the first view stopped. If the log shows it reaching the end, no claim can say otherwise."""
-    cutpoints = [finding for finding in findings if finding.kind == "cutpoint"]
+    cutpoints = [f for f in findings if f.kind == "cutpoint" and not is_at_the_end(f, findings)]
     view = _first_view(findings)
     if view is None:
         return min(cutpoints, key=_is_claimed, default=None)
@@ -50,21 +88,32 @@ def first_cutpoint(findings: Sequence[Finding]) -> Finding | None:
     return min(own, key=_is_claimed, default=None)
 
 
-def _with_activity(facts: Facts, conversation: Conversation, actions: Sequence[Action]) -> Facts:
+def _with_activity(
+    facts: Facts, conversation: Conversation, actions: Sequence[Action], findings: Sequence[Finding]
+) -> Facts:
     asked = [action.call.asks_approval for action in actions]
     # A rollout gives every call's arguments. Other formats mention an approval only where there was one.
-    logs_approvals = conversation.format == "codex-rollout" and not any(a.call.computed for a in actions)
+    logs_approvals = conversation.format == "codex-rollout" and not any(map(_may_hide_approval, actions))
+    written = artifacts.files_written(actions, _got_nothing(actions, findings))
     return replace(
         facts,
         retrieval_path=activity.retrieval_path(actions),
         paginated=activity.paginated(actions, conversation.records_web_output),
         tools_used=activity.tool_chain(actions),
         web_calls=sum(action.is_web for action in actions),
-        shell_calls=sum(action.command is not None for action in actions),
+        shell_calls=sum(
+            action.command is not None or action.call.name == "exec_command" for action in actions
+        ),
         failures=activity.failures(conversation),
         approvals=asked.count(True) if logs_approvals or any(asked) else None,
-        files_written=tuple(dict.fromkeys(name for a in actions if not a.failed for name in a.writes)),
+        files_written=written,
+        artifact_size_bytes=artifacts.size_in_bytes(written[0], actions, written) if written else None,
     )
+
+
+def _may_hide_approval(action: Action) -> bool:
+    """A script that computes its arguments must still spell out a request for approval."""
+    return bool(action.call.computed) and not action.call.asks_approval and "escalated" in action.event.text
 
 
 def _first_view(findings: Sequence[Finding]) -> Finding | None:

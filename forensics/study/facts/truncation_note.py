@@ -3,21 +3,35 @@
 import re
 
 from forensics.model.finding import Finding
+from forensics.study.facts.last_line import LastLineCut
 
 _CLAIM = "agent says "
 _PART = (
     r"(the )?web view stopped at L\d+( of \d+ lines)?|(\w+ output|a chunk) lost \d+( \w+)?"
     r"|there was a cache miss"
+    r"|(the )?web view reached its last line, L\d+, but (agent says )?the text is cut there"
 )
 _GENERATED = re.compile(rf"(?:(?:{_CLAIM})?(?:{_PART})(?:; |$))+")
 
 
 def truncation_note(
-    cutpoint: Finding | None, total: int | None, cut: Finding | None, tool: str, miss: Finding | None
+    cutpoint: Finding | LastLineCut | None,
+    total: int | None,
+    cut: Finding | None,
+    tool: str,
+    miss: Finding | None,
 ) -> str | None:
     """`cut` is the largest amount removed, and `tool` says whose output lost it, such as "shell"."""
     parts = []
-    if cutpoint:
+    if isinstance(cutpoint, LastLineCut):
+        view = f"web view reached its last line, L{cutpoint.line}, but"
+        is_seen = cutpoint.basis == "observed"
+        parts.append(
+            f"{view} {_CLAIM}the text is cut there"
+            if is_seen
+            else f"{_CLAIM}the {view} the text is cut there"
+        )
+    elif cutpoint:
         opening = f"{_CLAIM}the web view" if cutpoint.basis == "claimed" else "web view"
         parts.append(f"{opening} stopped at L{cutpoint.value}" + (f" of {total} lines" if total else ""))
     if cut:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forensics.model.conversation import Conversation, Event
 from forensics.model.finding import Finding
@@ -10,6 +10,7 @@ from forensics.study.run import Quote, RetrievalPath, SelfReport
 from forensics.study.self_report.clauses import clauses, sentences
 from forensics.study.self_report.cut_verdict import admissions, says_cut, study_class
 from forensics.study.self_report.figures import Unit, reported_count
+from forensics.study.self_report.quoted import completeness, last_50_chars
 from forensics.study.self_report.sections import Topic, answers_by_topic, unwrapped, without_markup
 from forensics.study.self_report.tools_named import tools_named, tools_said_to_have_run
 
@@ -36,8 +37,15 @@ def read_report(
         texts = (unwrapped(e.text) if conversation.format == "screenshots" else e.text for e in events)
         text = without_markup("\n".join(texts)[-_LONGEST_REPORT:])
         if reading := _read(text, events, path, is_codex=is_codex, claims_cutpoint=claims_cutpoint):
-            return reading
+            return replace(reading, report=_with_quotations(reading.report, events, conversation.format))
     return None
+
+
+def _with_quotations(report: SelfReport, events: Sequence[Event], format_name: str) -> SelfReport:
+    answer = "\n".join(event.text for event in events)[-_LONGEST_REPORT:]
+    # OCR cannot vouch for each space and mark of a quotation.
+    tail = None if format_name == "screenshots" else last_50_chars(answer)
+    return replace(report, last_50_chars=tail, completeness=completeness(answer))
 
 
 def _answers(conversation: Conversation) -> list[list[Event]]:
