@@ -1,5 +1,6 @@
 """Tells the files that forensics wrote, in this or an earlier release, from everybody else's."""
 
+import json
 import re
 from contextlib import suppress
 from os import PathLike
@@ -45,8 +46,6 @@ def _is_findings_table(path: Path) -> bool:
 
 def _is_text_of_capture(path: Path) -> bool:
     """Plain text has no room for a signature, so it is held against the document that `ocr` put beside it."""
-    import json
-
     record = path.with_suffix(".json")
     if path.suffix != ".txt" or not is_signed(record):
         return False

@@ -17,14 +17,13 @@ from forensics.documents.doctor import Check, DoctorResult
 from forensics.errors import ForensicsError
 from forensics.inputs.files import discover
 from forensics.model.source import Problem
-from forensics.recognition.installed import INSTALL_TESSERACT, engine_versions
+from forensics.recognition.installed import INSTALL_TESSERACT, OPENCV_BUILDS, engine_versions
 from forensics.recognition.options import ReadOptions
 from forensics.version import VERSION
 
 _DISTRIBUTION = "panel-forensics"
 _REINSTALL = "Install forensics again, in a fresh virtual environment."
-_OPENCV = "opencv-python-headless"
-_OTHER_OPENCVS = ("opencv-python", "opencv-contrib-python", "opencv-contrib-python-headless")
+_OPENCV, *_OTHER_OPENCVS = OPENCV_BUILDS
 # Workers load these, and a worker that cannot start does not say why.
 _NATIVE_MODULES = ("cv2", "onnx", "onnxruntime")
 _TEST_LINE = "The view stopped at line 305 of 1864."

@@ -1,6 +1,5 @@
 """What all result documents share, and how they become JSON."""
 
-import codecs
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -14,15 +13,7 @@ from forensics.model.source import Problem, Source
 from forensics.version import SCHEMA, VERSION
 
 _SCALARS = (str, int, float, type(None))
-_WITHOUT_NULLS = (Source, Problem)
-
-
-def _as_json_escapes(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
-
-
-codecs.register_error("forensics-json", _as_json_escapes)
+WITHOUT_NULLS = (Source, Problem)
 
 
 class Exit(IntEnum):
@@ -65,16 +56,8 @@ class Document:
         return {"schema": SCHEMA, "tool": tool, "command": self.command or None, **plain(self)}
 
     def to_json(self) -> str:
-        """In ASCII, which survives any console encoding."""
-        import orjson
-
-        document = self.to_dict()
-        try:
-            text = orjson.dumps(document, option=orjson.OPT_INDENT_2).decode()
-        except orjson.JSONEncodeError:
-            # Ten times slower, but it can write lone surrogates.
-            return json.dumps(document, indent=2)
-        return text.replace("\x7f", "\\u007f").encode("ascii", "forensics-json").decode()
+        """In ASCII, which survives any console. msgspec would refuse a file name that is not UTF-8."""
+        return json.dumps(self.to_dict(), indent=2)
 
 
 def plain(value: object) -> Any:
@@ -96,7 +79,7 @@ def plain(value: object) -> Any:
 
 def _plain_record(value: Any) -> dict[str, Any]:
     record: dict[str, Any] = {}
-    sparse = isinstance(value, _WITHOUT_NULLS)
+    sparse = isinstance(value, WITHOUT_NULLS)
     for name, inline in _public_fields(value.__class__):
         item = getattr(value, name)
         if inline:

@@ -1,7 +1,7 @@
 """What was read from one screenshot. Plain data: it crosses processes and rests in the cache."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from forensics.model.source import Box
 
@@ -88,24 +88,3 @@ class Screen:
     @property
     def conversation_lines(self) -> list[Line]:
         return [line for line in self.lines if line.region == "conversation"]
-
-
-def screen_from(record: dict[str, Any]) -> Screen:
-    """The inverse of `dataclasses.asdict` followed by JSON."""
-    shaped: dict[str, Any] = {
-        "panel": record["panel"] and Box(*record["panel"]),
-        "lines": tuple(map(_line_from, record["lines"])),
-        "unread": tuple(Box(*box) for box in record["unread"]),
-        "icons": tuple(Box(*box) for box in record["icons"]),
-        "covers": tuple(Box(*box) for box in record["covers"]),
-    }
-    return Screen(**record | shaped)
-
-
-def _line_from(record: dict[str, Any]) -> Line:
-    words = tuple(
-        Word(text, Box(*box), tuple(scores), Box(*piece), covered)
-        for text, box, scores, piece, covered in record["words"]
-    )
-    shaped: dict[str, Any] = {"box": Box(*record["box"]), "flaws": tuple(record["flaws"]), "words": words}
-    return Line(**record | shaped)

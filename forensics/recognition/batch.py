@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
+
+import msgspec
 
 from forensics import limits
 from forensics.inputs.files import InputFile
 from forensics.model.progress import Progress, no_progress
-from forensics.model.screen import Screen, screen_from
+from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.recognition.cache import Cache
 from forensics.recognition.installed import engine_versions
@@ -28,7 +30,9 @@ def read_screens(
     cache = Cache(options)
     distinct = {file.sha256: file for file in files}
     screens = {
-        digest: screen_from(record) for digest in distinct if (record := cache.get(digest, options.region))
+        digest: msgspec.convert(record, Screen)
+        for digest in distinct
+        if (record := cache.get(digest, options.region))
     }
     # Large files first, so that no worker is left alone with one at the end.
     missing = sorted(
@@ -45,7 +49,7 @@ def read_screens(
             if isinstance(outcome, Failure):
                 failures[file.sha256] = outcome.message
             else:
-                cache.put(asdict(replace(outcome, path="")), file.sha256, options.region)
+                cache.put(replace(outcome, path=""), file.sha256, options.region)
                 screens[file.sha256] = outcome
             report("Reading screenshots", len(screens) + len(failures), len(distinct))
     return (

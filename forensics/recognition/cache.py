@@ -1,11 +1,12 @@
 """Keeps readings by content, engine, model and code. It only ever saves time: any fault is a miss."""
 
 import hashlib
-import json
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from forensics.errors import ForensicsError
 from forensics.folders import cache_folder
@@ -15,11 +16,13 @@ from forensics.recognition.options import ReadOptions
 
 # Every package whose code shapes a reading.
 _READING_CODE = ("inputs", "model", "recognition", "recordings", "screens")
+# The hook is for NumPy's numbers.
+_encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode
 
 
 @cache
-def _code_digest() -> str:
-    digest, package = hashlib.sha256(), Path(__file__).parents[1]
+def code_digest(package: Path = Path(__file__).parents[1]) -> str:
+    digest = hashlib.sha256()
     for source in sorted(file for part in _READING_CODE for file in (package / part).rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()
@@ -28,10 +31,10 @@ def _code_digest() -> str:
 class Cache:
     def __init__(self, options: ReadOptions) -> None:
         self._folder = cache_folder() / "readings" if options.cache else None
-        self._salt = (_code_digest(), engine_versions(options))
+        self._salt = (code_digest(), engine_versions(options))
 
     def get(self, *key: object) -> Any:
-        """What was put under `key`, or None."""
+        """What was put under `key`, as JSON types, or None. `msgspec.convert` restores a dataclass."""
         if self._folder is None:
             return None
         name = self._name(key)
@@ -40,16 +43,16 @@ class Cache:
         except OSError:
             return None
         # One flipped digit would still be valid JSON, and would be published as a reading.
-        return json.loads(body) if seal == _seal(name, body) else None
+        return msgspec.json.decode(body) if seal == _seal(name, body) else None
 
     def put(self, value: object, *key: object) -> None:
         if self._folder is not None:
-            name, body = self._name(key), json.dumps(value, separators=(",", ":")).encode()
+            name, body = self._name(key), _encode(value)
             with suppress(ForensicsError):
                 replace_file(self._folder / name, _seal(name, body) + b"\n" + body)
 
     def _name(self, key: object) -> str:
-        return hashlib.sha256(json.dumps([self._salt, key]).encode()).hexdigest()[:40]
+        return hashlib.sha256(_encode([self._salt, key])).hexdigest()[:40]
 
 
 def _seal(name: str, body: bytes) -> bytes:

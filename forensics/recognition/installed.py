@@ -4,13 +4,22 @@ import hashlib
 import importlib.util
 import shutil
 import subprocess
+from contextlib import suppress
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 from forensics.errors import ForensicsError
 from forensics.recognition.options import ReadOptions
 
 _BUNDLED_MODEL = "PP-OCRv6_rec_small.onnx"
+# Any of these provides cv2. forensics installs the first.
+OPENCV_BUILDS = (
+    "opencv-python-headless",
+    "opencv-python",
+    "opencv-contrib-python",
+    "opencv-contrib-python-headless",
+)
 _REINSTALL = "Install forensics again, in a fresh virtual environment."
 INSTALL_TESSERACT = (
     "Install it (macOS: brew install tesseract; Debian: apt install tesseract-ocr; "
@@ -38,10 +47,10 @@ def _versions(options: ReadOptions) -> dict[str, str]:
     versions = {
         "name": options.engine,
         "model": model.name,
-        "rapidocr": _version_of("rapidocr", "rapidocr"),
-        "onnxruntime": _version_of("onnxruntime", "onnxruntime"),
-        "opencv": _version_of("cv2", "opencv"),
-        "pillow": _version_of("PIL", "pillow"),
+        "rapidocr": _version_of("rapidocr"),
+        "onnxruntime": _version_of("onnxruntime"),
+        "opencv": _version_of(*OPENCV_BUILDS),
+        "pillow": _version_of("pillow"),
     }
     if options.model_dir:
         versions["model_sha256"] = hashlib.sha256(model.read_bytes()).hexdigest()
@@ -63,10 +72,11 @@ def home_of(module: str) -> Path:
     return Path(spec.origin).parent
 
 
-def _version_of(module: str, distribution: str) -> str:
-    """Read from the folder's name, since importlib.metadata would take a quarter of a cached run."""
-    records = sorted(home_of(module).parent.glob(f"{distribution}*.dist-info"))
-    return records[0].stem.partition("-")[2] if records else "unknown"
+def _version_of(*distributions: str) -> str:
+    for name in distributions:
+        with suppress(metadata.PackageNotFoundError):
+            return metadata.version(name)
+    return "unknown"
 
 
 def _tesseract_version() -> str:

@@ -1,18 +1,21 @@
 """Derives docs/schema.json from the result documents: `python -m tests.compatibility.schema`."""
 
 import json
-from collections import abc
 from dataclasses import fields, is_dataclass
 from datetime import datetime
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Literal, Union, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
+
+from msgspec import NODEFAULT, UNSET, Meta, defstruct
+from msgspec.json import schema_components
 
 import forensics
-from forensics.documents.base import Document
+from forensics.documents.base import WITHOUT_NULLS, Document
 from forensics.documents.doctor import DoctorResult
 from forensics.documents.patterns import PatternsResult
-from forensics.model.source import Box, Problem, Source
 from forensics.version import SCHEMA
 
 FILE = Path(__file__).parents[2] / "docs" / "schema.json"
@@ -20,61 +23,41 @@ DOCUMENTS = (
     *(getattr(forensics, name) for name in forensics.__all__ if name.endswith("Result")),
     *(DoctorResult, PatternsResult, Document),
 )
-SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
-BOX = {
-    "description": "Left, top, right and bottom, in the image's own pixels.",
-    "type": "array",
-    "items": {"type": "integer"},
-    "minItems": 4,
-    "maxItems": 4,
-}
 
 
-def type_schema(hint, shared):
+@cache
+def public_type(hint):
+    """`hint` as `forensics.documents.base.plain` shows it, in types that msgspec can describe."""
     origin, arguments = get_origin(hint), get_args(hint)
-    if hint in SCALARS:
-        return {"type": SCALARS[hint]}
     if hint is datetime:
-        return {"type": "string", "format": "date-time"}
-    if hint is Box or is_dataclass(hint):
-        if hint.__name__ not in shared:
-            shared[hint.__name__] = BOX if hint is Box else record_schema(hint, shared)
-        return {"$ref": f"#/$defs/{hint.__name__}"}
+        return Annotated[datetime, Meta(tz=True)]
+    if is_dataclass(hint):
+        return defstruct(hint.__name__, list(public_fields(hint)), kw_only=True)
     if origin is Literal:
         # A later release may add a kind, and its documents must still pass.
-        return {"type": "string", "examples": list(arguments)}
+        return Annotated[str, Meta(examples=sorted(arguments))]
     if origin in (Union, UnionType):
-        choices = [type_schema(argument, shared) for argument in arguments]
-        if all(set(choice) == {"type"} for choice in choices):
-            return {"type": [choice["type"] for choice in choices]}
-        return {"anyOf": choices}
-    if origin is abc.Mapping:
-        return {"type": "object", "additionalProperties": type_schema(arguments[1], shared)}
-    return {"type": "array", "items": type_schema(arguments[0], shared)}
+        return reduce(or_, map(public_type, arguments))
+    return origin[tuple(map(public_type, arguments))] if origin else hint
 
 
-def record_schema(record, shared):
-    """Follows `forensics.documents.base.plain`."""
-    properties, required = {}, []
+def public_fields(record, *, may_be_absent=False):
     hints = get_type_hints(record)
     for member in fields(record):
         hint = hints[member.name]
         if member.metadata.get("inline"):
             for inner in filter(is_dataclass, (hint, *get_args(hint))):
-                merged = record_schema(inner, shared)
-                properties |= merged["properties"]
-                required += merged["required"] if inner is hint else []
+                yield from public_fields(inner, may_be_absent=may_be_absent or inner is not hint)
         elif not member.metadata.get("private"):
-            properties[member.name] = type_schema(hint, shared)
-            required += [] if record in (Source, Problem) and member.default is None else [member.name]
-    return {"type": "object", "properties": properties, "required": required}
+            is_optional = may_be_absent or (record in WITHOUT_NULLS and member.default is None)
+            yield member.name, public_type(hint), UNSET if is_optional else NODEFAULT
 
 
 def schema():
-    shared = {}
+    references, shared = schema_components([public_type(document) for document in DOCUMENTS])
     choices = [
-        {"properties": {"command": {"const": document.command or None}}, **type_schema(document, shared)}
-        for document in DOCUMENTS
+        {"properties": {"command": {"const": document.command or None}}, **reference}
+        for document, reference in zip(DOCUMENTS, references, strict=True)
     ]
     tool = {"name": {"const": "forensics"}, "version": {"type": "string"}}
     return {

@@ -1,6 +1,6 @@
 """Reads and writes the parts of an ONNX file, with the onnx package's schema and none of the rest of it.
 
-`import onnx` builds tables for number types that are not used here, which takes each worker 0.8 s.
+`onnx.helper` imports ml_dtypes, whose number types are not used here and take each worker over a second.
 """
 
 import importlib.util

@@ -168,6 +168,6 @@ def test_a_redacted_report_names_nobody_and_leaves_nothing_of_the_one_before(
 
 def test_someone_elses_index_is_not_overwritten(study, tmp_path):
     theirs = save(tmp_path / "index.html", "<h1>My site</h1>")
-    with pytest.raises(ForensicsError, match="another folder"):
+    with pytest.raises(ForensicsError, match="so it stays"):
         audit(study, out=tmp_path)
     assert theirs.read_text() == "<h1>My site</h1>"
