@@ -14,14 +14,17 @@ if TYPE_CHECKING:
     from forensics.api.extract import extract
     from forensics.api.ocr import ocr
     from forensics.api.results import results
+    from forensics.api.review import decide
     from forensics.documents.audit import AuditResult
     from forensics.documents.diff import DiffResult
     from forensics.documents.extract import ExtractResult
     from forensics.documents.ocr import OcrResult
     from forensics.documents.results import ResultsResult
+    from forensics.documents.review import ReviewResult
     from forensics.errors import ForensicsError
     from forensics.model.change import Change, Comparison
     from forensics.model.finding import Finding
+    from forensics.model.review import Decision, Question
     from forensics.model.source import Box, Problem, Source
     from forensics.recognition.options import ReadOptions
     from forensics.study.run import Run
@@ -32,17 +35,21 @@ __all__ = [
     "Box",
     "Change",
     "Comparison",
+    "Decision",
     "DiffResult",
     "ExtractResult",
     "Finding",
     "ForensicsError",
     "OcrResult",
     "Problem",
+    "Question",
     "ReadOptions",
     "ResultsResult",
+    "ReviewResult",
     "Run",
     "Source",
     "audit",
+    "decide",
     "diff",
     "extract",
     "ocr",
@@ -55,6 +62,9 @@ _HOMES = {
     **{f"{name.title()}Result": f"documents.{name}" for name in _OPERATIONS},
     **dict.fromkeys(("Box", "Problem", "Source"), "model.source"),
     **dict.fromkeys(("Change", "Comparison"), "model.change"),
+    **dict.fromkeys(("Decision", "Question"), "model.review"),
+    "decide": "api.review",
+    "ReviewResult": "documents.review",
     "Finding": "model.finding",
     "ForensicsError": "errors",
     "ReadOptions": "recognition.options",

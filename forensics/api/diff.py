@@ -18,7 +18,7 @@ from forensics.model.source import Problem
 from forensics.output import write_file
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.options import ReadOptions
-from forensics.review.decisions import given_decisions
+from forensics.review.decisions import Decisions, given_decisions
 from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.verdicts import judged
@@ -51,7 +51,23 @@ def diff(
 
     Raises `ForensicsError` if either record is missing or unreadable.
     """
-    rules, decided = load_rules(patterns), given_decisions(decisions)
+    result = compared(before, after, options, patterns, progress, given_decisions(decisions))
+    if html is not None:
+        from forensics.report.html.evidence import evidence_page
+
+        write_file(Path(html), evidence_page(result), inputs=[entry.path for entry in result.inputs])
+    return result
+
+
+def compared(
+    before: PathArgument,
+    after: PathArgument | None,
+    options: ReadOptions,
+    patterns: PathArgument | None,
+    progress: Progress | None,
+    decided: Decisions,
+) -> DiffResult:
+    rules = load_rules(patterns)
     found = [_look_into(path) for path in (before, after) if path is not None]
     if after is None:
         sides = [_screenshots(found[0]), _transcript(found[0])]
@@ -76,9 +92,10 @@ def diff(
     earlier, later = (tuple(file.path for file in files) for files, _ in sides)
     arguments = ("--diff", *(each.path for each in found))
     questions = Questions(decided, digests)
+    questions.see(screens)
     comparison = with_ids(compare(records[0], records[1], options, rules), digests)
     comparison = judged(comparison, earlier, later, questions)
-    result = DiffResult(
+    return DiffResult(
         inputs=inputs_of(dict.fromkeys(file for files, _ in sides for file in files)),
         engine=engine_versions(options) if images else None,
         problems=(*decided.problems, *problems),
@@ -88,11 +105,6 @@ def diff(
         comparison=comparison,
         review=questions.review(review_command(arguments, options, decided), ("edit", "unclear", "run")),
     )
-    if html is not None:
-        from forensics.report.html.evidence import evidence_page
-
-        write_file(Path(html), evidence_page(result), inputs=[entry.path for entry in result.inputs])
-    return result
 
 
 _Side = tuple[Sequence[InputFile], Conversation | None]

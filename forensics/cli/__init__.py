@@ -10,6 +10,7 @@ from forensics.cli.extract import extract
 from forensics.cli.ocr import ocr
 from forensics.cli.patterns import patterns
 from forensics.cli.results import results
+from forensics.cli.review import review
 from forensics.cli.running import run_program
 from forensics.version import VERSION
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (ocr, extract, diff, audit, results, patterns, doctor):
+for command in (ocr, extract, diff, audit, review, results, patterns, doctor):
     add_command(app, command)
 
 

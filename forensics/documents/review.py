@@ -15,9 +15,10 @@ class ReviewResult(Document):
     # What this call appended to the decisions file.
     recorded: tuple[Decision, ...] = ()
     lists_questions: bool = field(default=False, metadata={"private": True})
+    was_in_page: bool = field(default=False, metadata={"private": True})
 
     @property
     def exit_code(self) -> Exit:
-        if self.recorded:
+        if self.recorded and not self.was_in_page:
             return Exit.DONE
         return Exit.NEEDS_ATTENTION if self.review.open else super().exit_code

@@ -40,6 +40,8 @@ class Choice:
     reason: str
     # The numbers that both show.
     shared: tuple[str, ...] = field(default=(), metadata={"private": True})
+    # What stands for a run that has no transcript.
+    picture: Source | None = field(default=None, metadata={"private": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,8 @@ class Question:
     # Why the tool could not decide.
     reasons: tuple[str, ...] = ()
     change: Change | None = field(default=None, metadata={"private": True})
+    # The pixels to look at: a box, or else a whole screenshot or frame.
+    pictures: tuple[Source, ...] = field(default=(), metadata={"private": True})
     # Of a number: its place, and how it was read.
     source: Source | None = None
     reading: str | None = None

@@ -63,7 +63,8 @@ class Captures:
         if not doubt and identifier not in self._questions.valid:
             return None
         reasons = (f"{doubt[0].upper()}{doubt[1:]}.",) if doubt else ()
-        question = Question(identifier, "capture", _ASKED, files, reasons, choices=self._choices(path))
+        pictures, choices = self._questions.pictures([path]), self._choices(path)
+        question = Question(identifier, "capture", _ASKED, files, reasons, pictures=pictures, choices=choices)
         answer = self._questions.ask(question)
         order = list(self._questions.valid) if answer and taken_out else []
         is_overruled = taken_out and order and order.index(taken_out.id) > order.index(identifier)
@@ -83,7 +84,8 @@ class Captures:
         for decision in apart:
             hashes = {file.sha256 for file in decision.files}
             files = tuple(file for file in known if file.sha256 in hashes)
-            self._questions.ask(Question(decision.id, "run", decision.asked, files))
+            pictures = self._questions.pictures(file.path for file in files)
+            self._questions.ask(Question(decision.id, "run", decision.asked, files, pictures=pictures))
             taken |= {file.path: decision for file in files if file.path in self._shots}
         return taken
 
@@ -137,6 +139,7 @@ class Captures:
                 runs[run].path,
                 _clues(fits[run], is_timely=run in timely),
                 fits[run].shared,
+                next(reversed(self._questions.pictures([runs[run].path])), None),
             )
             for run in best[:_CHOICES]
         )

@@ -46,9 +46,17 @@ def proofread(
         # One word, such as L0-L305, can hold two numbers.
         offset = len(re.split(r"\s", shown.events[number.event].text[: number.start])[-1])
         identifier = question_id("number", files[0].sha256, source.box, source.time, offset, number.reading)
-        answer = questions.ask(
-            Question(identifier, "number", asked, files, (reason,), source=source, reading=number.reading)
+        question = Question(
+            identifier,
+            "number",
+            asked,
+            files,
+            (reason,),
+            pictures=(source,),
+            source=source,
+            reading=number.reading,
         )
+        answer = questions.ask(question)
         if answer and answer != UNSURE:
             settled[number] = number.reading if answer == SAME else answer
     if not settled:

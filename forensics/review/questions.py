@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePath
 
 from forensics.model.review import Decision, Evidence, LapsedDecision, Question, Review, Topic
+from forensics.model.screen import Screen
+from forensics.model.source import Source
 from forensics.review.answers import ID_DIGITS
 from forensics.review.decisions import Decisions, short_path
 
@@ -31,6 +34,15 @@ class Questions:
             if all(file.sha256 in self._present for file in decision.files)
         }
         self.asked: dict[str, Question] = {}
+        self._frames: defaultdict[str, list[Source]] = defaultdict(list)
+
+    def see(self, screens: Iterable[Screen]) -> None:
+        """Learns which files are captures, and which frames of a recording were read."""
+        for screen in screens:
+            self._frames[screen.path].append(Source(screen.path, time=screen.time))
+
+    def pictures(self, paths: Iterable[str]) -> tuple[Source, ...]:
+        return tuple(frame for path in paths for frame in self._frames.get(path, ()))
 
     def evidence(self, paths: Iterable[str]) -> tuple[Evidence, ...]:
         return tuple(Evidence(path, self._digests[path]) for path in dict.fromkeys(paths))

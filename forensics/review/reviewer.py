@@ -1,10 +1,11 @@
 """Applies a decisions file while a study is read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from forensics.model.change import Comparison
 from forensics.model.conversation import Conversation
 from forensics.model.finding import Finding
+from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.review.answers import APART
 from forensics.review.captures import Captures
@@ -21,6 +22,9 @@ class StudyReviewer:
 
     def __init__(self, questions: Questions) -> None:
         self._questions = questions
+
+    def see(self, screens: Iterable[Screen]) -> None:
+        self._questions.see(screens)
 
     def regroup(
         self, groups: Sequence[Group], unpaired: Sequence[Problem], shots: Sequence[Shot]

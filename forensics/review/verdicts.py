@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import cast
 
 from forensics.model.change import EDITS, Answer, Change, Comparison, Verdict
@@ -9,7 +10,7 @@ from forensics.model.review import Question
 from forensics.review.answers import APART, EDIT, SAME
 from forensics.review.questions import Questions, question_id
 
-RUN_QUESTION = "Do the two records agree, as far as both go?"
+_RUN_QUESTION = "Do the two records agree, as far as both go?"
 _SUMMARIES: dict[Verdict, str] = {
     "edited": "After a person’s review, the wording differs between the two records.",
     "inconclusive": "After a person’s review, it still cannot be told whether the two records agree.",
@@ -27,7 +28,9 @@ def judged(
     if comparison.reasons:
         files = questions.evidence((*before, *after))
         identifier = question_id("run", sorted({file.sha256 for file in files}))
-        answer = questions.ask(Question(identifier, "run", RUN_QUESTION, files, comparison.reasons))
+        pictures = questions.pictures((*before, *after))
+        question = Question(identifier, "run", _RUN_QUESTION, files, comparison.reasons, pictures=pictures)
+        answer = questions.ask(question)
     decided = replace(
         comparison,
         changes=changes,
@@ -44,13 +47,16 @@ def _decided(change: Change, before: Sequence[str], after: Sequence[str], questi
     if change.kind not in (*EDITS, "unclear"):
         return change
     sides = ((change.before_source, before), (change.after_source, after))
+    # A side that cites none of its own files, as where a fork inherits a turn, stands with them all.
+    cited = ([source.path] if source and source.path in paths else paths for source, paths in sides)
     question = Question(
         change.id,
         "edit" if change.kind in EDITS else "unclear",
         f"Is it an edit: {_quoted(change.before)} before, and {_quoted(change.after)} after?",
-        questions.evidence(path for source, paths in sides for path in ([source.path] if source else paths)),
+        questions.evidence(chain.from_iterable(cited)),
         (change.reason,) if change.reason else (),
         change,
+        pictures=tuple(source for source, _ in sides if source and source.box),
     )
     return replace(change, decision=cast("Answer | None", questions.ask(question)))
 

@@ -133,6 +133,7 @@ class _Survey:
 
             screens, problems = read_screens(files[start : start + _SCREENS_AT_ONCE], self._options, progress)
             self._study.problems += problems
+            self._reviewer.see(screens)
             for screen in screens:
                 self._screens[screen.path] = screen
                 shown = fingerprint_of(stitch([screen]))

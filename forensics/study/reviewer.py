@@ -1,11 +1,12 @@
-"""The three points at which a person's decisions enter the reading of a study."""
+"""The points at which a person's decisions enter the reading of a study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from forensics.model.change import Comparison
 from forensics.model.conversation import Conversation
 from forensics.model.finding import Finding
+from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.grouping import Group
@@ -14,6 +15,9 @@ Find = Callable[[Conversation], list[Finding]]
 
 
 class Reviewer(Protocol):
+    def see(self, screens: Iterable[Screen]) -> None:
+        """Is shown each screenshot and frame as it is read."""
+
     def regroup(
         self, groups: Sequence[Group], unpaired: Sequence[Problem], shots: Sequence[Shot]
     ) -> tuple[list[Group], list[Problem], list[Problem]]:

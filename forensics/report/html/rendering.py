@@ -12,12 +12,12 @@ from forensics.version import VERSION
 
 def render(template: str, **values: object) -> str:
     """The page that `templates/<template>` makes of `values`. Pages extend base.html."""
-    return _environment().get_template(template).render(**values)
+    return environment().get_template(template).render(**values)
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    pages = Environment(
         loader=PackageLoader("forensics.report.html"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -25,10 +25,10 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=_without_controls,
     )
-    environment.globals["version"] = VERSION
-    environment.filters["place"] = place
-    environment.filters["in_words"] = answer_in_words
-    return environment
+    pages.globals["version"] = VERSION
+    pages.filters["place"] = place
+    pages.filters["in_words"] = answer_in_words
+    return pages
 
 
 def _without_controls(value: object) -> object:

@@ -1,0 +1,111 @@
+"""`forensics review` as functions."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from forensics.api.diff import compared
+from forensics.api.study import read_study
+from forensics.documents.diff import DiffResult
+from forensics.documents.review import ReviewResult
+from forensics.documents.study import StudyDocument
+from forensics.errors import ForensicsError
+from forensics.inputs.files import PathArgument
+from forensics.model.progress import Progress, no_progress
+from forensics.recognition.options import ReadOptions
+from forensics.review.decisions import DEFAULT_FILE, Decisions
+from forensics.review.session import Session, UnknownQuestionError
+
+
+def decide(
+    paths: PathArgument | Iterable[PathArgument],
+    answers: Mapping[str, str],
+    *,
+    note: str | None = None,
+    decisions: PathArgument | None = None,
+    as_diff: bool = False,
+    options: ReadOptions = ReadOptions(),
+    patterns: PathArgument | None = None,
+    progress: Progress | None = None,
+) -> ReviewResult:
+    """Appends `answers`, by their questions' ids, to the decisions file. With none, it lists the questions.
+
+    `paths` are a study, or with `as_diff` the arguments of `diff`. Raises `ForensicsError`, and records
+    nothing, if an id is unknown or an answer does not fit.
+    """
+    roots = _as_list(paths)
+    session = _session(roots, decisions, as_diff, options, patterns, progress or no_progress)
+    if not answers:
+        return replace(_result(session), lists_questions=True)
+    try:
+        session.decide(answers, note)
+    except UnknownQuestionError as unknown:
+        # The id may be one that `diff` printed for these very arguments.
+        with suppress(ForensicsError):
+            session = _session(roots, decisions, True, options, patterns, progress or no_progress)
+        if not answers.keys() <= session.questions.keys():
+            raise unknown from None
+        session.decide(answers, note)
+    return _result(session)
+
+
+def review_in_page(
+    paths: PathArgument | Iterable[PathArgument],
+    announce: Callable[[str], None],
+    *,
+    decisions: PathArgument | None = None,
+    as_diff: bool = False,
+    options: ReadOptions = ReadOptions(),
+    patterns: PathArgument | None = None,
+    progress: Progress = no_progress,
+) -> ReviewResult:
+    """Serves the page until it is finished or interrupted. `announce` is given its address."""
+    from forensics.review.page.server import serve
+
+    session = _session(_as_list(paths), decisions, as_diff, options, patterns, progress)
+    if session.questions:
+        serve(session, announce, progress)
+    return replace(_result(session), was_in_page=True)
+
+
+def _as_list(paths: PathArgument | Iterable[PathArgument]) -> list[PathArgument]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _session(
+    roots: list[PathArgument],
+    file: PathArgument | None,
+    as_diff: bool,
+    options: ReadOptions,
+    patterns: PathArgument | None,
+    progress: Progress,
+) -> Session:
+    path = DEFAULT_FILE if file is None else Path(file)
+    if as_diff and len(roots) > 2:
+        raise ForensicsError("--diff takes a run's folder, or two records.")
+
+    def load(decisions: Decisions) -> StudyDocument | DiffResult:
+        if as_diff:
+            return compared(roots[0], next(iter(roots[1:]), None), options, patterns, progress, decisions)
+        study = read_study(StudyDocument, roots, options, patterns, progress, [path], decisions)
+        if study.failed:
+            raise ForensicsError(study.problems[0].message, study.problems[0].path)
+        return study
+
+    return Session(path, load)
+
+
+def _result(session: Session) -> ReviewResult:
+    session.catch_up()
+    found = session.result
+    # An unpaired capture is a question here.
+    unpaired = set(found.unpaired if isinstance(found, StudyDocument) else ())
+    return ReviewResult(
+        inputs=found.inputs,
+        engine=found.engine,
+        problems=tuple(problem for problem in found.problems if problem.path not in unpaired),
+        review=session.review,
+        recorded=tuple(session.recorded),
+    )
