@@ -25,6 +25,9 @@ _VIDEO_SUFFIXES = (".mov", ".mp4", ".m4v", ".webm", ".mkv", ".avi")
 _VIDEO_SIGNATURE = re.compile(
     rb"\x00...(?:ftyp|moov|mdat|wide|free)|\x1a\x45\xdf\xa3|RIFF....AVI ", re.DOTALL
 )
+# What macOS leaves in place of a file that it has moved off the disk.
+_ICLOUD_STUB = re.compile(r"\.(?P<name>[^.].*)\.icloud", re.DOTALL)
+_IN_ICLOUD = "is in iCloud, and not on this disk. In Finder, choose Download Now on it or its folder."
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,9 @@ def describe_os_error(error: OSError) -> str:
 
 
 def _inspect(path: Path, *, named: bool) -> InputFile:
+    is_evicted = not os.path.lexists(path) and os.path.lexists(path.parent / f".{path.name}.icloud")
+    if is_evicted or _ICLOUD_STUB.fullmatch(path.name):
+        raise InputError(_IN_ICLOUD, path)
     try:
         status = path.stat()
         # Opening a named pipe would wait for ever.
@@ -124,6 +130,8 @@ def _walk(folder: Path, entered: set[str], problems: list[Problem]) -> Iterator[
         problems.append(Problem(str(folder), describe_os_error(error)))
         return
     for child in children:
+        if (stub := _ICLOUD_STUB.fullmatch(child.name)) and not os.path.lexists(folder / stub["name"]):
+            problems.append(Problem(str(folder / stub["name"]), _IN_ICLOUD))
         if child.name.startswith(".") or child.name in ("Thumbs.db", "desktop.ini"):
             continue
         if os.path.isdir(child):  # noqa: PTH112
