@@ -5,6 +5,12 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 STUDY := samples/study
 OUT := results/demo
 
+# Nothing is compiled, so a Python that the libraries do not support yet fails at once.
+install = @echo "Installing into $(VENV)"; \
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary :all: --editable $(1) || { \
+	echo "The install failed with $$($(BIN)/python -V). It needs the network once, and is tested with Python 3.11 to 3.13."; \
+	echo "To use another Python, delete $(VENV) and name it: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
+
 .PHONY: demo test lint
 
 # Exit 1 means that an edit was found, and the samples hold one. Any other outcome fails the demo.
@@ -21,7 +27,7 @@ demo: $(VENV)/.has-product
 	@echo "Open $(OUT)/audit/index.html in a browser."
 
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
@@ -30,11 +36,11 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 $(VENV)/.has-product: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(call install,.)
 	@touch $@
 
 $(VENV)/.has-test $(VENV)/.has-lint: $(VENV)/.has-%: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(call install,".[$*]")
 	@touch $@ $(VENV)/.has-product
 
 $(VENV)/pyvenv.cfg:
