@@ -43,7 +43,7 @@ _NOBODY = frozenset({"root", "user", "users", "shared", "public", "default", "ad
 # Fields that hold our own vocabulary, which a user called "low" or "web" must not alter.
 _VOCABULARY = frozenset(
     {"kind", "basis", "verdict", "method", "retrieval_path", "truncated", "cutpoint_basis", "level", "sha256"}
-    | {"id", "proof", "failed", "unreviewed_verdict"}
+    | {"id", "proof", "failed", "answer", "topic", "decision", "unreviewed_verdict"}
 )
 
 
