@@ -27,9 +27,16 @@ class _Outcome(SystemExit):
     """An exit code that a result document gave. Python, Typer and rich all exit 1 for faults of their own."""
 
 
-def run(operation: Callable[[Progress], D], show: Callable[["Console", D], None], as_json: bool) -> NoReturn:
+def run(
+    operation: Callable[[Progress], D],
+    show: Callable[["Console", D], None],
+    as_json: bool,
+    *,
+    prompts: bool = False,
+) -> NoReturn:
+    """If the operation `prompts` the user, no progress bar is drawn over its questions."""
     with failing_cleanly(as_json):
-        with _progress_bar() as progress:
+        with _progress_bar(shown=not prompts) as progress:
             document = operation(progress)
         _emit(document, show, as_json)
     raise _Outcome(int(document.exit_code))
@@ -127,8 +134,8 @@ def _discard(stream: TextIO) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
+def _progress_bar(*, shown: bool = True) -> Iterator[Progress]:
+    if not (shown and sys.stderr.isatty()):
         yield lambda stage, done, total: None
         return
     from rich import progress as rich_progress

@@ -75,6 +75,15 @@ def discover(paths: PathArgument | Iterable[PathArgument]) -> tuple[list[InputFi
     return files, problems
 
 
+def files_under(roots: Iterable[PathArgument]) -> tuple[list[Path], list[Problem]]:
+    """The paths that `discover` would open, for a caller that may not want them all hashed."""
+    paths: list[Path] = []
+    problems: list[Problem] = []
+    for root in (_as_on_disk(Path(root)) for root in roots):
+        paths += _walk(root, set(), problems) if os.path.isdir(root) else [root]  # noqa: PTH112
+    return paths, problems
+
+
 def problem_from(error: InputError) -> Problem:
     return Problem(error.path or "", error.message)
 

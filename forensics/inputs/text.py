@@ -40,7 +40,9 @@ class TooDeep(Exception):
 
 
 def encoding_of(data: bytes) -> str:
-    """The codec for bytes that are not plain UTF-8. Ask of no others: it often takes UTF-8 for another."""
+    """The library is not asked about UTF-8, which it often takes for a code page."""
+    if data.startswith(codecs.BOM_UTF8) or (b"\0" not in data and _is_utf8(data)):
+        return "utf_8"
     from charset_normalizer import from_bytes
 
     code_pages = _CODE_PAGES if _FOREIGN_WORD.search(data) else _WESTERN

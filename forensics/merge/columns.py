@@ -3,14 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from forensics.merge.sheet import Sheet
 from forensics.study.names import fold, level_name, split_label
 from forensics.study.run import Run
 
 SESSION, EVIDENCE, TEST = "session_id", "evidence_sha256", "test_id"
 MODEL, LEVEL, NOTE = "model_observed", "model_intelligence_level", "truncation_note"
+DATE, TIMESTAMP, SURFACE, CHARS, NOTES = "date", "timestamp", "surface", "output_chars", "notes"
 KEY_COLUMNS = (SESSION, TEST)
+KEY = (TEST, MODEL, LEVEL)
+# A new row gets the value that all the file's rows have in these.
+SHARED = ("track", SURFACE, "method")
 
-NEW_FILE_COLUMNS = (
+_FIRST_COLUMNS = (
     SESSION,
     TEST,
     "url",
@@ -33,26 +38,67 @@ NEW_FILE_COLUMNS = (
     "flags",
     EVIDENCE,
     "hypothesis_match",
-    "notes",
+    NOTES,
 )
+ADDED_COLUMNS = (
+    SURFACE,
+    "last_50_chars",
+    "completeness",
+    "fetch_failures",
+    "web_calls",
+    "shell_calls",
+    "approvals",
+    "duration_seconds",
+    "artifact_path",
+    "artifact_size_bytes",
+    "fetch_retried",
+)
+NEW_FILE_COLUMNS = (*_FIRST_COLUMNS, *ADDED_COLUMNS)
+# The flash experiment has a `completeness` column for the researcher's own judgement.
+FROM_EVIDENCE = frozenset(NEW_FILE_COLUMNS) - {"hypothesis_match", NOTES, SURFACE, "completeness"}
+# By these a row is known again.
+IDENTIFYING = frozenset({*FROM_EVIDENCE, TIMESTAMP, SURFACE, f"reported_{CHARS}"})
 # `truncation_char_num` and `*_reported_truncation_point` are character offsets. No fact is ever put there.
 _OLDER_NAMES = {NOTE: "truncation_point", MODEL: "model"}
 _REPORTED = re.compile(r"[a-z]+_(reported_(?:output_chars|tokens_est|truncated))")
 _LINE_NUMBER = re.compile(r"\b(?:L|[Ll]ines? )(\d+)")
 _NO_CUT = re.compile(r"(none|no)( recorded| truncation)?\.?", re.IGNORECASE)
-_FREE_TEXT = frozenset({"tools_named", "tools_used", "flags", "artifact_path", EVIDENCE})
+_FREE_TEXT = frozenset({"tools_named", "tools_used", "flags", "artifact_path", "last_50_chars", EVIDENCE})
+# The study's analyser drops a whole row for anything but digits in these.
+_WHOLE_NUMBER = re.compile(
+    r"(?:reported_)?(?:output_chars|tokens_est)|input_est_chars|\w+_(?:char_num|size_bytes)"
+)
 
 
 def positions(names: Sequence[str]) -> dict[str, int]:
     """Where each column is, under the name we use. Of two columns with one name, the first counts."""
     found: dict[str, int] = {}
     for position, name in enumerate(names):
-        reported = _REPORTED.fullmatch(name)
-        found.setdefault(reported[1] if reported else name, position)
+        found.setdefault(_without_app(name), position)
     for name, older in _OLDER_NAMES.items():
-        if older in found:
-            found.setdefault(name, found[older])
+        if older in found and name not in found:
+            found[name] = found.pop(older)
     return found
+
+
+def our_name(name: str) -> str:
+    return next((ours for ours, older in _OLDER_NAMES.items() if name == older), _without_app(name))
+
+
+def _without_app(name: str) -> str:
+    reported = _REPORTED.fullmatch(name)
+    return reported[1] if reported else name
+
+
+def rows_by_line(sheet: Sheet) -> dict[int, dict[str, str]]:
+    """Every row that holds something, with its cells under the names that we use."""
+    at = positions(sheet.names)
+    rows = {row.line: {name: row.value(position) for name, position in at.items()} for row in sheet.rows}
+    return {line: cells for line, cells in rows.items() if any(cells.values())}
+
+
+def is_whole_number(name: str) -> bool:
+    return bool(_WHOLE_NUMBER.fullmatch(name))
 
 
 def cells_of(run: Run) -> dict[str, str]:
@@ -82,6 +128,14 @@ def cells_of(run: Run) -> dict[str, str]:
         "input_est_chars": identity.expected_chars,
         "flags": ", ".join(["edited"] * (run.verdict == "edited") + list(run.flag_kinds)),
         EVIDENCE: run.sha256,
+        SURFACE: identity.surface,
+        "fetch_failures": ", ".join(facts.fetch_failures or ()),
+        "fetch_retried": facts.fetch_retried,
+        "web_calls": facts.web_calls,
+        "shell_calls": facts.shell_calls,
+        "approvals": facts.approvals,
+        "duration_seconds": None if facts.duration_seconds is None else round(facts.duration_seconds, 1),
+        "artifact_size_bytes": facts.artifact_size_bytes,
     }
     if report := run.report:
         values |= {
@@ -89,6 +143,8 @@ def cells_of(run: Run) -> dict[str, str]:
             "tokens_est": report.tokens_est,
             "truncated": report.truncated,
             "tools_named": ", ".join(report.tools_named),
+            "last_50_chars": report.last_50_chars,
+            "completeness": report.completeness,
         }
     return {column: as_text(value) for column, value in values.items() if as_text(value)}
 
@@ -110,6 +166,8 @@ def disagrees(column: str, typed: str, found: str) -> bool:
         return fold(split_label(typed)[0]) != fold(split_label(found)[0])
     if column == LEVEL:
         return level_name(typed) != level_name(found)
+    if column == "duration_seconds":
+        return typed.replace(",", ".").partition(".")[0] != found.partition(".")[0]
     if found.isdecimal():
         return re.sub(r"[.,]0{1,2}$|\D", "", typed).lstrip("0") != found.lstrip("0")
     return fold(typed) != fold(found)

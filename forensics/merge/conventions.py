@@ -2,15 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from typing import get_args
 
-from forensics.merge.columns import LEVEL, MODEL, TEST, cells_of, positions
+from forensics.merge.columns import LEVEL, MODEL, SURFACE, TEST, cells_of, positions
 from forensics.merge.sheet import Sheet
 from forensics.study.names import fold, level_name, split_label
 from forensics.study.run import Run
+from forensics.study.self_report.quoted import Completeness
 
 _SELF_REPORTED = ("output_chars", "tokens_est", "truncated")
 _SAME_THING: dict[str, Callable[[str], object]] = {
     TEST: fold,
+    SURFACE: fold,
     MODEL: lambda label: tuple(map(fold, split_label(label))),
     LEVEL: level_name,
 }
@@ -29,6 +32,10 @@ class Conventions:
         self._is_raw_track = len(self._typed("reported_truncated")) > len(self._typed("truncated"))
         verdicts = set(map(fold, self._typed("truncated")))
         self._has_four_verdicts = "truncation_note" in sheet.names or bool(verdicts & {"mixed", "implicit"})
+        statuses = self._typed("completeness")
+        self._judges_completeness = bool(statuses) and set(get_args(Completeness)).isdisjoint(
+            map(str.upper, statuses)
+        )
         chains = self._typed("tools_used")
         self._joins_tools_by_comma = any("," in c for c in chains) and not any("->" in c for c in chains)
 
@@ -46,6 +53,8 @@ class Conventions:
             cells |= {f"reported_{column}": cells.pop(column, "") for column in _SELF_REPORTED}
         else:
             cells.pop("tools_used", None)
+        if self._judges_completeness:
+            cells.pop("completeness", None)
         if "tools_used" in cells and self._joins_tools_by_comma:
             cells["tools_used"] = cells["tools_used"].replace(" -> ", ", ")
         stored = {name: self._sheet.stored(value) for name, value in cells.items() if name in self.positions}

@@ -34,11 +34,14 @@ COLUMNS = (
     "text",
     EVIDENCE,
 )
-_SAME_CUT = (TEST, "layer", "basis", "cutpoint_line", "removed", "source_line", "source_pointer")
+# Not its line: that moves when a paste is saved again, or a log writes a second copy of the answer.
+_SAME_CUT = (TEST, "layer", "basis", "cutpoint_line", "removed")
 
 
-def plan_cutpoints(path: str, data: bytes, runs: Sequence[Run]) -> tuple[bytes, int]:
-    """The file's new content, and how many rows it gains."""
+def plan_cutpoints(
+    path: str, data: bytes, runs: Sequence[Run], earlier: Mapping[str, str] | None = None
+) -> tuple[bytes, int]:
+    """The file's new content, and how many rows it gains. `earlier` maps a run's old hashes to its new."""
     remedy = "is not a list of cutpoints that forensics wrote. Move it away and run again."
     try:
         # Without the mark, Excel garbles the ellipsis in every quoted marker.
@@ -48,20 +51,26 @@ def plan_cutpoints(path: str, data: bytes, runs: Sequence[Run]) -> tuple[bytes, 
     at = positions(sheet.names)
     if not {SESSION, EVIDENCE, *_SAME_CUT} <= set(at):
         raise ForensicsError(remedy, path)
-    listed = Counter(_identity({name: row.value(at[name]) for name in at}) for row in sheet.rows)
+    listed = Counter(
+        _identity({name: row.value(at[name]) for name in at}, earlier or {}) for row in sheet.rows
+    )
     added: list[dict[int, str]] = []
     for run in runs:
         for cut in run.cuts:
             cells = {name: sheet.stored(as_text(value)) for name, value in _values(run, cut).items()}
-            listed[_identity(cells)] -= 1
-            if listed[_identity(cells)] < 0:
+            identity = _identity(cells, {})
+            listed[identity] -= 1
+            if listed[identity] < 0:
                 added.append({at[name]: value for name, value in cells.items() if name in at})
     return sheet.with_rows(added).to_bytes(), len(added)
 
 
-def _identity(cells: Mapping[str, str]) -> tuple[str, ...]:
+def _identity(cells: Mapping[str, str], earlier: Mapping[str, str]) -> tuple[str, ...]:
     """Leaves out the path, because studies get moved."""
-    return (cells[SESSION] or cells[EVIDENCE], *(cells[name] for name in _SAME_CUT))
+    return (
+        cells[SESSION] or earlier.get(cells[EVIDENCE], cells[EVIDENCE]),
+        *(cells[name] for name in _SAME_CUT),
+    )
 
 
 def _values(run: Run, cut: Finding) -> dict[str, object]:

@@ -1,134 +1,211 @@
 """Decides which row, if any, is each run's. A doubtful match is no match."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from forensics.merge.columns import EVIDENCE, LEVEL, MODEL, NOTE, SESSION, TEST
-from forensics.merge.sheet import Row, Sheet
+from forensics.merge import dates, history
+from forensics.merge.columns import (
+    ADDED_COLUMNS,
+    CHARS,
+    EVIDENCE,
+    KEY,
+    LEVEL,
+    NOTE,
+    SESSION,
+    SURFACE,
+    disagrees,
+)
+from forensics.merge.history import Entry
+from forensics.merge.keys import Cells, Key, key_of
 from forensics.study.facts.truncation_note import is_generated_note
-from forensics.study.names import fold, level_name, split_label
+from forensics.study.names import fold
+from forensics.study.run import Run
 
-Cells = Mapping[str, str]
 # A row that agrees with a run on one of these, and on all else, is that run's and no other's.
 _TELLING = (NOTE, "cutpoint_line", "tokens_removed")
+# The same run may have another value here than an earlier release or an earlier save of it gave.
+_UNSTEADY = frozenset({*KEY, EVIDENCE, "truncated", "reported_truncated", "tools_used", "artifact_path"})
 
 
-class _Key(NamedTuple):
-    test: str
-    model: str
-    level: str
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A run that is to be matched, with its cells as the file would hold them."""
+
+    run: Run
+    cells: Cells
+    entry: Entry | None
+    # False for a run from elsewhere, which only an identifier or the history may tie to a row.
+    is_in_scope: bool
 
 
 @dataclass
 class Matches:
-    """Runs by their index. One that is in neither mapping has no row yet."""
+    """Lines by the run's index. A run that is in neither `rows` nor `ambiguous` has no row yet."""
 
-    rows: dict[int, Row] = field(default_factory=dict)
-    ambiguous: dict[int, list[Row]] = field(default_factory=dict)
+    rows: dict[int, int] = field(default_factory=dict)
+    ambiguous: dict[int, list[int]] = field(default_factory=dict)
+    # Further rows that seem to be of the same run.
+    doubles: dict[int, list[int]] = field(default_factory=dict)
 
 
 def match_runs(
-    sheet: Sheet, positions: Mapping[str, int], runs: Sequence[Cells], hashes: Sequence[Collection[str]]
+    rows: Mapping[int, Cells], owners: Mapping[int, Entry], runs: Mapping[int, Candidate]
 ) -> Matches:
-    """`runs` are each run's cells, and `hashes` those of each run's files."""
-    matcher = _Matcher(sheet, positions, runs)
-    matcher.by_identifier(SESSION, [[cells.get(SESSION, "")] for cells in runs])
-    matcher.by_identifier(EVIDENCE, hashes)
+    """`rows` and `owners` are by line."""
+    matcher = _Matcher(rows, owners, runs)
+    matcher.by_identifier(SESSION, {index: [each.cells.get(SESSION, "")] for index, each in runs.items()})
+    matcher.by_identifier(
+        EVIDENCE, {index: (each.run.sha256, *each.run.hashes) for index, each in runs.items()}
+    )
+    matcher.by_history()
     matcher.by_key()
+    matcher.find_doubles()
     return matcher.matches
 
 
-def _key(cells: Cells) -> _Key:
-    model, level_in_label = split_label(cells.get(MODEL))
-    return _Key(fold(cells.get(TEST)), fold(model), fold(level_name(cells.get(LEVEL)) or level_in_label))
+def repeated_identifiers(rows: Mapping[int, Cells]) -> Iterator[tuple[str, list[int]]]:
+    """The lines of each set of rows that share a session or a hash, with that column."""
+    groups: dict[tuple[int, ...], str] = {}
+    for column in (SESSION, EVIDENCE):
+        for value, lines in _lines_by_value(rows, column).items():
+            # A word such as `unknown` identifies nothing.
+            if len(lines) > 1 and any(map(str.isdigit, value)):
+                groups.setdefault(tuple(lines), column)
+    return ((column, list(lines)) for lines, column in groups.items())
+
+
+def _lines_by_value(rows: Mapping[int, Cells], column: str) -> dict[str, list[int]]:
+    lines: dict[str, list[int]] = {}
+    for line, row in rows.items():
+        if value := fold(row.get(column)):
+            lines.setdefault(value, []).append(line)
+    return lines
 
 
 class _Matcher:
-    def __init__(self, sheet: Sheet, positions: Mapping[str, int], runs: Sequence[Cells]) -> None:
+    def __init__(
+        self, rows: Mapping[int, Cells], owners: Mapping[int, Entry], runs: Mapping[int, Candidate]
+    ) -> None:
         self.matches = Matches()
-        self._sheet, self._positions = sheet, positions
-        self._runs = dict(enumerate(runs))
-        self._rows = {row.line: row for row in sheet.rows if not row.is_blank}
-        self._cells = {
-            line: {name: row.value(at) for name, at in positions.items()} for line, row in self._rows.items()
-        }
-        self._keys = {line: _key(cells) for line, cells in self._cells.items()}
-        self._free = set(self._rows)
+        self._rows, self._owners, self._runs = rows, owners, runs
+        self._waiting = dict(runs)
+        self._free = set(rows)
+        self._keys = {line: key_of(cells) for line, cells in rows.items()}
+        self._lines_by_test: defaultdict[str, list[int]] = defaultdict(list)
+        for line, key in self._keys.items():
+            self._lines_by_test[key.test].append(line)
 
-    def by_identifier(self, column: str, identifiers: Sequence[Collection[str]]) -> None:
-        lines_by_value: defaultdict[str, list[int]] = defaultdict(list)
-        for line in sorted(self._free):
-            lines_by_value[fold(self._cells[line].get(column))].append(line)
-        for index in list(self._runs):
-            values = filter(None, set(map(fold, identifiers[index])))
-            lines = sorted(line for value in values for line in lines_by_value[value])
+    def by_identifier(self, column: str, identifiers: Mapping[int, Collection[str]]) -> None:
+        by_value = _lines_by_value({line: self._rows[line] for line in self._free}, column)
+        for index in list(self._waiting):
+            lines = sorted(
+                line for value in set(map(fold, identifiers[index])) for line in by_value.get(value, ())
+            )
             if len(lines) == 1 and lines[0] in self._free:
                 self._take(index, lines[0])
             elif lines:
                 self._free -= set(lines)
                 self._give_up(index, lines)
 
+    def by_history(self) -> None:
+        lines = {id(entry): line for line, entry in self._owners.items()}
+        for index, candidate in list(self._waiting.items()):
+            if (line := lines.get(id(candidate.entry))) is not None and line in self._free:
+                self._take(index, line)
+
     def by_key(self) -> None:
-        lines_by_test: defaultdict[str, list[int]] = defaultdict(list)
-        for line in sorted(self._free):
-            lines_by_test[self._keys[line].test].append(line)
-        keys = {index: _key(cells) for index, cells in self._runs.items()}
-        possible = {
-            index: [line for line in lines_by_test[key.test] if self._could_be(index, key, line)]
-            for index, key in keys.items()
-        }
-        self._take_rows_already_written(possible, keys)
-        possible = {index: [line for line in possible[index] if line in self._free] for index in self._runs}
+        self._waiting = {index: each for index, each in self._waiting.items() if each.is_in_scope}
+        self._take_rows_already_written()
+        possible = {index: self._possible(each) for index, each in self._waiting.items()}
         rivals = Counter(line for lines in possible.values() for line in lines)
         for index, lines in possible.items():
-            if len(lines) == 1 and rivals[lines[0]] == 1 and self._is_sure(index, keys[index], lines[0]):
+            if len(lines) == 1 and rivals[lines[0]] == 1 and self._is_sure(self._runs[index], lines[0]):
                 self._take(index, lines[0])
             elif lines:
                 self._give_up(index, lines)
 
-    def _take_rows_already_written(self, possible: Mapping[int, list[int]], keys: Mapping[int, _Key]) -> None:
-        """Re-runs share a key. Those that an earlier merge wrote are known by their values."""
-        runs_with_key = Counter(keys.values())
+    def find_doubles(self) -> None:
+        """As when a logger is run after a merge, and appends the run again."""
+        for index in self.matches.rows:
+            candidate = self._runs[index]
+            if lines := [line for line in self._possible(candidate) if self._repeats(candidate, line)]:
+                self.matches.doubles[index] = lines
+
+    def _take_rows_already_written(self) -> None:
+        """Re-runs share a key. Those that a merge wrote are known by their values, even with no history."""
+        runs_with_key = Counter(key_of(each.cells) for each in self._waiting.values())
         rows_with_key = Counter(self._keys[line] for line in self._free)
         # The fullest first, so that a run with few values cannot take the row of one with more.
-        for index in sorted(possible, key=lambda index: -len(self._runs[index])):
-            cells, key = self._runs[index], keys[index]
+        for index, candidate in sorted(self._waiting.items(), key=lambda pair: -len(pair[1].cells)):
+            cells, key = candidate.cells, key_of(candidate.cells)
             if not any(name in cells for name in _TELLING) and rows_with_key[key] < runs_with_key[key]:
                 continue
-            for line in possible[index]:
-                if line in self._free and self._keys[line] == key and self._holds(line, cells):
+            # A paste has another hash each time that it is saved.
+            for line in self._possible(candidate, any_hash=history.kind_of(candidate.run) == "text"):
+                if self._keys[line] == key and _holds(self._rows[line], cells):
                     self._take(index, line)
                     break
 
-    def _holds(self, line: int, cells: Cells) -> bool:
-        row = self._cells[line]
-        return all(row[name] == value for name, value in cells.items() if name not in (TEST, MODEL, LEVEL))
+    def _possible(self, candidate: Candidate, *, any_hash: bool = False) -> list[int]:
+        key = key_of(candidate.cells)
+        identifiers = (SESSION,) if any_hash else (SESSION, EVIDENCE)
+        return [
+            line
+            for line in self._lines_by_test[key.test]
+            if line in self._free and self._could_be(candidate, key, line)
+            # Equal identifiers were matched before, so two that are both given differ.
+            if not any(self._rows[line].get(name) and candidate.cells.get(name) for name in identifiers)
+        ]
 
-    def _could_be(self, index: int, key: _Key, line: int) -> bool:
-        row, row_key, cells = self._cells[line], self._keys[line], self._runs[index]
-        # Equal identifiers were matched before, so two that are both given differ.
-        if any(row.get(name) and cells.get(name) for name in (SESSION, EVIDENCE)):
+    def _could_be(self, candidate: Candidate, key: Key, line: int) -> bool:
+        row, row_key, owner = self._rows[line], self._keys[line], self._owners.get(line)
+        level_is_open = not key.level or (not row_key.level and LEVEL not in row)
+        surfaces = {fold(row.get(SURFACE)), fold(candidate.cells.get(SURFACE))} - {""}
+        return (
+            key.model in ("", row_key.model)
+            and (level_is_open or key.level == row_key.level)
+            and len(surfaces) < 2
+            and not (owner and owner.kind == history.kind_of(candidate.run) != "screenshots")
+            and not dates.is_before(row, candidate.run)
+        )
+
+    def _is_sure(self, candidate: Candidate, line: int) -> bool:
+        row, key, row_key = self._rows[line], key_of(candidate.cells), self._keys[line]
+        if _has_note_of_another(row, candidate) or dates.is_in_doubt(row, candidate.run):
             return False
-        level_is_open = not key.level or (not row_key.level and LEVEL not in self._positions)
-        return key.model in ("", row_key.model) and (level_is_open or key.level == row_key.level)
+        return (
+            bool(key.test) and key.model == row_key.model and (key.level == row_key.level or LEVEL not in row)
+        )
 
-    def _is_sure(self, index: int, key: _Key, line: int) -> bool:
-        row_key, note = self._keys[line], self._cells[line].get(NOTE, "")
-        if is_generated_note(note) and note != self._runs[index].get(NOTE):
-            return False  # An earlier merge wrote this row for another run with the same key.
-        same_level = key.level == row_key.level or LEVEL not in self._positions
-        return bool(key.test) and key.model == row_key.model and same_level
+    def _repeats(self, candidate: Candidate, line: int) -> bool:
+        row, cells = self._rows[line], candidate.cells
+        chars = next((name for name in (CHARS, f"reported_{CHARS}") if row.get(name) and name in cells), None)
+        if self._keys[line] != key_of(cells) or _has_note_of_another(row, candidate):
+            return False
+        if chars:
+            return not disagrees(chars, row[chars], cells[chars])
+        return dates.is_before(row, candidate.run) is False
 
     def _take(self, index: int, line: int) -> None:
         self._free.discard(line)
-        if self._sheet.is_ragged(self._rows[line]):
-            self._give_up(index, [line])
-        else:
-            self.matches.rows[index] = self._rows[line]
-            del self._runs[index]
+        self.matches.rows[index] = line
+        del self._waiting[index]
 
     def _give_up(self, index: int, lines: Sequence[int]) -> None:
-        self.matches.ambiguous[index] = [self._rows[line] for line in lines]
-        del self._runs[index]
+        self.matches.ambiguous[index] = list(lines)
+        del self._waiting[index]
+
+
+def _holds(row: Cells, cells: Cells) -> bool:
+    return all(
+        row[name] == value or (name in ADDED_COLUMNS and not row[name])
+        for name, value in cells.items()
+        if name not in _UNSTEADY
+    )
+
+
+def _has_note_of_another(row: Cells, candidate: Candidate) -> bool:
+    """True if an earlier merge wrote this row for another run with the same key."""
+    own = (candidate.cells.get(NOTE), candidate.entry and candidate.entry.written.get(NOTE))
+    return is_generated_note(row.get(NOTE, "")) and row[NOTE] not in own

@@ -3,26 +3,22 @@
 The `csv` module cannot say where a cell stands in the file, and so would requote cells that nobody touched.
 """
 
-import codecs
+import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from forensics.errors import ForensicsError
+from forensics.inputs.text import encoding_of
 from forensics.output import inert_cell
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_SNIFFED_CHARS = 2000
+_MARK = "\ufeff"
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n|\Z")
 
@@ -56,7 +52,7 @@ class Sheet:
     # Title rows, blank rows and Excel's `sep=;` line.
     above: tuple[Row, ...] = ()
     separator: str = ","
-    encoding: str = "utf-8"
+    encoding: str = "utf_8"
     mark: bytes = b""
 
     @cached_property
@@ -117,64 +113,57 @@ def read_sheet(path: str, data: bytes, key_columns: Collection[str]) -> Sheet | 
         return None
     separator, header_line = _find_header(path, text, key_columns)
     records = list(_records(path, text, separator))
-    index = next(index for index, record in enumerate(records) if record.line == header_line)
+    index = sum(record.line <= header_line for record in records) - 1
     above, rows = tuple(records[:index]), tuple(records[index + 1 :])
     return Sheet(path, records[index], rows, above, separator, encoding, mark)
 
 
-def _names(record: Row) -> tuple[str, ...]:
+def column_name(heading: str) -> str:
     """`Test ID`, ` test_id` and `TestId` all name `test_id`."""
-    values = (re.sub(r"(?<=[a-z])(?=[A-Z])", "_", record.value(at)) for at in range(len(record.fields)))
-    return tuple(re.sub(r"[\W_]+", "_", value.casefold()).strip("_") for value in values)
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", heading).casefold()).strip("_")
+
+
+def _names(record: Row) -> tuple[str, ...]:
+    return tuple(column_name(record.value(at)) for at in range(len(record.fields)))
 
 
 def _error_handler(encoding: str) -> str:
-    return "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+    return "surrogatepass" if encoding.startswith(("utf_16", "utf_32")) else "surrogateescape"
 
 
 def _decode(path: str, data: bytes) -> tuple[bytes, str, str]:
+    """The byte order mark, a codec that gives the same bytes back, and the text."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ForensicsError("is a workbook, not a CSV file. Export the sheet as CSV and name that.", path)
-    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
-    encoding = encoding or _unmarked_encoding(data)
-    try:
-        return mark, encoding, data[len(mark) :].decode(encoding, _error_handler(encoding))
-    except UnicodeDecodeError as error:
-        raise ForensicsError(f"is damaged {encoding} text. Save it again as CSV UTF-8.", path) from error
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    head = data[:400]
-    if head.count(0) > len(head) / 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Any other one-byte encoding also passes through this one unchanged.
-        return "cp1252"
-    return "utf-8"
+    encoding = encoding_of(data)
+    if encoding in ("utf_16", "utf_32"):
+        # These would write the file back in this machine's byte order.
+        encoding += "_be" if data.startswith(_MARK.encode(f"{encoding}_be")) else "_le"
+    text = data.decode(encoding, _error_handler(encoding))
+    return _MARK.encode(encoding) if text.startswith(_MARK) else b"", encoding, text.removeprefix(_MARK)
 
 
 def _find_header(path: str, text: str, key_columns: Collection[str]) -> tuple[str, int]:
-    found: list[tuple[bool, int, int, str]] = []
-    damage: ForensicsError | None = None
-    for separator in _SEPARATORS:
-        try:
-            for record in _records(path, text, separator):
-                if record.line > _HEADER_WITHIN_LINES:
-                    break
-                names = _names(record)
-                if any(name in key_columns for name in names):
-                    named = sum(map(bool, names))
-                    found.append((named == 1, record.line, -named, separator))
-        except ForensicsError as error:
-            damage = damage or error
+    """Each line is sniffed by itself: titles above the header, and ragged rows below, would mislead."""
+    found: list[tuple[bool, int, str]] = []
+    for number, line in enumerate(
+        re.split(r"\r\r\n|\r\n|\r|\n", text, maxsplit=_HEADER_WITHIN_LINES)[:_HEADER_WITHIN_LINES], 1
+    ):
+        separator = ","
+        with suppress(csv.Error):  # There is one column.
+            separator = csv.Sniffer().sniff(line[:_SNIFFED_CHARS], _SEPARATORS).delimiter
+        with suppress(ForensicsError, StopIteration):
+            names = _names(next(_records(path, line + '"' * (line.count('"') % 2), separator)))
+            if any(name in key_columns for name in names):
+                found.append((sum(map(bool, names)) == 1, number, separator))
     if not found:
         wanted = " or ".join(sorted(key_columns))
         message = f"has no header with a {wanted} column. Add one, or name another file with --csv."
-        raise damage or ForensicsError(message, path)
-    _, line, _, separator = min(found, key=lambda candidate: candidate[:3])
-    return separator, line
+        raise ForensicsError(
+            "is damaged text. Save it again as CSV UTF-8." if "\0" in text else message, path
+        )
+    _, number, separator = min(found)
+    return separator, number
 
 
 def _records(path: str, text: str, separator: str) -> Iterator[Row]:

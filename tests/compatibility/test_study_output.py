@@ -25,6 +25,14 @@ RESULTS_CSV = (
     ",OP-4,https://www.example.com/moth-species,,,,,,,,,,"
     'web_only,yes,,9400,,no,"read_url_content, view_content_chunk",,{hashes[2]},,\r\n'
 )
+# What later releases put at the end of each of those lines.
+ADDED = (
+    ",surface,last_50_chars,completeness,fetch_failures,web_calls,shell_calls,approvals,duration_seconds,"
+    "artifact_path,artifact_size_bytes,fetch_retried",
+    ",codex,,,,1,1,0,47.6,,,",
+    ",codex,,,,1,0,0,38.6,,,",
+    ",,,,,4,0,,,,,",
+)
 CUTPOINTS_CSV = (
     "\ufeffsession_id,test_id,model_observed,model_intelligence_level,layer,basis,doubtful,url,first_line,"
     "cutpoint_line,total_lines,removed,kept,original,unit,source_path,source_line,source_pointer,source_box,"
@@ -97,8 +105,22 @@ def test_the_csv_files(tmp_path, pytestconfig, monkeypatch):
     paths = list(map(Path, LOGS))
     hashes = [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
     results(paths, csv=tmp_path / "results.csv")
-    for name, pinned in (("results.csv", RESULTS_CSV), ("cutpoints.csv", CUTPOINTS_CSV)):
+    whole = "".join(f"{line}{more}\r\n" for line, more in zip(RESULTS_CSV.splitlines(), ADDED, strict=True))
+    for name, pinned in (("results.csv", whole), ("cutpoints.csv", CUTPOINTS_CSV)):
         assert (tmp_path / name).read_bytes().decode() == pinned.format(paths=paths, hashes=hashes)
+
+
+def test_the_files_of_the_first_release_merge_unchanged(tmp_path, pytestconfig, monkeypatch):
+    monkeypatch.chdir(pytestconfig.rootpath / "samples/study")
+    hashes = [hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in LOGS]
+    stored = {
+        tmp_path / name: pinned.format(paths=LOGS, hashes=hashes).encode()
+        for name, pinned in (("results.csv", RESULTS_CSV), ("cutpoints.csv", CUTPOINTS_CSV))
+    }
+    for path, data in stored.items():
+        path.write_bytes(data)
+    assert results(LOGS, csv=tmp_path / "results.csv").problems == ()
+    assert {path: path.read_bytes() for path in stored} == stored
 
 
 def test_the_audit_document(study, tmp_path):

@@ -1,6 +1,7 @@
 """The terminal view of a merge: what it fills, appends and leaves."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from rich.console import Console
 from rich.text import Text
@@ -21,37 +22,42 @@ def show(console: Console, result: ResultsResult) -> None:
     if result.merge is None:
         console.print("No run was found, so nothing was written.")
         return
-    for row in result.merge.rows:
+    merge = result.merge
+    # A whole study's new rows would bury the cells that went into the researcher's own.
+    in_full = merge.dry_run or sum(row.action == "appended" for row in merge.rows) == 1
+    for row in (*merge.rows, *merge.saved_outputs):
         if row.action != "unchanged" or row.disagreements:
-            _show_row(console, row)
-    _show_totals(console, result.merge)
+            _show_row(console, row, in_full=in_full)
+    _show_totals(console, merge)
 
 
-def _show_row(console: Console, row: RowPlan) -> None:
+def show_cells(console: Console, cells: Mapping[str, str], indent: str = "  ") -> None:
+    for column, value in cells.items():
+        console.print(Text(indent) + one_line(f"{column} = ", "dim") + one_line(value), soft_wrap=True)
+
+
+def _show_row(console: Console, row: RowPlan, *, in_full: bool) -> None:
     line = f"line {row.line}: " if row.line and row.action != "left" else ""
     heading = Text.assemble((f"{row.action:10} ", _STYLES[row.action]), line, one_line(row.run, "bold"))
-    if row.action == "appended":
-        # A whole new row would bury the cells that went into the researcher's own rows.
-        heading.append(f" ({counted(len(row.cells), 'cell')})", "dim")
-        details = [one_line(value) for value in row.cells.values() if is_generated_note(value)]
-    else:
-        details = [one_line(f"{column} = {value}") for column, value in row.cells.items()]
-    details += [
-        one_line(f'{cell.column}: kept "{cell.typed}", but the evidence gives "{cell.found}"', "yellow")
-        for cell in row.disagreements
-    ]
     console.print(heading, soft_wrap=True)
-    for detail in details:
-        console.print(Text(_INDENT) + detail, soft_wrap=True)
+    cells = dict(row.cells)
+    cells |= {column: f"{cells[column] or 'blank'} (was {old})" for column, old in row.replaced.items()}
+    if row.action == "appended" and not in_full:
+        cells = {column: value for column, value in cells.items() if is_generated_note(value)}
+    show_cells(console, cells, _INDENT)
+    for cell in row.disagreements:
+        words = f'{cell.column}: kept "{cell.typed}", but the evidence gives "{cell.found}"'
+        console.print(Text(_INDENT) + one_line(words, "yellow"), soft_wrap=True)
 
 
 def _show_totals(console: Console, merge: Merge) -> None:
-    actions = Counter[str](row.action for row in merge.rows)
+    rows = (*merge.rows, *merge.saved_outputs)
+    actions = Counter[str](row.action for row in rows)
     totals = ", ".join(f"{actions[action]} {action}" for action in _STYLES if actions[action])
-    kept = sum(len(row.disagreements) for row in merge.rows)
+    kept = sum(len(row.disagreements) for row in rows)
     doubts = f" The evidence disagrees with {counted(kept, 'typed cell')}." if kept else ""
     lines = [
-        one_line(f"{merge.csv}: {totals}.{doubts}", "bold"),
+        one_line(f"{merge.csv}: {totals or 'nothing to merge'}.{doubts}", "bold"),
         one_line(f"{merge.cutpoints_csv}: {counted(merge.cutpoints_added, 'new row')}."),
     ]
     if merge.backup:
