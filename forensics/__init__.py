@@ -15,12 +15,16 @@ if TYPE_CHECKING:
     from forensics.api.ocr import ocr
     from forensics.api.results import results
     from forensics.api.review import decide
+    from forensics.api.seal import seal
+    from forensics.api.verify import verify
     from forensics.documents.audit import AuditResult
     from forensics.documents.diff import DiffResult
     from forensics.documents.extract import ExtractResult
     from forensics.documents.ocr import OcrResult
     from forensics.documents.results import ResultsResult
     from forensics.documents.review import ReviewResult
+    from forensics.documents.seal import SealResult
+    from forensics.documents.verify import VerifyResult
     from forensics.errors import ForensicsError
     from forensics.model.change import Change, Comparison
     from forensics.model.finding import Finding
@@ -47,16 +51,20 @@ __all__ = [
     "ResultsResult",
     "ReviewResult",
     "Run",
+    "SealResult",
     "Source",
+    "VerifyResult",
     "audit",
     "decide",
     "diff",
     "extract",
     "ocr",
     "results",
+    "seal",
+    "verify",
 ]
 
-_OPERATIONS = ("ocr", "extract", "diff", "audit", "results")
+_OPERATIONS = ("ocr", "extract", "diff", "audit", "results", "seal", "verify")
 _HOMES = {
     **{name: f"api.{name}" for name in _OPERATIONS},
     **{f"{name.title()}Result": f"documents.{name}" for name in _OPERATIONS},

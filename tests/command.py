@@ -20,3 +20,9 @@ def run(*arguments, cwd=None, **variables):
     assert "Traceback" not in done.stderr
     assert "This is a bug" not in done.stderr
     return done
+
+
+def home_at(folder):
+    """Variables that keep a command away from the real apps' folders."""
+    elsewhere = ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_PICTURES_DIR", "XDG_VIDEOS_DIR")
+    return dict.fromkeys(elsewhere, "") | dict.fromkeys(("HOME", "USERPROFILE"), str(folder))

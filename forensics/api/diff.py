@@ -7,11 +7,12 @@ from pathlib import Path
 
 from forensics.compare.change_ids import with_ids
 from forensics.compare.comparison import Record, compare
+from forensics.custody.evidence import discover_evidence, sealed_side
 from forensics.documents.base import inputs_of
 from forensics.documents.diff import DiffResult
 from forensics.errors import ForensicsError, InputError
 from forensics.findings import load_rules
-from forensics.inputs.files import InputFile, PathArgument, discover, problem_from
+from forensics.inputs.files import InputFile, PathArgument, problem_from
 from forensics.model.conversation import Conversation
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
@@ -68,6 +69,7 @@ def compared(
     decided: Decisions,
 ) -> DiffResult:
     rules = load_rules(patterns)
+    before, after = sealed_side(before, after), after and sealed_side(after, before)
     found = [_look_into(path) for path in (before, after) if path is not None]
     if after is None:
         sides = [_screenshots(found[0]), _transcript(found[0])]
@@ -111,9 +113,12 @@ _Side = tuple[Sequence[InputFile], Conversation | None]
 
 
 def _look_into(path: PathArgument) -> _Found:
-    files, problems = discover(path)
+    files, problems = discover_evidence(path)
     if not files:
-        raise ForensicsError(problems[0].message, problems[0].path)
+        first = next(
+            iter(problems), Problem(os.fspath(path), "is a store with nothing in it. Check the path.")
+        )
+        raise ForensicsError(first.message, first.path)
     found = _Found(os.fspath(path), problems=problems)
     for file in files if files[0].named else without_own_files(files):
         if file.is_image:

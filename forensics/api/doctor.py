@@ -39,6 +39,7 @@ def doctor(*, model_dir: Path | None = None, tokenizer_dir: Path | None = None) 
         "rules": _rules,
         "tokenizer": partial(_tokenizer, tokenizer_dir),
         "cache": _cache,
+        "logs": _logs,
     }
     checks = tuple(_attempt(name, trial) for name, trial in trials.items())
     broken = (check for check in checks if check.status == "broken")
@@ -171,3 +172,15 @@ def _cache() -> Check:
     return Check(
         "cache", "ok", found, details={"path": str(folder), "files": len(sizes), "bytes": sum(sizes)}
     )
+
+
+def _logs() -> Check:
+    """Counts files by their names, and opens none."""
+    from forensics.custody.places import capture_folders, log_folders
+
+    counts = {place: sum(1 for _ in place.files()) for place in log_folders() if place.path.is_dir()}
+    if not counts:
+        return Check("logs", "absent", "no app's log folder was found", "Give `forensics watch` a PATH.")
+    lines = [f"{place.app}: {count} in {place.path}" for place, count in counts.items()]
+    lines += [f"{place.app}: {place.path}" for place in capture_folders() if place.path.is_dir()]
+    return Check("logs", "ok", "\n".join(lines), details={str(place.path): n for place, n in counts.items()})

@@ -12,6 +12,9 @@ from forensics.cli.patterns import patterns
 from forensics.cli.results import results
 from forensics.cli.review import review
 from forensics.cli.running import run_program
+from forensics.cli.seal import seal
+from forensics.cli.verify import verify
+from forensics.cli.watch import watch
 from forensics.version import VERSION
 
 app = typer.Typer(
@@ -23,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (ocr, extract, diff, audit, review, results, patterns, doctor):
+for command in (ocr, extract, diff, audit, review, results, seal, verify, watch, patterns, doctor):
     add_command(app, command)
 
 

@@ -27,6 +27,7 @@ from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.clock import capture_time
 from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.study.pairing.grouping import Group, group_files, texts_shown_beside
+from forensics.study.pairing.sealed import origins_of
 from forensics.study.pairing.unpaired import possibly_rewritten
 from forensics.study.reviewer import Reviewer
 from forensics.study.run import Run
@@ -92,17 +93,20 @@ class _Survey:
         images = [file for file in self._files.values() if file.is_image]
         others = [file for file in self._files.values() if not file.is_image]
         manifests = [file for file in others if PurePath(file.path).name == manifest.FILE_NAME]
+        origin = origins_of(self._files.values())
         listed = manifest.read_manifests(
-            *([file.path for file in kind] for kind in (manifests, images, others))
+            *([file.path for file in kind] for kind in (manifests, images, others)), origin=origin
         )
         readable = self._read_transcripts([file for file in others if file not in manifests])
         archives = sort_archives(readable, self._conversations, {run.transcript or "" for run in listed})
         shots = self._read_screenshots(images)
-        pasted = list(texts_shown_beside(archives.loose_texts, archives.runs, shots, self._conversations))
+        pasted = list(
+            texts_shown_beside(archives.loose_texts, archives.runs, shots, self._conversations, origin)
+        )
         are_runs = {text.path for text in pasted}
         self._study.passed_over += archives.passed_over
         self._study.passed_over += [Problem(p, NO_CHAT) for p in archives.loose_texts if p not in are_runs]
-        groups, unpaired = group_files([*archives.runs, *pasted], shots, listed)
+        groups, unpaired = group_files([*archives.runs, *pasted], shots, listed, origin)
         groups, self._study.unpaired, set_aside = self._reviewer.regroup(groups, unpaired, shots)
         self._study.passed_over += set_aside
         return groups

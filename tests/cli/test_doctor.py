@@ -4,14 +4,14 @@ from functools import partial
 
 import pytest
 
-from tests.command import run
+from tests.command import home_at, run
 
 
 @pytest.fixture
 def doctor(tmp_path):
     """Runs the command as on a bare machine: no Tesseract, no vocabulary and no cache yet."""
     bare = {"PATH": "", "TIKTOKEN_CACHE_DIR": "", "FORENSICS_CACHE_DIR": str(tmp_path / "new" / "cache")}
-    return partial(run, "doctor", **bare)
+    return partial(run, "doctor", **bare, **home_at(tmp_path / "home"))
 
 
 def checks_of(done):
@@ -28,12 +28,21 @@ def test_missing_extras_get_a_remedy_and_are_no_problem(doctor, tmp_path):
     assert {name: check["status"] for name, check in checks.items() if check["status"] != "ok"} == {
         "tesseract": "absent",
         "tokenizer": "absent",
+        "logs": "absent",
     }
     assert done.returncode == 0
     assert "brew install tesseract" in checks["tesseract"]["remedy"]
     assert "--download-tokenizer" in checks["tokenizer"]["remedy"]
     assert checks["ppocr"]["details"]["onnxruntime"] == checks["libraries"]["details"]["onnxruntime"]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_log_folders_that_were_found_are_shown(doctor, tmp_path):
+    day = tmp_path / "home/.codex/sessions/2026/07/01"
+    day.mkdir(parents=True)
+    (day / "rollout-a.jsonl").touch()
+    (day / "notes.txt").touch()
+    assert checks_of(doctor("--json"))["logs"]["details"] == {str(day.parents[2]): 1}
 
 
 def test_tesseract_is_really_tried(doctor, tesseract, tmp_path):

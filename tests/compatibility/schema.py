@@ -16,12 +16,13 @@ import forensics
 from forensics.documents.base import WITHOUT_NULLS, Document
 from forensics.documents.doctor import DoctorResult
 from forensics.documents.patterns import PatternsResult
+from forensics.documents.watch import WatchResult
 from forensics.version import SCHEMA
 
 FILE = Path(__file__).parents[2] / "docs" / "schema.json"
 DOCUMENTS = (
     *(getattr(forensics, name) for name in forensics.__all__ if name.endswith("Result")),
-    *(DoctorResult, PatternsResult, Document),
+    *(DoctorResult, PatternsResult, WatchResult, Document),
 )
 
 

@@ -6,7 +6,7 @@ from forensics.compare.logs.links import link_changes
 from forensics.compare.logs.settings import setting_changes
 from forensics.compare.logs.steps import pair_steps
 from forensics.compare.logs.tools import changes_across_formats, changes_within_format
-from forensics.compare.logs.words import doubted
+from forensics.compare.logs.words import doubted, whole_change
 from forensics.model.change import EDITS, Change
 from forensics.model.conversation import Conversation
 
@@ -20,6 +20,19 @@ def log_changes(before: Conversation, after: Conversation) -> list[Change]:
     if before.records_calls and after.records_calls:
         changes += changes_within_format(steps) if steps.share_format else changes_across_formats(steps)
     return [_checked(change, before, after) if change.kind in EDITS else change for change in changes]
+
+
+def lost_messages(before: Conversation, after: Conversation) -> list[Change]:
+    """The prompts and answers that have no counterpart at all. Only for two states of one file."""
+    lost = (
+        (event, place)
+        for event, place in pair_steps(before, after).lost()
+        if event.kind in ("prompt", "prose")
+    )
+    return [
+        _checked(whole_change("removed", event.text, event.source, place), before, after)
+        for event, place in lost
+    ]
 
 
 def _checked(change: Change, before: Conversation, after: Conversation) -> Change:

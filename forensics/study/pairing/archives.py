@@ -56,7 +56,7 @@ def sort_archives(paths: Sequence[str], stored: DiskStore[Conversation], listed:
         conversation = stored[path]
         if path in listed:
             threads[path, ""].append(archive_of(conversation))
-        elif conversation.format == "text" and not _is_a_chat(conversation):
+        elif conversation.format == "text" and not is_a_chat(conversation):
             archives.loose_texts.append(path)
         elif not any(event.kind != "instructions" for event in conversation.events):
             archives.passed_over.append(Problem(path, "holds a session in which nothing was said."))
@@ -72,7 +72,7 @@ def sort_archives(paths: Sequence[str], stored: DiskStore[Conversation], listed:
     return archives
 
 
-def _is_a_chat(text: Conversation) -> bool:
+def is_a_chat(text: Conversation) -> bool:
     """Summaries, prompt files and pages that an agent saved lie among the transcripts, and are text too."""
     if {"prompt", "prose"} <= {event.kind for event in text.events}:
         return True

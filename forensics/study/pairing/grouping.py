@@ -1,7 +1,7 @@
 """Gives each screenshot to a run: by the manifest, else by its folder, else by what it shows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
@@ -15,10 +15,12 @@ from forensics.study.pairing.fit import measure
 from forensics.study.pairing.folders import Folders, folder_of
 from forensics.study.pairing.index import Candidate, RunIndex
 from forensics.study.pairing.manifest import FILE_NAME, ManifestRun
+from forensics.study.pairing.sealed import IN_PLACE, Origins
 from forensics.study.pairing.unpaired import runs_without_transcript
 from forensics.study.run import Pairing
 
 _LISTED = "the manifest lists it"
+_SEALED = "`watch` paired the two by their content, and sealed them so"
 
 
 @dataclass
@@ -31,29 +33,39 @@ class Group:
 
 
 def texts_shown_beside(
-    texts: Sequence[str], runs: Sequence[Archive], shots: Sequence[Shot], stored: DiskStore[Conversation]
+    texts: Sequence[str],
+    runs: Sequence[Archive],
+    shots: Sequence[Shot],
+    stored: DiskStore[Conversation],
+    origin: Origins = IN_PLACE,
 ) -> Iterator[Archive]:
     """Pasted text is a run, whatever its form, if it lies with screenshots of it and with no other run."""
-    folders = Folders([run.path for run in runs])
+    folders = Folders([origin(run.path) for run in runs])
     shots_in: defaultdict[Path, list[Shot]] = defaultdict(list)
     for shot in shots:
-        shots_in[folder_of(shot.path)].append(shot)
+        shots_in[folder_of(origin(shot.path))].append(shot)
     for path in texts:
-        if (beside := shots_in[folder_of(path)]) and not folders.has_transcript(folder_of(path)):
+        folder = folder_of(origin(path))
+        if (beside := shots_in[folder]) and not folders.has_transcript(folder):
             text = archive_of(stored[path])
             if any(measure(shot.fingerprint, text.candidate.fingerprint).is_plausible for shot in beside):
                 yield text
 
 
 def group_files(
-    runs: Sequence[Archive], shots: Sequence[Shot], manifest: Sequence[ManifestRun]
+    runs: Sequence[Archive],
+    shots: Sequence[Shot],
+    manifest: Sequence[ManifestRun],
+    origin: Origins = IN_PLACE,
 ) -> tuple[list[Group], list[Problem]]:
     """The runs, and for each screenshot that is in none the reason."""
     groups = [Group(run) for run in runs]
-    given = _apply_manifest(manifest, groups, {shot.path for shot in shots})
+    given = _by_ledger(runs, shots, origin.partners) | _apply_manifest(
+        manifest, groups, {shot.path for shot in shots}
+    )
     shots = [shot for shot in shots if shot.path not in given or given[shot.path].run < len(runs)]
     candidates = [run.candidate for run in runs]
-    by_folder, misfiled = _by_folder([shot for shot in shots if shot.path not in given], candidates)
+    by_folder, misfiled = _by_folder([shot for shot in shots if shot.path not in given], candidates, origin)
     outcomes = given | pair([s for s in shots if s.path not in misfiled], candidates, by_folder | given)
     unpaired: dict[str, Unpaired] = {path: Unpaired(why, is_foreign=False) for path, why in misfiled.items()}
     for path, outcome in outcomes.items():
@@ -91,13 +103,26 @@ def _apply_manifest(
     return given
 
 
-def _by_folder(shots: Sequence[Shot], runs: Sequence[Candidate]) -> tuple[dict[str, Paired], dict[str, str]]:
+def _by_ledger(
+    runs: Sequence[Archive], shots: Sequence[Shot], partners: Mapping[str, str]
+) -> dict[str, Paired]:
+    place = {path: index for index, run in enumerate(runs) for path in (run.path, *run.continuations)}
+    return {
+        shot.path: Paired(place[partners[shot.path]], Pairing(shot.path, "content", _SEALED))
+        for shot in shots
+        if partners.get(shot.path) in place
+    }
+
+
+def _by_folder(
+    shots: Sequence[Shot], runs: Sequence[Candidate], origin: Origins
+) -> tuple[dict[str, Paired], dict[str, str]]:
     """The screenshots that lie with one transcript, and why some that do are surely not of it."""
-    folders, index = Folders([run.path for run in runs]), RunIndex(runs)
+    folders, index = Folders([origin(run.path) for run in runs]), RunIndex(runs)
     fits = [
         (shot, run, measure(shot.fingerprint, runs[run].fingerprint))
         for shot in shots
-        if shot.shows_a_chat and (run := folders.run_beside(shot.path)) is not None
+        if shot.shows_a_chat and (run := folders.run_beside(origin(shot.path))) is not None
     ]
     pictured = {run for _, run, fit in fits if fit.shared and not fit.doubt}
     paired, misfiled = {}, {}

@@ -12,6 +12,7 @@ from pathlib import Path
 from forensics.errors import ForensicsError
 from forensics.inputs.files import describe_os_error
 from forensics.study.names import level_name
+from forensics.study.pairing.sealed import IN_PLACE, Origins
 from forensics.study.run import Identity
 
 FILE_NAME = "forensics-runs.toml"
@@ -32,8 +33,8 @@ class ManifestRun:
 class _Inputs:
     """The study's files, to be found by the names that a manifest gives them."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._by_name = {_comparable(path): path for path in paths}
+    def __init__(self, paths: Iterable[str], origin: Origins) -> None:
+        self._by_name = {_comparable(origin(path)): path for path in paths}
 
     def matching(self, folder: Path, name: str) -> list[str]:
         wanted = _comparable(str(folder / name))
@@ -44,19 +45,21 @@ class _Inputs:
         return [self._by_name[found] for found in names]
 
 
-def read_manifests(paths: Sequence[str], images: Iterable[str], others: Iterable[str]) -> list[ManifestRun]:
+def read_manifests(
+    paths: Sequence[str], images: Iterable[str], others: Iterable[str], *, origin: Origins = IN_PLACE
+) -> list[ManifestRun]:
     """A faulty manifest stops everything: to go on would pair against the researcher's word."""
-    inputs = _Inputs(images), _Inputs(others)
+    inputs = _Inputs(images, origin), _Inputs(others, origin)
     runs: list[ManifestRun] = []
     for path in paths:
-        runs += _read_manifest(path, *inputs)
+        runs += _read_manifest(path, Path(origin(path)).parent, *inputs)
         named = Counter(file for run in runs for file in (run.transcript, *run.screenshots) if file)
         if twice := [file for file, times in named.items() if times > 1]:
             raise ForensicsError(f"gives {twice[0]} to two runs. Keep it in one.", path)
     return runs
 
 
-def _read_manifest(path: str, images: _Inputs, others: _Inputs) -> list[ManifestRun]:
+def _read_manifest(path: str, folder: Path, images: _Inputs, others: _Inputs) -> list[ManifestRun]:
     try:
         document = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
     except OSError as error:
@@ -69,7 +72,7 @@ def _read_manifest(path: str, images: _Inputs, others: _Inputs) -> list[Manifest
     runs = []
     for number, table in enumerate(tables, start=1):
         try:
-            runs.append(_read_run(table, Path(path).parent, images, others))
+            runs.append(_read_run(table, folder, images, others))
         except ValueError as error:
             raise ForensicsError(f"run {number}: {error}", path) from error
     return runs

@@ -16,6 +16,7 @@ from forensics.transcripts.values import JsonObject, first_text, integer_of, obj
 _SESSION_FOLDERS = ("sessions", "archived_sessions")
 # A reverted thread's file is named for the thread, and then for the rollout.
 _NAMED_ID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl")
+_HASH = re.compile(r"[0-9a-f]{64}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ def inherited_records(
 def _find(base: HistoryBase, child: str) -> str | None:
     """By name, or else by content, since people rename the logs that they collect."""
     here = Path(child)
-    beside = sorted(file for file in here.parent.glob("[!.]*") if file.name != here.name and file.is_file())
+    beside = [file for file in _neighbours(here) if file.name != here.name and file.is_file()]
     for file in _with_codex_folders(beside, here):
         if _NAMED_ID.findall(file.name)[-1:] == [base.parent_id] and _first_record(str(file)):
             return str(file)
@@ -77,6 +78,13 @@ def _find(base: HistoryBase, child: str) -> str | None:
         if object_of(first, "payload").get("id") == base.parent_id and not _is_revert(first):
             return str(file)
     return None
+
+
+def _neighbours(child: Path) -> list[Path]:
+    """A store has a folder a file, and holds a log as often as it was sealed. The fullest comes first."""
+    if _HASH.fullmatch(child.parent.name):
+        return sorted(child.parent.parent.glob("*/*"), key=lambda file: (-file.stat().st_size, file))
+    return sorted(child.parent.glob("[!.]*"))
 
 
 def _is_revert(first: JsonObject) -> bool:

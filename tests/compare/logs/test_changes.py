@@ -40,6 +40,7 @@ def quoted(changes):
         ("curl -s", "wget -s", ("changed", "curl", "wget")),
         ("Row 9 of the tide", "Row 9 of tide", ("removed", "the", "")),
         ("exec_command", "shell", ("changed", "exec_command", "shell")),
+        ('tides\\"}', 'tides\\", \\"max_output_tokens\\": 50}', ("added", "", "max_output_tokens: 50")),
         ("gpt-a", "gpt-b", ("changed", "gpt-a", "gpt-b")),
         ('"low"', '"high"', ("changed", "low", "high")),
         ("/tides)", "/waves)", ("changed", "https://example.com/tides", "https://example.com/waves")),

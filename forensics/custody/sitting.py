@@ -1,0 +1,173 @@
+"""What `watch` does with a batch of files: seals test runs and their captures, and checks sealed logs."""
+
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from forensics.custody.arrivals import Batch
+from forensics.custody.captures import Captures
+from forensics.custody.content import Content
+from forensics.custody.ledger import Ledger
+from forensics.custody.places import Place, has_capture_name
+from forensics.custody.sealing import Sealing, read_if_test_run, seal_log
+from forensics.custody.search import copies_of, hash_all
+from forensics.custody.session import SealedSession
+from forensics.custody.store import is_sound, opened
+from forensics.custody.turns import turn_state
+from forensics.custody.verifying import verify_log
+from forensics.errors import InputError
+from forensics.inputs.files import InputFile, discover
+from forensics.model.conversation import Conversation
+from forensics.model.source import Problem
+from forensics.recognition.options import ReadOptions
+from forensics.study.own_files import without_own_files
+from forensics.study.pairing.archives import is_a_chat
+from forensics.transcripts import read_transcript
+
+# How long a turn may be silent before it is taken as over: after the agent spoke, and at any other point.
+_PATIENCE_SECONDS = {"paused": 10.0, "running": 600.0}
+
+
+@dataclass
+class News:
+    """What a batch brought."""
+
+    # The keys of the logs that ended a turn, or gained a capture.
+    runs: dict[str, None] = field(default_factory=dict)
+    # Sealed logs that have done anything but grow or move.
+    changed: list[SealedSession] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class _Open:
+    """A log whose turn has not ended."""
+
+    log: Conversation
+    place: Place
+    due: float
+
+
+class Sitting:
+    def __init__(
+        self, store: Path, places: Iterable[Place], options: ReadOptions, *, takes_all: bool
+    ) -> None:
+        self._store, self._places, self._takes_all = store, list(places), takes_all
+        with opened(store) as kept:
+            self.ledger: Ledger = kept.ledger
+        # The keys of logs that were sealed in the middle of a turn, and are no row yet.
+        self.unfinished: set[str] = set()
+        self._captures = Captures(options)
+        self._open: dict[str, _Open] = {}
+        self._paths: dict[str, str] = {}
+        self._told: dict[str, object] = {}
+
+    @property
+    def present(self) -> list[str]:
+        """The keys of the sealed logs that were seen in the watched places."""
+        return list(self._paths)
+
+    def take(self, batch: Batch) -> News:
+        news = News()
+        overdue = {path: each.place for path, each in self._open.items() if each.due <= time.monotonic()}
+        files = {**overdue, **batch.files}
+        if batch.has_losses:
+            files |= self._after_losses(news)
+        if not files:
+            return news
+        logs = {path: place for path, place in files.items() if not has_capture_name(path)}
+        sealed = self._check(logs, news)
+        for path, place in logs.items():
+            with suppress(InputError):  # Anything may lie there, and a half-written file comes again.
+                may_wait = not batch.is_backlog and (path not in overdue or path in batch.files)
+                self._take_log(path, place, sealed.get(path), news, may_wait=may_wait)
+        self._take_captures(
+            {path: files[path] for path in files.keys() - logs.keys()}, batch.is_backlog, news
+        )
+        return news
+
+    def _check(self, paths: Iterable[str], news: News) -> dict[str, SealedSession]:
+        """Holds the files that are sealed logs against their seals. Gives the outcome by path."""
+        logs = self.ledger.logs()
+        files = (file for file in hash_all(list(paths)).values() if isinstance(file, Content)) if logs else ()
+        found = {}
+        for key, copies in copies_of(logs, files).items():
+            damaged = {seal.sha256 for seal in logs[key] if not is_sound(self.ledger, seal)}
+            session = verify_log(self.ledger, logs[key], copies, damaged)
+            self._paths[key] = session.path or copies[0].path
+            self._tell(session, news)
+            found.update(dict.fromkeys((copy.path for copy in copies), session))
+        return found
+
+    def _tell(self, session: SealedSession, news: News) -> None:
+        """Each thing once, however often the log is touched afterwards."""
+        state = session.status, [(change.before, change.after) for change in session.changes]
+        if session.status not in ("intact", "continued") and self._told.get(session.key) != state:
+            news.changed.append(session)
+        self._told[session.key] = state
+
+    def _after_losses(self, news: News) -> dict[str, Place]:
+        """Looks everywhere for the sealed logs that left their place."""
+        self._open = {path: each for path, each in self._open.items() if Path(path).exists()}
+        logs = self.ledger.logs()
+        gone = {key: logs[key] for key, path in self._paths.items() if not Path(path).exists()}
+        places = [
+            place for place in self._places if gone and place.holds != "captures" and place.path.exists()
+        ]
+        files = {path: place for place in places for path in place.files() if not has_capture_name(path)}
+        contents = (file for file in hash_all(list(files)).values() if isinstance(file, Content))
+        copies = copies_of(logs, contents) if gone else {}
+        for key in gone.keys() - copies.keys():
+            del self._paths[key]
+            self._tell(verify_log(self.ledger, logs[key], (), ()), news)
+        return {copy.path: files[copy.path] for key in gone for copy in copies.get(key, ())}
+
+    def _take_log(
+        self, path: str, place: Place, sealed: SealedSession | None, news: News, *, may_wait: bool
+    ) -> None:
+        self._open.pop(path, None)
+        if sealed and sealed.status == "intact":
+            return
+        file = next(iter(without_own_files(discover(path)[0])), None)
+        log = self._if_wanted(file, is_sealed=sealed is not None) if file and not file.is_capture else None
+        if not (file and log):
+            return
+        state = turn_state(log)
+        # What was changed is kept at once, since the app may change it again.
+        if state != "ended" and may_wait and not (sealed and sealed.status in ("edited", "inconclusive")):
+            self._open[path] = _Open(log, place, time.monotonic() + _PATIENCE_SECONDS[state])
+            return
+        sealing = Sealing()
+        with opened(self._store) as kept:
+            self.ledger = kept.ledger
+            seal = seal_log(kept, file, path if place.app else str(place.path), sealing)
+        key = seal.log or seal.sha256
+        self._paths[key] = path
+        news.problems += sealing.problems
+        (self.unfinished.add if state == "running" else self.unfinished.discard)(key)
+        if seal in kept.added and (not sealed or sealed.status != "edited"):
+            news.runs[key] = None
+
+    def _if_wanted(self, file: InputFile, *, is_sealed: bool) -> Conversation | None:
+        log = read_transcript(file) if is_sealed or self._takes_all else read_if_test_run(file)
+        is_chat = log and (is_sealed or log.format != "text" or is_a_chat(log))
+        return log if is_chat else None
+
+    def _take_captures(self, paths: Mapping[str, Place], is_backlog: bool, news: News) -> None:
+        known = {seal.sha256 for seal in self.ledger.seals}
+        for path, place in sorted(paths.items(), key=lambda each: each[0]):
+            with suppress(OSError):
+                if not (is_backlog and place.app) or self._captures.is_near_a_run(path, self.ledger):
+                    for file in without_own_files(discover(path)[0]):
+                        if file.is_capture and file.sha256 not in known:
+                            self._captures.add(file)
+        if paired := self._captures.paired(self.ledger, [each.log for each in self._open.values()]):
+            with opened(self._store) as kept:
+                self.ledger = kept.ledger
+                for file, key in paired:
+                    # Another picture may have taken its name since it was read.
+                    if discover(file.path)[0] == [file]:
+                        kept.add(file.path, "capture", log=key)
+                        news.runs[key] = None

@@ -1,0 +1,181 @@
+"""Adds to a store, so that a kill, a full disk or a second writer loses nothing.
+
+A copy is on disk under its final name before its line is appended, and the line before HEAD moves.
+Whichever step is the last, the ledger names only whole files.
+"""
+
+import hashlib
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from forensics.custody.content import Content, blocks_of, content_of, prefix_hashes
+from forensics.custody.ledger import FIRST_LINE, HEAD, LEDGER, Kind, Ledger, Seal, hash_of, read_ledger
+from forensics.custody.places import portable
+from forensics.custody.recognising import NO_MARKS, Marks, SealedLogs
+from forensics.errors import ForensicsError, InputError
+
+_LOCK, _DRAFT = ".lock", ".draft"
+_LOCK_WAIT_SECONDS = 600.0
+# Git must not change line ends, which would change every hash.
+_GIT_FILES = {".gitattributes": b"* -text\n", ".gitignore": f"/{_LOCK}\n/{_DRAFT}\n!/files/**\n".encode()}
+_NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.|[. ]$')
+_READ_ONLY = 0o444
+
+
+class Store:
+    """Made by `opened`, which holds the lock."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.added: list[Seal] = []
+        self.restored: list[Seal] = []
+        self._logs = SealedLogs(ledger.logs())
+        self._by_hash = {seal.sha256: seal for seal in ledger.seals}
+        self._draft = ledger.folder / _DRAFT
+
+    def holding(self, path: str) -> Seal | None:
+        """The seal of the file's present bytes. If its copy was damaged, the file replaces it."""
+        seal = self._by_hash.get(content_of(path).sha256)
+        if seal and not is_sound(self.ledger, seal) and self._copy(path).sha256 == seal.sha256:
+            _move(self._draft, Path(self.ledger.path_of(seal)))
+            self.restored.append(seal)
+        return seal
+
+    def add(
+        self,
+        path: str,
+        kind: Kind,
+        *,
+        root: str | None = None,
+        marks: Marks = NO_MARKS,
+        log: str | None = None,
+    ) -> Seal:
+        """`log` names the log that a capture was paired with."""
+        copy = self._copy(path)
+        if known := self._by_hash.get(copy.sha256):
+            return known
+        extends = None
+        if kind == "log":
+            log = self._logs.key_of(path, marks) or self._logs.key_if_moved(copy, path) or copy.sha256
+            earlier = sorted(self._logs.seals.get(log, ()), key=lambda seal: -seal.size)
+            prefixes = prefix_hashes(copy.path, [seal.size for seal in earlier])
+            extends = next((seal.sha256 for seal in earlier if seal.sha256 in prefixes), None)
+        name = unicodedata.normalize("NFC", Path(path).name.removesuffix(".zst")) or kind
+        seal = Seal(
+            previous=self.ledger.head,
+            sealed_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+            kind=kind,
+            sha256=copy.sha256,
+            size=copy.size,
+            name=_NOT_ON_WINDOWS.sub("_", name),
+            origin=portable(path),
+            root=root and portable(root),
+            log=log,
+            extends=extends,
+            **marks._asdict(),
+        )
+        _move(self._draft, Path(self.ledger.path_of(seal)))
+        self._append(seal)
+        return seal
+
+    def _copy(self, path: str) -> Content:
+        """The hash is of what was written, since the app may be adding to the file meanwhile."""
+        return Content(str(self._draft), *_write(self._draft, blocks_of(path)))
+
+    def _append(self, seal: Seal) -> None:
+        line = seal.line()
+        with (self.ledger.folder / LEDGER).open("r+b") as stream:
+            # Part of a line that a kill left was never a seal.
+            stream.truncate(stream.seek(self.ledger.whole_bytes))
+            stream.write(line)
+            stream.flush()
+            os.fsync(stream.fileno())
+        self.ledger.whole_bytes += len(line)
+        self.ledger.hashes.append(hash_of(line))
+        self.ledger.seals.append(seal)
+        self.added.append(seal)
+        self._by_hash[seal.sha256] = seal
+        if seal.kind == "log":
+            self._logs.add(seal)
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Store]:
+    """The store, made if there is none, and locked. The system frees the lock if we are killed."""
+    try:
+        _check_free(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / _LOCK, timeout=_LOCK_WAIT_SECONDS):
+            for name, data in {**_GIT_FILES, LEDGER: FIRST_LINE}.items():
+                if not (folder / name).exists():
+                    _put(folder / name, data)
+            ledger = read_ledger(folder)
+            if damage := next(iter(ledger.damage), None):
+                remedy = "Restore it from git or a backup, or seal into another --store."
+                raise ForensicsError(f"is damaged at line {damage.line}. {remedy}", damage.path)
+            try:
+                yield Store(ledger)
+            finally:
+                (folder / _DRAFT).unlink(missing_ok=True)
+                head = f"{ledger.head}\n".encode()
+                if not (folder / HEAD).exists() or (folder / HEAD).read_bytes() != head:
+                    _put(folder / HEAD, head)
+    except Timeout as error:
+        raise ForensicsError(
+            "another command is sealing here. Wait for it, then run again.", folder
+        ) from error
+    except OSError as error:
+        remedy = "All that was sealed is safe. Free some space or check the permissions, then run again."
+        raise ForensicsError(f"cannot be written ({error.strerror or error}). {remedy}", folder) from error
+
+
+def is_sound(ledger: Ledger, seal: Seal) -> bool:
+    try:
+        return content_of(ledger.path_of(seal)).sha256 == seal.sha256
+    except InputError:
+        return False
+
+
+def _check_free(folder: Path) -> None:
+    names = {child.name for child in folder.iterdir()} if folder.is_dir() else set()
+    if any(not name.startswith(".") for name in names) and not (folder / LEDGER).exists():
+        raise ForensicsError("holds other files, and no ledger. Give --store a folder of its own.", folder)
+
+
+def _put(path: Path, data: bytes) -> None:
+    draft = path.with_name(_DRAFT)
+    _write(draft, [data])
+    draft.replace(path)
+
+
+def _write(path: Path, blocks: Iterable[bytes]) -> tuple[str, int]:
+    digest = hashlib.sha256()
+    with path.open("wb") as stream:
+        for block in blocks:
+            digest.update(block)
+            stream.write(block)
+        stream.flush()
+        os.fsync(stream.fileno())
+        return digest.hexdigest(), stream.tell()
+
+
+def _move(draft: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # Windows will not replace a read-only file.
+        target.chmod(0o644)
+    draft.replace(target)
+    with suppress(OSError):  # Some volumes have no modes, and Windows cannot flush a folder.
+        target.chmod(_READ_ONLY)
+        for folder in target.parents[:2]:
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)

@@ -1,0 +1,122 @@
+"""Holds every seal of each log against the files that the log now is."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, get_args
+
+from forensics.compare.change_ids import with_ids
+from forensics.custody.content import Content, prefix_hashes
+from forensics.custody.ledger import Ledger, Seal, fullest
+from forensics.custody.rewriting import Outcome, judge_rewrite
+from forensics.custody.session import SealedSession, Status
+
+_SERIOUSNESS = get_args(Status)
+# A record that is appended to these can overwrite an earlier message.
+_MUTATION_LOGS = ("copilot-log",)
+_DAMAGED = "Its bytes are others, and the sealed copy is too damaged to compare."
+
+
+class _Held(NamedTuple):
+    outcome: Outcome
+    seal: Seal
+    file: Content | None
+
+
+def verify_log(
+    ledger: Ledger, seals: Sequence[Seal], files: Sequence[Content], damaged: Collection[str]
+) -> SealedSession:
+    """The most serious outcome stands, so neither a new seal nor a spare copy hides an edit.
+
+    `damaged` holds the hashes of the seals whose copy in the store is not sound.
+    """
+    if len(seals) == 1 and len(files) == 1 and files[0].sha256 == seals[0].sha256:
+        return _session(ledger, seals, _Held(Outcome("intact"), seals[0], files[0]))
+    held = [
+        _Held(_hold(ledger, seal, file, damaged), seal, file)
+        for file in _without_early_copies(files)
+        for seal in _to_hold(seals, damaged)
+    ]
+    if not files:
+        held = [*_among_seals(ledger, seals, damaged), _Held(Outcome("missing"), seals[-1], None)]
+    return _session(ledger, seals, max(held, key=lambda each: _SERIOUSNESS.index(each.outcome.status)))
+
+
+def _to_hold(seals: Sequence[Seal], damaged: Collection[str]) -> list[Seal]:
+    """A seal that a sound one begins with adds nothing to it."""
+    if seals[0].format in _MUTATION_LOGS:
+        return list(seals)
+    covered = {seal.extends for seal in seals if seal.sha256 not in damaged}
+    return [seal for seal in seals if seal.sha256 not in covered]
+
+
+def _without_early_copies(files: Sequence[Content]) -> list[Content]:
+    """A copy that someone made while the chat ran has lost nothing, if the whole log is there too."""
+    distinct = list({file.sha256: file for file in reversed(files)}.values())[::-1]
+    if len(distinct) < 2:
+        return distinct
+    sizes = [file.size for file in distinct]
+    starts = {
+        digest
+        for file in distinct
+        for digest in prefix_hashes(file.path, [size for size in sizes if size < file.size])
+    }
+    return [file for file in distinct if file.sha256 not in starts]
+
+
+def _hold(ledger: Ledger, seal: Seal, file: Content, damaged: Collection[str]) -> Outcome:
+    if file.sha256 == seal.sha256:
+        return Outcome("intact")
+    is_continued = seal.sha256 in prefix_hashes(file.path, [seal.size])
+    if is_continued and (seal.format not in _MUTATION_LOGS or seal.sha256 in damaged):
+        return Outcome("continued")
+    if seal.sha256 in damaged:
+        return Outcome("inconclusive", remarks=(_DAMAGED,))
+    outcome = judge_rewrite(ledger.path_of(seal), file.path)
+    if is_continued and outcome.status != "edited":
+        return Outcome("continued")
+    if not outcome.comparison:
+        return outcome
+    digests = {ledger.path_of(seal): seal.sha256, file.path: file.sha256}
+    return replace(outcome, comparison=with_ids(outcome.comparison, digests))
+
+
+def _among_seals(ledger: Ledger, seals: Sequence[Seal], damaged: Collection[str]) -> list[_Held]:
+    """Deleting a log does not hide an edit that was sealed before."""
+    *earlier, last = fullest(seals)
+    if last.sha256 in damaged:
+        return []
+    file = Content(ledger.path_of(last), last.sha256, last.size)
+    remark = "The log is gone. This is how its last seal differs from an earlier one."
+    # The last seal may be of an early copy that was found later.
+    outcomes = [
+        (_hold(ledger, seal, file, damaged), seal)
+        for seal in earlier
+        if seal.sha256 not in damaged and last.sha256 not in prefix_hashes(ledger.path_of(seal), [last.size])
+    ]
+    return [
+        _Held(replace(outcome, remarks=(remark, *outcome.remarks)), seal, file)
+        for outcome, seal in outcomes
+        if outcome.status == "edited"
+    ]
+
+
+def _session(ledger: Ledger, seals: Sequence[Seal], held: _Held) -> SealedSession:
+    outcome, seal, file = held
+    return SealedSession(
+        session_id=seal.session_id,
+        path=file.path if file else None,
+        sealed_at=seal.sealed_at,
+        status=outcome.status,
+        changes=outcome.comparison.changes if outcome.comparison else (),
+        remarks=outcome.remarks,
+        sealed_copy=ledger.path_of(seal),
+        origin=seal.origin,
+        seals=len(seals),
+        key=seal.log or seal.sha256,
+        comparison=outcome.comparison,
+    )
+
+
+def damaged_among(ledger: Ledger, seals: Sequence[Seal], hashed: Mapping[str, object]) -> list[Seal]:
+    """`hashed` holds what hashing each seal's copy gave."""
+    return [seal for seal in seals if getattr(hashed[ledger.path_of(seal)], "sha256", None) != seal.sha256]

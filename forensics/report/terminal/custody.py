@@ -1,0 +1,107 @@
+"""The terminal views of `seal` and `verify`."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from forensics.custody.session import SealedSession, Status
+from forensics.documents.seal import SealResult
+from forensics.documents.verify import VerifyResult
+from forensics.model.change import EDITS, Change
+from forensics.report.terminal.parts import literal, place, show_problems
+
+STATUS_STYLES: Mapping[Status, str] = {
+    "intact": "green",
+    "continued": "green",
+    "rewritten": "blue",
+    "missing": "yellow",
+    "inconclusive": "yellow",
+    "edited": "bold red",
+}
+_INDENT = 4
+_MOST_CHANGES = 5
+_MOST_PASSED_OVER = 5
+
+
+def show_sealed(console: Console, result: SealResult) -> None:
+    added = Counter(file.kind for file in result.sealed if file.added)
+    known = len(result.sealed) - added.total()
+    show_problems(console, result.passed_over[:_MOST_PASSED_OVER], "passed over", "dim")
+    if (more := len(result.passed_over) - _MOST_PASSED_OVER) > 0:
+        console.print(f"{more} more were passed over. --json lists them.", style="dim")
+    what = ", ".join(_counted(count, kind) for kind, count in added.items()) or "nothing new"
+    held = f" It held {_counted(known, 'file')} already." * bool(known)
+    console.print(literal(f"Sealed {what} in {result.store}.{held}"), soft_wrap=True)
+    if result.head:
+        console.print(f"Head: {result.head}", soft_wrap=True)
+        console.print("It proves a time only once you have published or committed it elsewhere.", style="dim")
+
+
+def show_verified(console: Console, result: VerifyResult) -> None:
+    for session in result.sessions:
+        if session.status != "intact" or (session.witness and session.witness.changes):
+            show_session(console, session)
+    counts = Counter(session.status for session in result.sessions)
+    tally = (
+        Text(f"{counts[status]} {status}", style) for status, style in STATUS_STYLES.items() if counts[status]
+    )
+    heading = f"{_counted(len(result.sessions), 'sealed log')}{': ' * bool(counts)}"
+    console.print(Text.assemble(heading, Text(", ").join(tally), "."))
+    state = ("sound", "green") if result.store_is_sound else ("damaged", "bold yellow")
+    console.print(Text.assemble("The store is ", state, f", with {_counted(result.seals, 'file')}."))
+    console.print(f"Head: {result.head}", soft_wrap=True)
+
+
+def show_session(console: Console, session: SealedSession) -> None:
+    name = one_line(session.path or session.origin)
+    line = (
+        (f"{session.status:13}", STATUS_STYLES[session.status]),
+        name,
+        (f"  sealed {session.sealed_at}", "dim"),
+    )
+    console.print(Text.assemble(*line), soft_wrap=True)
+    show_changes(console, session.changes)
+    details = list(session.remarks)
+    if session.witness and not session.witness.changes and session.status != "continued":
+        details.append(
+            f"Codex's database agrees with the seal in {_counted(session.witness.compared, 'message')}."
+        )
+    details += [f"Evidence: {session.evidence_page}"] * bool(session.evidence_page)
+    details += ["Codex's database, from which it draws the chat, has other words than the seal:"] * bool(
+        session.witness and session.witness.changes
+    )
+    for detail in details:
+        console.print(Padding.indent(one_line(detail), _INDENT))
+    show_changes(console, session.witness.changes if session.witness else ())
+
+
+def show_changes(console: Console, changes: Iterable[Change]) -> None:
+    """In the notation of `git diff --word-diff`."""
+    listed = [change for change in changes if change.kind in (*EDITS, "unclear")]
+    for change in listed[:_MOST_CHANGES]:
+        source = change.after_source
+        parts = (
+            one_line(f"line {source.line}:" if source.line else place(source), "dim") if source else "",
+            one_line(change.leading, "dim"),
+            one_line(change.before and f"[-{change.before}-]", "bold red"),
+            one_line(change.after and f"{{+{change.after}+}}", "bold green"),
+            one_line(change.trailing, "dim"),
+            one_line("(unclear)" * (change.kind == "unclear"), "yellow"),
+        )
+        console.print(
+            Padding.indent(Text(" ").join(part for part in parts if isinstance(part, Text) and part), _INDENT)
+        )
+    if (more := len(listed) - _MOST_CHANGES) > 0:
+        console.print(Padding.indent(f"and {more} more, which --html and --json give", _INDENT))
+
+
+def one_line(text: str, style: str = "") -> Text:
+    """So that an input cannot draw a line of its own."""
+    return literal(" ".join(text.split()), style)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

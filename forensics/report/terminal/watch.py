@@ -1,0 +1,70 @@
+"""The terminal view of `forensics watch`: one line for each thing, as it happens."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from rich.console import Console
+from rich.text import Text
+
+from forensics.custody.session import SealedSession
+from forensics.documents.watch import WatchedFolder, WatchResult
+from forensics.model.source import Problem
+from forensics.report.changes import VERDICT_NAMES
+from forensics.report.terminal.custody import one_line, show_changes, show_session
+from forensics.report.terminal.parts import show_problems
+from forensics.study.run import Run
+
+_STYLES = {"edited": "bold red", "inconclusive": "yellow", "display_only": "blue", "unchanged": "green"}
+
+
+class Lines:
+    def __init__(self, console: Console, *, is_live: bool) -> None:
+        self._console, self._is_live = console, is_live
+
+    def watching(self, folders: Sequence[WatchedFolder], store: str) -> None:
+        for folder in folders:
+            label = f" ({folder.app})" if folder.app else ""
+            self._console.print(one_line(f"Watching {folder.path}{label}"), soft_wrap=True)
+        self._console.print(
+            one_line(f"Sealing into {store}.{' Ctrl-C stops.' * self._is_live}", "dim"), soft_wrap=True
+        )
+
+    def ran(self, run: Run, *, is_running: bool) -> None:
+        parts = (Text(f"{datetime.now():%H:%M:%S}", "dim"), one_line(run.title, "bold"), Text(_cutpoint(run)))
+        outcome = Text("sealed in the middle of a turn", "yellow") if is_running else _outcome(run)
+        self._console.print(Text("  ").join((*parts, outcome)), soft_wrap=True)
+        if run.verdict == "edited":
+            show_changes(self._console, run.changes)
+
+    def changed(self, session: SealedSession) -> None:
+        show_session(self._console, session)
+
+    def troubled(self, problem: Problem) -> None:
+        if self._is_live:
+            show_problems(self._console, [problem], "problem", "bold yellow")
+
+
+def show(console: Console, result: WatchResult) -> None:
+    count = len(result.runs)
+    console.print(f"Handled {count} run{'s' * (count != 1)}. Head: {result.head}", soft_wrap=True)
+
+
+def _cutpoint(run: Run) -> str:
+    facts = run.facts
+    if facts.cutpoint_line is None:
+        return "no cutpoint"
+    total = f" of {facts.web_total_lines}" if facts.web_total_lines else ""
+    return f"cutpoint L{facts.cutpoint_line}{total} ({facts.cutpoint_basis})"
+
+
+def _outcome(run: Run) -> Text:
+    if run.verdict == "no_screenshots" or run.verdict == "no_transcript":
+        # Only a picture of the tool's output can turn the agent's claim into an observation.
+        rows = ", and the web tool's rows opened" * (run.facts.cutpoint_basis == "claimed")
+        return Text(f"sealed. While the chat is open, capture the whole answer{rows}.", "cyan")
+    name = Text(VERDICT_NAMES[run.verdict], _STYLES[run.verdict])
+    if run.verdict == "inconclusive" and run.comparison:
+        return Text.assemble(name, ": ", one_line(next(iter(run.comparison.reasons), run.comparison.summary)))
+    return Text.assemble(
+        name, f" in the {run.coverage or 0:.0%} that was captured" * (run.verdict != "edited")
+    )
