@@ -10,9 +10,14 @@ from contextlib import ExitStack, contextmanager
 from importlib.machinery import ModuleSpec
 from multiprocessing.context import SpawnContext, SpawnProcess
 
-# One thread each, since there is a worker a core. The current folder may be the evidence, so it stays off
-# the import path.
-_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "PYTHONSAFEPATH")
+_SETTINGS = {
+    # One thread each, since there is a worker a core.
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
+    # The current folder may be the evidence, so it stays off the import path.
+    "PYTHONSAFEPATH": "1",
+    # If we are killed, multiprocessing's helper frees the pool's locks. It need not say so.
+    "PYTHONWARNINGS": "ignore:resource_tracker",
+}
 _STARTING = threading.RLock()
 
 
@@ -21,7 +26,7 @@ def starting_processes() -> Iterator[None]:
     """multiprocessing takes a new process's set-up from this one's state, so that is changed for a moment."""
     with _STARTING, ExitStack() as undo:
         for name in set(_SETTINGS) - set(os.environ):
-            os.environ[name] = "1"
+            os.environ[name] = _SETTINGS[name]
             undo.callback(os.environ.pop, name, None)
         # Under this name the main module is not imported again, so a script needs no main guard.
         main = sys.modules["__main__"]
@@ -37,7 +42,11 @@ def starting_processes() -> Iterator[None]:
 
 class WorkerProcess(SpawnProcess):
     def start(self) -> None:
-        with starting_processes():
+        with starting_processes(), ExitStack() as undo:
+            if sys.platform != "win32":
+                # The child inherits this, so Ctrl-C cannot make it print a traceback before `run` begins.
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
             super().start()
 
     def run(self) -> None:
