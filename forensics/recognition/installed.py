@@ -6,7 +6,6 @@ import shutil
 import subprocess
 from contextlib import suppress
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 from forensics.errors import ForensicsError
@@ -73,6 +72,9 @@ def home_of(module: str) -> Path:
 
 
 def _version_of(*distributions: str) -> str:
+    # Workers import this module too, and never ask.
+    from importlib import metadata
+
     for name in distributions:
         with suppress(metadata.PackageNotFoundError):
             return metadata.version(name)
