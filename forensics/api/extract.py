@@ -10,6 +10,7 @@ from forensics.documents.extract import ExtractResult, RunRecord, is_findings_cs
 from forensics.errors import ForensicsError, InputError
 from forensics.findings import Rules, Tokenizer, load_rules
 from forensics.inputs.files import InputFile, PathArgument, discover, problem_from
+from forensics.model.conversation import Conversation
 from forensics.model.finding import Basis, Finding
 from forensics.model.progress import Progress
 from forensics.model.source import Problem, Source
@@ -103,6 +104,7 @@ class _Batch:
     notes: list[Problem] = field(default_factory=list)
     runs: list[RunRecord] = field(default_factory=list)
     parents: list[str] = field(default_factory=list)
+    sub_agent_calls: set[tuple[str | None, str]] = field(default_factory=set)
     engine: Mapping[str, str] | None = None
 
     def read_transcripts(
@@ -139,7 +141,19 @@ class _Batch:
         self.parents += [path for path, _ in conversation.inherited]
         self.notes += conversation.notes
         self.notes += [Problem(each.source.path, each.message + ".") for each in conversation.anomalies]
-        self.runs.append(RunRecord.of(conversation, paths, tuple(filter(self._is_wanted, record.findings))))
+        repeats = self._repeats_in(conversation)
+        findings = (each for each in record.findings if self._is_wanted(each) and each.source not in repeats)
+        self.runs.append(RunRecord.of(conversation, paths, tuple(findings)))
+
+    def _repeats_in(self, conversation: Conversation) -> set[Source]:
+        """Claude Code can log a sub-agent's calls both in the run's file and in one of their own."""
+        if conversation.format != "claude-code":
+            return set()
+        events, session = conversation.events, conversation.session.id
+        made = {(session, e.call_id) for e in events if e.call_id and any(c.sub_agent for c in e.calls)}
+        again = made & self.sub_agent_calls
+        self.sub_agent_calls |= made
+        return {event.source for event in events if again and (session, event.call_id) in again}
 
     def _is_wanted(self, finding: Finding) -> bool:
         return (self.kinds is None or finding.kind in self.kinds) and self.basis in (None, finding.basis)

@@ -36,8 +36,13 @@ class _Chunks:
     hidden: dict[object, int] = field(default_factory=dict)
 
 
-def chunk_coverage(findings: Sequence[Finding]) -> Iterator[Finding]:
-    """From a run's findings, in order. A read that names no document belongs to the index before it."""
+def chunk_coverage(findings: Sequence[Finding], records_calls: bool) -> Iterator[Finding]:
+    """From a run's findings, in order. A read that names no document belongs to the index before it.
+
+    That no chunk was read is shown only by a log of all calls, each with its position.
+    """
+    reads = (each for each in findings if each.value == "view_content_chunk" and each.basis == "observed")
+    shows_all_reads = records_calls and all("position" in read.details for read in reads)
     pages: dict[object, _Chunks] = {}
     indexed: list[object] = []
     page, position = None, None
@@ -64,7 +69,8 @@ def chunk_coverage(findings: Sequence[Finding]) -> Iterator[Finding]:
             "share": round(min(len(chunks.positions) / chunks.listed, 1), 4) if chunks.listed else None,
             "bytes_hidden": sum(chunks.hidden.values()) if chunks.hidden else None,
         }
-        yield _summary("chunk_coverage", len(chunks.positions), chunks.first, summary)
+        if chunks.positions or shows_all_reads:
+            yield _summary("chunk_coverage", len(chunks.positions), chunks.first, summary)
 
 
 def _summary(kind: str, value: int, first: Finding, details: dict[str, object]) -> Finding:

@@ -6,6 +6,7 @@ how many tokens went from between them. So the original count, less the number i
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 from forensics.findings.passage import Passage
 from forensics.findings.rules import Hit, Rules
@@ -13,6 +14,8 @@ from forensics.findings.tokens import BYTES_A_TOKEN, byte_length
 
 MIDDLE_CUTS = frozenset({"codex.tokens-truncated", "codex.chars-truncated"})
 WARNING = "codex.truncation-warning"
+_OVERFLOW = "codex.bytes-omitted"
+_BUFFER_TOKENS = 1024 * 1024 // BYTES_A_TOKEN
 # Room for header lines, and for what a publisher has redacted.
 _SLACK_BYTES = 300
 _SLACK_SHARE = 0.05
@@ -26,11 +29,13 @@ class Cut:
 
     hit: Hit
     original: int | None = None
+    # Tokens that overflowed the capture buffer first. The count includes them, and the marker does not.
+    overflow: int = 0
 
     @property
     def kept(self) -> int | None:
         removed = self.hit.value
-        return self.original - removed if self.original and isinstance(removed, int) else None
+        return self.original - self.overflow - removed if self.original and isinstance(removed, int) else None
 
 
 @dataclass(slots=True)
@@ -39,6 +44,7 @@ class _Header:
     end: int
     original: int | None = None
     says_cut: bool = False
+    overflow: int = 0
 
 
 def true_cuts(passage: Passage, hits: Sequence[Hit], rules: Rules) -> list[Cut]:
@@ -52,8 +58,12 @@ def true_cuts(passage: Passage, hits: Sequence[Hit], rules: Rules) -> list[Cut]:
         headers = list(_headers(passage, rules, _LONGEST_HEADER))[:1]
     else:
         headers = list(_headers(passage, rules))
+    for hit in (hit for hit in hits if hit.rule.id == _OVERFLOW and isinstance(hit.value, int)):
+        header = _header_before(hit, headers)
+        if header and not header.overflow and (header.original or 0) > _BUFFER_TOKENS:
+            header.overflow = ceil(int(hit.value or 0) / BYTES_A_TOKEN)
     if passage.medium != "log" or passage.event.stored:
-        cuts = [Cut(marker, _stated_before(marker, headers)) for marker in markers]
+        cuts = [_as_stated(marker, _header_before(marker, headers)) for marker in markers]
     else:
         cuts = list(_weighed(passage.text, markers[:_MOST_WEIGHED], headers[:_MOST_WEIGHED]))
     # A second, outer cut can take the marker of the first away.
@@ -81,9 +91,14 @@ def _headers(passage: Passage, rules: Rules, end: int | None = None) -> Iterator
         yield header
 
 
-def _stated_before(marker: Hit, headers: Sequence[_Header]) -> int | None:
-    original = next((h.original for h in reversed(headers) if h.end <= marker.span[0]), None)
-    return original if original and _could_be_from(marker, original) else None
+def _header_before(marker: Hit, headers: Sequence[_Header]) -> _Header | None:
+    return next((header for header in reversed(headers) if header.end <= marker.span[0]), None)
+
+
+def _as_stated(marker: Hit, header: _Header | None) -> Cut:
+    if header and header.original and _could_be_from(marker, header.original):
+        return Cut(marker, header.original, header.overflow)
+    return Cut(marker)
 
 
 def _could_be_from(marker: Hit, original: int) -> bool:
@@ -107,7 +122,7 @@ def _by_count(text: str, header: _Header, markers: list[Hit]) -> Cut | None:
     best, least = None, 1.0
     for marker in markers:
         if header.original and _could_be_from(marker, header.original):
-            cut = Cut(marker, header.original)
+            cut = Cut(marker, header.original, header.overflow)
             expected = (cut.kept or 0) * BYTES_A_TOKEN / 2
             error = abs(byte_length(text[header.end : marker.span[0]]) - expected) / _slack(expected)
             if error < least and (header.says_cut or _lost_something(text[header.end :], cut)):
@@ -118,7 +133,7 @@ def _by_count(text: str, header: _Header, markers: list[Hit]) -> Cut | None:
 def _by_place(text: str, header: _Header, end: int, markers: list[Hit]) -> Cut | None:
     """The marker nearest the middle, for an output that gives no count or has been shortened since."""
     cuts = [
-        Cut(marker, header.original if marker.rule.fields["unit"] == "tokens" else None)
+        Cut(marker, header.original if marker.rule.fields["unit"] == "tokens" else None, header.overflow)
         for marker in markers
         if marker.span[1] <= end
     ]

@@ -68,7 +68,11 @@ class Finder:
         for index, finding in (*self._claims.findings(), *_logged_durations(conversation)):
             found.setdefault(index, []).append(finding)
         findings = [finding for index in sorted(found) for finding in found[index]]
-        return [*findings, *self._outputs.coverage.findings(), *chunk_coverage(findings)]
+        return [
+            *findings,
+            *self._outputs.coverage.findings(),
+            *chunk_coverage(findings, conversation.records_calls),
+        ]
 
     def _read_prose(self, index: int, event: Event) -> None:
         passage = self._rules.passage(event, self._medium)

@@ -15,7 +15,7 @@ from forensics.findings.shown_calls import ShownCalls, calls_at
 from forensics.findings.tokens import Meter
 from forensics.findings.web_blocks import Block, page_at, sever, web_blocks
 from forensics.findings.web_views import view_findings
-from forensics.model.conversation import Event, ToolCall
+from forensics.model.conversation import Event, LateCut, ToolCall
 from forensics.model.finding import Finding
 from forensics.transcripts.calls import WEB
 
@@ -59,14 +59,19 @@ class Outputs:
         )
         blocks = web_blocks(passage, self._rules) if is_web else []
         hits = self._rules.hits(passage, ("output", "web") if is_web else ("output",), self._format)
-        if self._format and not (blocks or hits):
+        if self._format and not (blocks or hits or passage.event.late_cut):
             return
         cuts = [cut for cut in true_cuts(passage, hits, self._rules) if not _is_in_whole_page(cut, blocks)]
         found = [] if self._format else list(self.shown_calls(passage, blocks))
-        for block in blocks:
-            severed = len(calls) > 1 and sever(block, passage, [cut.hit.span[0] for cut in cuts])
-            unfinished = severed or (runs_off and block is blocks[-1]) or _sliced(block, passage, request)
-            found += self._read_block(block, passage, seen_whole=not unfinished)
+        if late := passage.event.late_cut:
+            sent = Passage(replace(passage.event, text=late.sent), passage.medium)
+            views = web_blocks(sent, self._rules) if is_web else []
+            places = [hit.span[0] for hit in self._rules["codex.tokens-truncated"].hits(sent)]
+            found += self._read_blocks(views, sent, places, request, runs_off=False)
+            found.append(self._late_cut(late, passage))
+        else:
+            places = [cut.hit.span[0] for cut in cuts]
+            found += self._read_blocks(blocks, passage, places, request, runs_off=runs_off)
         found += [self._truncation(cut.hit, passage, original=cut.original, kept=cut.kept) for cut in cuts]
         rest = [hit for hit in hits if all(hit is not cut.hit for cut in cuts)]
         own = [hit for hit in rest if not hit.rule.built_in or self._is_own(hit, blocks)]
@@ -103,6 +108,29 @@ class Outputs:
         if call.ref_id in self._urls and call.action != "click":
             details.setdefault("url", self._urls[call.ref_id])
         return details
+
+    def _read_blocks(
+        self,
+        blocks: Sequence[Block],
+        passage: Passage,
+        cuts: Sequence[int],
+        request: _Request | None,
+        *,
+        runs_off: bool,
+    ) -> Iterator[Finding]:
+        has_several_pages = len(request.event.calls if request else passage.event.calls) > 1
+        for block in blocks:
+            severed = has_several_pages and sever(block, passage, cuts)
+            unfinished = severed or (runs_off and block is blocks[-1]) or _sliced(block, passage, request)
+            yield from self._read_block(block, passage, seen_whole=not unfinished)
+
+    def _late_cut(self, cut: LateCut, passage: Passage) -> Finding:
+        """No marker in the log shows this cut. It follows from the budget that the log states."""
+        removed = cut.original_tokens - cut.kept_tokens
+        amounts = {"original": cut.original_tokens, "kept": cut.kept_tokens, "unit": "tokens"}
+        details = {**amounts, "layer": "tool_output", "derived": True, **self._meter.measure(cut.sent)}
+        text = f'"fallback_token_limit_override":{cut.kept_tokens}'
+        return Finding("truncation", removed, "observed", text, passage.event.source, details)
 
     def _read_block(self, block: Block, passage: Passage, *, seen_whole: bool) -> list[Finding]:
         block.url = block.url or next((call.url for call in passage.event.calls), None)

@@ -170,7 +170,8 @@ class _Choice:
 
 
 def _applies(rule: Rule, places: tuple[Place, ...], log_format: str | None) -> bool:
-    is_ours = not (rule.apps and log_format) or log_format.startswith(rule.apps)
+    # SpecStory holds the output of any app.
+    is_ours = not (rule.apps and log_format) or log_format.startswith((*rule.apps, "specstory"))
     return rule.kind != PART and is_ours and any(place in rule.where for place in places)
 
 

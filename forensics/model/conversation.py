@@ -38,6 +38,15 @@ class ToolCall:
     sub_agent: bool | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class LateCut:
+    """A cut that the app made in an output after logging it whole. `sent` is what the model got."""
+
+    sent: str
+    original_tokens: int
+    kept_tokens: int
+
+
 EventKind = Literal[
     "instructions", "prompt", "prose", "reasoning", "tool_call", "tool_output", "row", "timer", "gap"
 ]
@@ -69,8 +78,7 @@ class Event:
     shortened: bool = False
     # Output that the log wrote down for itself and the model was not sent.
     stored: bool = False
-    # Where the app cut an output after logging it: what the model was sent in place of `text`.
-    sent: str | None = None
+    late_cut: LateCut | None = None
 
     def source_of(self, start: int, end: int) -> Source:
         """The place of `text[start:end]`: its first line, or the box around its words in one image."""
@@ -158,3 +166,5 @@ class Conversation:
     notes: tuple[Problem, ...] = ()
     # The path and SHA-256 of each other file that earlier turns were read from, nearest first.
     inherited: tuple[tuple[str, str], ...] = ()
+    # True for a sub-agent's own log, which has the session id of the run that started it.
+    of_sub_agent: bool = False

@@ -1,5 +1,6 @@
 """The conversation under construction. Readers add to it; it numbers turns and keeps the accounts."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -14,6 +15,7 @@ from forensics.model.conversation import (
     RecordCounts,
     Session,
     Span,
+    ToolCall,
     Turn,
 )
 from forensics.model.source import Problem, Source
@@ -63,6 +65,7 @@ class ConversationBuilder:
         self.records_web_output = form.records_web_output
         self.marks_speakers = True
         self.markdown = True
+        self.of_sub_agent = False
         # The time of the record being read, which its events take.
         self.time: datetime | None = None
         self._format = form.name
@@ -104,9 +107,44 @@ class ConversationBuilder:
         if kind in ("tool_call", "tool_output", "instructions") and self.marks_speakers:
             self._room -= len(text)
             if self._room < 0 and len(text) > _KEPT_START:
-                fields.update(spans=(), shortened=True)
+                fields.update(spans=(), shortened=True, late_cut=None)
                 event = Event(kind, text[:_KEPT_START], source, event.turn, event.time, **fields)
         self.events.append(event)
+
+    def add_call(
+        self,
+        text: str,
+        source: Source,
+        calls: Sequence[ToolCall],
+        call_id: str | None,
+        *,
+        sub_agent: bool = False,
+    ) -> None:
+        self.add("tool_call", text, source, calls=_made_by(calls, sub_agent), call_id=call_id)
+
+    def add_call_lines(
+        self, lines: Sequence[NumberedLine], calls: Sequence[ToolCall], *, sub_agent: bool = False
+    ) -> str:
+        """For a text export, whose calls have no ids. Gives one for the call's output."""
+        call_id = f"line {lines[0][0]}"
+        self.say_lines("tool_call", lines, calls=_made_by(calls, sub_agent), call_id=call_id)
+        return call_id
+
+    def say_around(
+        self, omission: re.Pattern[str], kind: EventKind, text: str, source: Source, **fields: Any
+    ) -> None:
+        """Adds a message, with a gap wherever the log put `omission` in place of words."""
+        pieces = omission.split(text)
+        if len(pieces) == 1:
+            self.say(kind, text, source, **fields)
+            return
+        if kind == "prompt":
+            self.begin_turn(source)
+        for place, piece in enumerate(pieces):
+            if place:
+                self.add("gap", "", source)
+            if piece.strip():
+                self.add(kind, piece.strip(), source, **fields)
 
     def say(self, kind: EventKind, text: str, source: Source, **fields: Any) -> None:
         """Adds a message unless it is blank. A prompt begins a turn."""
@@ -170,6 +208,7 @@ class ConversationBuilder:
             tuple(self._all_problems()),
             tuple(self._all_notes()),
             tuple(self.inherited),
+            self.of_sub_agent,
         )
 
     def _mark_final_answers(self) -> None:
@@ -178,13 +217,17 @@ class ConversationBuilder:
             return
         unfinished = {turn.index for turn in self.turns if turn.finished is False}
         closed = {event.turn for event in self.events if event.final}
+        answer: Source | None = None
         for index in reversed(range(len(self.events))):
             event = self.events[index]
             if event.kind == "prose" and event.final is None:
-                if event.turn in closed:
+                # A gap can part one answer into several events.
+                is_parted = event.source == answer and self.events[index + 1].kind == "gap"
+                if event.turn in closed and not is_parted:
                     self.amend(index, final=False)
                 elif event.turn not in unfinished:
                     self.amend(index, final=True)
+                    answer = event.source
             if event.kind in ("prose", "tool_call"):
                 closed.add(event.turn)
 
@@ -202,3 +245,7 @@ class ConversationBuilder:
         yield from self.notes
         for name, source in self._unknown.items():
             yield Problem(source.path, f"records of the unknown type {name!r} were passed over.", source.line)
+
+
+def _made_by(calls: Sequence[ToolCall], sub_agent: bool) -> tuple[ToolCall, ...]:
+    return tuple(replace(call, sub_agent=True) if sub_agent else call for call in calls)

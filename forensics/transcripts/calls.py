@@ -23,9 +23,17 @@ WEB_ACTIONS = {
     "time": "time",
 }
 _HOSTED_ACTIONS = {"search": "search", "openpage": "open", "findinpage": "find"}
-_FETCHERS = {"read_url_content", "WebFetch", "web_fetch", "fetch_webpage", "copilot_fetchWebPage"}
-_SEARCHERS = {"search_web", "WebSearch", "web_search"}
-_COMMAND = ("cmd", "command", "CommandLine", "commandLine")
+FETCHERS = {
+    "read_url_content",
+    "WebFetch",
+    "web_fetch",
+    "fetch_webpage",
+    "copilot_fetchWebPage",
+    "mcp_web_fetch",
+    "webfetch",
+}
+SEARCHERS = {"search_web", "WebSearch", "web_search", "websearch"}
+_COMMAND = ("cmd", "command", "CommandLine", "commandLine", "command_line")
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
@@ -36,11 +44,11 @@ def calls_of(name: str, arguments: object, *, computed: bool | None = None) -> t
         unread = ToolCall(WEB, response_length=length, computed=computed)
         return tuple(_web_calls(fields, computed)) or (unread,)
     url = first_text(fields, "url", "Url")
-    if name in _FETCHERS:
+    if name in FETCHERS:
         urls = [text_of(item) or None for item in list_of(fields.get("urls"))] or [url]
         return tuple(ToolCall(name, "open", url=each, query=first_text(fields, "query")) for each in urls)
-    if name in _SEARCHERS:
-        return (ToolCall(name, "search", query=first_text(fields, "query", "search_term")),)
+    if name in SEARCHERS:
+        return (ToolCall(name, "search", query=first_text(fields, "query", "search_term", "searchTerm")),)
     if name == "view_content_chunk":
         document = first_text(fields, "document_id", "documentId")
         position = integer_of(fields.get("position"))

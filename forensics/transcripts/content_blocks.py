@@ -8,6 +8,7 @@ from forensics.transcripts.calls import arguments_text, calls_of
 from forensics.transcripts.values import first_text, objects_of, parts_text, text_of
 
 _QUERY = re.compile(r"<user_query>\n?(.*?)\n?</user_query>", re.DOTALL)
+_NO_OMISSION = re.compile("(?!)")
 _INJECTED = re.compile(
     r"\s*(?:<(?:system[-_]reminder|local-command-\w+|command-\w+|ide_\w+|task-notification|bash-\w+)>"
     r"|\[Request interrupted by user)"
@@ -15,24 +16,35 @@ _INJECTED = re.compile(
 
 
 def add_message(
-    content: object, source: Source, builder: ConversationBuilder, *, is_user: bool, drawn: bool = True
+    content: object,
+    source: Source,
+    builder: ConversationBuilder,
+    *,
+    is_user: bool,
+    drawn: bool = True,
+    sub_agent: bool = False,
+    omission: re.Pattern[str] = _NO_OMISSION,
 ) -> None:
-    """Text that is not `drawn` was injected, or belongs to a sub-agent."""
+    """Text that is not `drawn` was injected, or belongs to a sub-agent.
+
+    `omission` is what the log writes in place of words that it leaves out.
+    """
     blocks = [{"type": "text", "text": content}] if isinstance(content, str) else objects_of(content)
     for block in blocks:
         kind = block.get("type")
         if kind == "text":
             text = text_of(block.get("text"))
-            if not drawn or (is_user and _INJECTED.match(text) and not _QUERY.search(text)):
+            if not drawn or (is_user and is_injected(text)):
                 builder.say("instructions", text, source)
             else:
-                builder.say("prompt" if is_user else "prose", typed_query(text) if is_user else text, source)
+                shown = typed_query(text) if is_user else text
+                builder.say_around(omission, "prompt" if is_user else "prose", shown, source)
         elif kind == "thinking" and drawn:
             builder.say("reasoning", first_text(block, "thinking", "text") or "", source)
         elif kind in ("tool_use", "server_tool_use"):
             arguments, call_id = block.get("input"), first_text(block, "id")
             calls = calls_of(text_of(block.get("name")), arguments)
-            builder.add("tool_call", arguments_text(arguments), source, calls=calls, call_id=call_id)
+            builder.add_call(arguments_text(arguments), source, calls, call_id, sub_agent=sub_agent)
         elif kind == "tool_result":
             builder.add(
                 "tool_output",
@@ -40,6 +52,10 @@ def add_message(
                 source,
                 call_id=first_text(block, "tool_use_id"),
             )
+
+
+def is_injected(text: str) -> bool:
+    return bool(_INJECTED.match(text)) and not _QUERY.search(text)
 
 
 def typed_query(text: str) -> str:

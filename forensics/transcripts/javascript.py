@@ -1,39 +1,61 @@
-"""Finds the tool calls in a code-mode script and parses their arguments. Nothing is ever run.
+"""Finds the tool calls in a code-mode script and reads their arguments. Nothing is ever run.
 
-JSON5 readers stop at the first variable. Here a value that is no literal becomes `COMPUTED`, and the rest of
-the object is still read. A `const` is followed if it is bound once, to a literal, and left alone.
+A value that is no literal becomes `COMPUTED`, and the rest of its object is still read. A `const` is followed
+if it is bound once, to a literal, and left alone.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any, Final
+from functools import cache
+from typing import TYPE_CHECKING, Any, Final
 
-import orjson
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser, Query
 
 COMPUTED: Final = ...
+# Constants that hold constants could nest and multiply without bound.
 _DEEPEST = 40
-_LONGEST_PARAMETERS = 100
-_TOKEN = re.compile(
-    r"""//[^\n]*+|/\*.*?(?:\*/|\Z)
-    |("(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`?
-    |(?<=[(,=:])/(?:[^/\\\n]|\\.){1,200}+/
-    |[0-9][0-9_]*+(?:\.[0-9]++)?|[\w$]++|\.\.\.|=>|\S)""",
-    re.VERBOSE | re.DOTALL,
-)
+_MOST_VALUES = 10_000
 _ESCAPE = re.compile(
     r"\\(?:u\{(10[0-9a-f]{4}|[0-9a-f]{1,5})\}|u([0-9a-f]{4})|x([0-9a-f]{2})|(.))", re.I | re.S
 )
 _LETTERS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _WORDS = {"true": True, "false": False, "null": None, "undefined": None}
-_OPENERS, _CLOSERS = frozenset("([{"), frozenset(")]}")
-_VALUE_ENDS = _CLOSERS | {",", ";", "", "const", "let", "var"}
+_TOOL = re.compile(r"""tools(?:\s*\??\.\s*([\w$]+)|\[["'`]([^"'`]+)["'`]\])""")
+# A `use` of a name may bind it anew, or change what it holds.
+_NAMES = """
+(lexical_declaration "const" (variable_declarator name: (identifier) value: (_)) @constant)
+(variable_declarator name: (identifier) @use)
+(formal_parameters (identifier) @use)
+(arrow_function parameter: (identifier) @use)
+(assignment_pattern left: (identifier) @use)
+(array_pattern (identifier) @use)
+(pair_pattern value: (identifier) @use)
+(shorthand_property_identifier_pattern) @use
+(for_in_statement left: (identifier) @use)
+(member_expression object: (identifier) @use)
+(subscript_expression object: (identifier) @use)
+(ERROR (identifier) @use)
+"""
 
 
 def tool_calls(script: str) -> list[tuple[str, Any]]:
     """The name and first argument of each `tools.NAME(...)`, in the order written."""
-    return _Parser([token for token in _TOKEN.findall(script) if token]).calls()
+    source = script.encode()
+    root = _parser().parse(source).root_node
+    literals, found = _Literals(root), []
+    # Going straight to each mention is far quicker than walking a tree.
+    for mention in re.finditer(rb"\btools\b", source):
+        name = root.descendant_for_byte_range(*mention.span())
+        callee = name.parent if name and name.type == "identifier" else None
+        if callee and (tool := _TOOL.fullmatch(_text(callee))) and (after := callee.next_sibling):
+            if after.type == "arguments":
+                given = _children(after)
+                found.append((tool[1] or tool[2], literals.read(given[0]) if given else {}))
+            elif _text(after).startswith("("):
+                # The script is cut off or broken here.
+                found.append((tool[1] or tool[2], COMPUTED))
+    return found
 
 
 def is_computed(value: object) -> bool:
@@ -43,144 +65,96 @@ def is_computed(value: object) -> bool:
     return any(map(is_computed, value)) if isinstance(value, list) else value is COMPUTED
 
 
-class _Parser:
-    def __init__(self, tokens: list[str]) -> None:
-        self._tokens = tokens
-        self._at = 0
-        self._constants: dict[str, Any] = {}
-        self._ends = _bracket_ends(tokens)
+@cache
+def _parser() -> "Parser":
+    import tree_sitter_javascript
+    from tree_sitter import Language, Parser
 
-    def calls(self) -> list[tuple[str, Any]]:
-        tokens, found = self._tokens, []
-        steady = self._steady_names()
-        for index, token in enumerate(tokens):
-            if token not in ("const", "tools"):
-                continue
-            after = [*tokens[index + 1 : index + 5], "", "", "", ""]
-            if token == "const" and after[1] == "=" and after[0] in steady:
-                self._at = index + 3
-                self._constants[after[0]] = self._value(0)
-            elif token == "tools" and (after[0], after[2]) == (".", "("):
-                self._at = index + 4
-                found.append((after[1], self._argument()))
-            elif token == "tools" and (after[0], after[2], after[3]) == ("[", "]", "("):
-                self._at = index + 5
-                found.append((after[1].strip("\"'`"), self._argument()))
-        return found
+    return Parser(Language(tree_sitter_javascript.language()))
 
-    def _steady_names(self) -> set[str]:
-        """Names that are declared once, are no function's parameter, and whose members are never touched."""
-        tokens = self._tokens
-        declared = Counter(name for word, name in pairwise(tokens) if word in ("const", "let", "var"))
-        unsteady = {name for name, following in pairwise(tokens) if following in (".", "[", "=>")}
-        for start, end in self._parameter_lists():
-            unsteady.update(tokens[start:end])
-        return {name for name, count in declared.items() if count == 1} - unsteady
 
-    def _parameter_lists(self) -> Iterator[tuple[int, int]]:
-        tokens = self._tokens
-        for start, end in self._ends.items():
-            is_function = (
-                tokens[end + 1 : end + 2] == ["=>"] or "function" in tokens[max(start - 2, 0) : start]
-            )
-            if tokens[start] == "(" and is_function:
-                yield start, min(end, start + _LONGEST_PARAMETERS)
+@cache
+def _names_query() -> "Query":
+    from tree_sitter import Query
 
-    def _argument(self) -> Any:
-        return {} if self._peek() == ")" else self._value(0)
+    language = _parser().language
+    assert language is not None
+    return Query(language, _NAMES)
 
-    def _peek(self) -> str:
-        return self._tokens[self._at] if self._at < len(self._tokens) else ""
 
-    def _value(self, depth: int) -> Any:
-        """Always stops on a token that ends a value."""
-        value = self._operand(depth)
-        while self._peek() == "+":
-            self._at += 1
-            other = self._operand(depth)
-            joinable = isinstance(value, str) and isinstance(other, str) and len(value) < 1_000_000
-            value = value + other if joinable else COMPUTED
-        if self._peek() in _VALUE_ENDS:
-            return value
-        while self._peek() not in _VALUE_ENDS:
-            self._at = self._ends.get(self._at, self._at) + 1
-        return COMPUTED
+class _Literals:
+    def __init__(self, root: "Node") -> None:
+        self._root = root
+        self._constants: dict[str, Node | None] | None = None
+        self._room = 0
 
-    def _operand(self, depth: int) -> Any:
-        token = self._peek()
-        if token in _VALUE_ENDS or token == "(" or (token in _OPENERS and depth >= _DEEPEST):
+    def read(self, node: "Node") -> Any:
+        self._room = _MOST_VALUES
+        return self._value(node, 0)
+
+    def _value(self, node: "Node | None", depth: int) -> Any:
+        self._room -= 1
+        if node is None or node.has_error or depth > _DEEPEST or self._room < 0:
             return COMPUTED
-        if token in _OPENERS:
-            end = self._ends[self._at]
-            self._at += 1
-            value = self._object(end, depth + 1) if token == "{" else self._array(end, depth + 1)
-            self._at = end + 1
-            return value
-        self._at += 1
-        return self._atom(token, depth)
+        match node.type:
+            case "object":
+                return dict(self._field(child, depth + 1) for child in _children(node))
+            case "array":
+                return [self._value(child, depth + 1) for child in _children(node)]
+            case "string" | "template_string":
+                return _string(node)
+            case "number":
+                return _number(_text(node))
+            case "identifier" | "shorthand_property_identifier":
+                return self._value(self._constant(_text(node)), depth + 1)
+            case "binary_expression":
+                return self._sum(node, depth + 1)
+        return _WORDS.get(node.type, COMPUTED)
 
-    def _atom(self, token: str, depth: int) -> Any:
-        if token[0] in "\"'`":
-            return _string(token)
-        if token[0] in "0123456789":
-            return int(float(token.replace("_", ""))) if len(token) < 16 else COMPUTED
-        value = _WORDS.get(token, self._constants.get(token, COMPUTED))
-        # Constants that hold constants could nest without bound.
-        return COMPUTED if isinstance(value, dict | list) and not _is_small(value, depth) else value
+    def _field(self, node: "Node", depth: int) -> tuple[str, Any]:
+        key = node.child_by_field_name("key")
+        if key is None:
+            return _text(node), self._value(node, depth)
+        return _text(key).strip("\"'"), self._value(node.child_by_field_name("value"), depth)
 
-    def _array(self, end: int, depth: int) -> list[Any]:
-        items = []
-        while self._at < end:
-            items.append(self._value(depth))
-            self._at += 1
-        return items
+    def _sum(self, node: "Node", depth: int) -> Any:
+        left, right = (self._value(node.child_by_field_name(side), depth) for side in ("left", "right"))
+        operator = node.child_by_field_name("operator")
+        joins = operator and operator.type == "+" and isinstance(left, str) and isinstance(right, str)
+        return left + right if joins and len(left) < 1_000_000 else COMPUTED
 
-    def _object(self, end: int, depth: int) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
-        while self._at < end:
-            token, after = self._peek(), self._tokens[self._at + 1 : self._at + 2]
-            key = token.strip("\"'")
-            if after == [":"]:
-                self._at += 2
-            fields[key] = self._value(depth)
-            self._at += 1
-        return fields
+    def _constant(self, name: str) -> "Node | None":
+        if self._constants is None:
+            from tree_sitter import QueryCursor
 
-
-def _is_small(value: object, depth: int) -> bool:
-    level, count = [value], 0
-    for _ in range(depth, _DEEPEST):
-        level = [
-            inner
-            for item in level
-            if isinstance(item, dict | list)
-            for inner in (item.values() if isinstance(item, dict) else item)
-        ]
-        count += len(level)
-        if not level or count > 1000:
-            break
-    return not level
+            captured = QueryCursor(_names_query()).captures(self._root)
+            uses = Counter(map(_text, captured.get("use", ())))
+            declared = {_text(each.children[0]): each for each in captured.get("constant", ())}
+            self._constants = {
+                key: each.child_by_field_name("value") for key, each in declared.items() if uses[key] == 1
+            }
+        return self._constants.get(name)
 
 
-def _bracket_ends(tokens: list[str]) -> dict[int, int]:
-    """For each opening bracket, where it closes: the end of the script if it never does."""
-    ends, open_at = {}, []
-    for index, token in enumerate(tokens):
-        if token in _OPENERS:
-            open_at.append(index)
-        elif token in _CLOSERS and open_at:
-            ends[open_at.pop()] = index
-    return ends | dict.fromkeys(open_at, len(tokens))
+def _children(node: "Node") -> list["Node"]:
+    return [child for child in node.named_children if child.type != "comment"]
 
 
-def _string(token: str) -> Any:
-    if len(token) < 2 or token[-1] != token[0] or (token[0] == "`" and "${" in token):
+def _text(node: "Node") -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def _number(text: str) -> Any:
+    digits = text.replace("_", "")
+    return int(float(digits)) if re.fullmatch(r"\d{1,15}(?:\.\d*)?", digits) else COMPUTED
+
+
+def _string(node: "Node") -> Any:
+    if node.type == "template_string" and any(part.type == "template_substitution" for part in node.children):
         return COMPUTED
-    try:
-        # Most strings are JSON too, and a patch can hold thousands of escapes.
-        return orjson.loads(token)
-    except orjson.JSONDecodeError:
-        return _ESCAPE.sub(_unescape, token[1:-1])
+    text = _ESCAPE.sub(_unescape, _text(node)[1:-1])
+    # An emoji is escaped as two halves.
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _unescape(match: re.Match[str]) -> str:

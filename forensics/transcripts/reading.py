@@ -21,32 +21,54 @@ from forensics.model.conversation import Conversation
 from forensics.transcripts.builder import ConversationBuilder, Format, Watcher
 from forensics.transcripts.formats.cascade_markdown import CASCADE_MARKDOWN
 from forensics.transcripts.formats.claude_code import CLAUDE_CODE
+from forensics.transcripts.formats.claude_code_text import CLAUDE_CODE_TEXT
 from forensics.transcripts.formats.codex_exec import EXEC_JSON
 from forensics.transcripts.formats.codex_markdown import APP_MARKDOWN, TERMINAL_MARKDOWN
 from forensics.transcripts.formats.codex_rollout import ROLLOUT
+from forensics.transcripts.formats.copilot_cli_events import COPILOT_CLI_EVENTS
+from forensics.transcripts.formats.copilot_cli_markdown import COPILOT_CLI_MARKDOWN
+from forensics.transcripts.formats.copilot_fetch_output import COPILOT_FETCH_OUTPUT
 from forensics.transcripts.formats.copilot_json import COPILOT_JSON, COPILOT_LOG
-from forensics.transcripts.formats.copilot_text import COPILOT_TEXT
+from forensics.transcripts.formats.copilot_replay import COPILOT_REPLAY
+from forensics.transcripts.formats.copilot_text import COPILOT_ANSWER, COPILOT_TEXT
 from forensics.transcripts.formats.cortex import ANTIGRAVITY_JSONL, TRAJECTORY
 from forensics.transcripts.formats.cursor import CURSOR_JSONL, CURSOR_MARKDOWN, CURSOR_TEXT
 from forensics.transcripts.formats.plain_text import PLAIN_TEXT
+from forensics.transcripts.formats.specstory import SPECSTORY
+from forensics.transcripts.formats.windsurf_hook import WINDSURF_HOOK
 from forensics.transcripts.records import record_in, records_in
 from forensics.transcripts.values import objects_of
 
-JSONL_FORMATS = (ROLLOUT, EXEC_JSON, CLAUDE_CODE, CURSOR_JSONL, ANTIGRAVITY_JSONL, COPILOT_LOG)
-JSON_FORMATS = (TRAJECTORY, COPILOT_JSON)
+JSONL_FORMATS = (
+    ROLLOUT,
+    EXEC_JSON,
+    CLAUDE_CODE,
+    CURSOR_JSONL,
+    ANTIGRAVITY_JSONL,
+    COPILOT_LOG,
+    COPILOT_CLI_EVENTS,
+    WINDSURF_HOOK,
+)
+JSON_FORMATS = (TRAJECTORY, COPILOT_JSON, COPILOT_REPLAY)
+# Those with a title come first, since any chat can quote another.
 TEXT_FORMATS = (
+    SPECSTORY,
+    COPILOT_CLI_MARKDOWN,
+    COPILOT_FETCH_OUTPUT,
     CURSOR_MARKDOWN,
     TERMINAL_MARKDOWN,
     CASCADE_MARKDOWN,
     APP_MARKDOWN,
     CURSOR_TEXT,
     COPILOT_TEXT,
+    CLAUDE_CODE_TEXT,
+    COPILOT_ANSWER,
     PLAIN_TEXT,
 )
 
 _HEAD_LINES = 200
 _JSON_START = re.compile(rb'\s*(?://.*\n\s*)*(?P<fence>```\w*\s+)?(?P<json>\{\s*["}]|\[\s*[\[{])')
-_TRANSCRIPT_KEY = re.compile(rb'"(?:requests|steps|schema|payload)"')
+_TRANSCRIPT_KEY = re.compile(rb'"(?:requests|steps|prompts|schema|payload)"')
 _OTHER_DOCUMENTS = (
     (
         re.compile(rb"\s*\{\\rtf"),

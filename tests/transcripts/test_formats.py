@@ -20,6 +20,8 @@ SAVED_AS = {
     "blank lines at the end": lambda text: (text + "\n \n\n").encode(),
     "zstd": lambda text: zstandard.compress(text.encode()),
 }
+WITHOUT_PROMPT = ("codex-exec-json", "copilot-answer", "copilot-fetch-output")
+WITHOUT_CALLS = ("cursor-markdown", "text")
 every_format = pytest.mark.parametrize("name", EXAMPLES)
 
 
@@ -32,30 +34,32 @@ def test_the_format_is_told_by_content_and_the_speakers_are_apart(read, name):
     conversation = read(EXAMPLES[name])
     assert conversation.format == name
     spoken = [pair for pair in said(conversation) if pair[0] in ("prompt", "prose")]
-    assert spoken == [("prompt", PROMPT)] * (name != "codex-exec-json") + [("prose", ANSWER)]
+    assert spoken == [("prompt", PROMPT)] * (name not in WITHOUT_PROMPT) + [("prose", ANSWER)]
     assert (conversation.problems, conversation.notes) == ((), ())
 
 
 @every_format
 def test_the_fetch_is_one_call_where_the_format_records_calls(read, name):
     conversation = read(EXAMPLES[name])
-    assert conversation.records_calls == (name not in ("cursor-markdown", "text"))
+    assert conversation.records_calls == (name not in (*WITHOUT_CALLS, "copilot-fetch-output"))
     url = None if name == "cascade-markdown" else URL
-    assert [(call.action, call.url) for call in calls(conversation)] == [
-        ("open", url)
-    ] * conversation.records_calls
+    assert [(call.action, call.url) for call in calls(conversation)] == [("open", url)] * (
+        name not in WITHOUT_CALLS
+    )
 
 
 @every_format
 def test_the_answer_points_to_where_it_stands(read, name):
-    source = read(EXAMPLES[name]).events[-1].source
+    (source,) = (event.source for event in read(EXAMPLES[name]).events if event.kind == "prose")
     if source.line:
         assert ANSWER in EXAMPLES[name].split("\n")[source.line - 1]
     else:
-        assert source.pointer in ("/steps/2", "/requests/0/response/2")
+        assert source.pointer in ("/steps/2", "/requests/0/response/2", "/prompts/0/logs/1")
 
 
 @every_format
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_a_file_reads_the_same_however_it_was_saved(read, name, way):
+    if way == "windows-1252" and name in ("claude-code-text", "copilot-cli-markdown"):
+        pytest.skip("Windows-1252 cannot hold this format's signs")
     assert read(SAVED_AS[way](EXAMPLES[name])) == read(EXAMPLES[name])

@@ -14,6 +14,8 @@ def join_thread(parts: Sequence[Conversation]) -> Conversation:
 
 
 def _join(earlier: Conversation, later: Conversation) -> Conversation:
+    if later.of_sub_agent and not earlier.of_sub_agent:
+        return _with_calls_of(later, earlier)
     if later.inherited and any(event.source.path == later.path for event in later.events):
         return _join_revert(earlier, later)
     pairs = zip(earlier.events, later.events, strict=False)
@@ -29,6 +31,22 @@ def _join(earlier: Conversation, later: Conversation) -> Conversation:
     is_copy = any(event.kind == "prompt" for event in later.events[:shared])
     kept = tuple(replace(e, withdrawn=True) if is_copy else e for e in earlier.events[shared:])
     return _continued(earlier, (*earlier.events[:shared], *kept), later, shared, renumber=bool(kept))
+
+
+def _with_calls_of(sub_agent: Conversation, run: Conversation) -> Conversation:
+    """A sub-agent's calls are the run's, which may have logged them too. Its words were never drawn."""
+    logged = {(event.kind, event.call_id) for event in run.events}
+    added = [e for e in sub_agent.events if e.call_id and (e.kind, e.call_id) not in logged]
+    began = sub_agent.session.started
+    starts = [
+        at
+        for at, event in enumerate(run.events)
+        if event.kind == "tool_call" and not (began and event.time and event.time > began)
+    ]
+    at = max(starts, default=len(run.events) - 1)
+    added = [replace(event, turn=run.events[at].turn) for event in added]
+    events = (*run.events[: at + 1], *added, *run.events[at + 1 :])
+    return replace(run, events=events, problems=run.problems + sub_agent.problems)
 
 
 def _join_revert(earlier: Conversation, later: Conversation) -> Conversation:

@@ -35,6 +35,7 @@ class Messages:
         self._prompts: list[_Single] = []
         self._answers: list[_Single] = []
         self._prompt_confirmed = False
+        self._summary: str | None = None
         self._last_answer: int | None = None
         self._answer_began: datetime | None = None
 
@@ -58,9 +59,11 @@ class Messages:
     def add_answer(
         self, text: str, form: Form, source: Source, phase: object, previous_time: datetime | None
     ) -> None:
-        if not text.strip():
+        if not text.strip() or text == self._summary:
             return
-        final = True if phase == "final_answer" else False if phase == "commentary" else None
+        final = (
+            True if phase in ("final_answer", "partial_answer") else False if phase == "commentary" else None
+        )
         wording = _wording(text)
         twin = self._twin(self._answers, form, wording)
         # Commentary and an answer that differ are two messages, however close they stand.
@@ -80,6 +83,16 @@ class Messages:
         else:
             self._builder.amend(twin.index, mirrors=(source,), final=final)
 
+    def add_summary(self, text: str, source: Source) -> None:
+        """What the model wrote for its own use at a compaction. The other copies do not say that it is."""
+        self._summary = text
+        if (twin := self._twin(self._answers, "item", _wording(text))) and twin.wording == _wording(text):
+            self._answers.remove(twin)
+            self._builder.amend(twin.index, kind="instructions", final=None)
+            self._last_answer = None
+        else:
+            self._builder.add("instructions", text, source)
+
     def refine_start(self, message_id: str, now: datetime | None) -> None:
         """A message's id seems to hold the second it began. That is used only where the timestamps agree."""
         if (found := _ID_TIME.match(message_id)) and self._answer_began and now:
@@ -90,6 +103,8 @@ class Messages:
     def complete(self, last_message: str, source: Source) -> None:
         """Takes the third copy of the final answer, from the record that ends a turn."""
         builder, index = self._builder, self._last_answer
+        if last_message == self._summary:
+            return
         if last_message.strip() and index is None:
             builder.add("prose", last_message, source, final=True)
         elif last_message.strip() and index is not None and _wording(builder.events[index].text):

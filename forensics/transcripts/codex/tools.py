@@ -7,10 +7,12 @@ from forensics.model.conversation import ToolCall
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder
 from forensics.transcripts.calls import WEB, arguments_text, calls_of, hosted_call, script_calls
+from forensics.transcripts.codex.late_cuts import late_cut
 from forensics.transcripts.unescaping import decode_output
 from forensics.transcripts.values import (
     JsonObject,
     first_text,
+    list_of,
     object_of,
     objects_of,
     parts_text,
@@ -18,7 +20,7 @@ from forensics.transcripts.values import (
     unpacked,
 )
 
-_STORAGE_CUT = re.compile(r"…\d+ chars truncated…")
+_STORAGE_CUT = re.compile(r"…\d+ chars truncated…|\.\.\. command output truncated for persistence \.\.\.")
 # Storage keeps 10,000 bytes, and a character has at most four.
 _FEWEST_STORED_CHARACTERS = 2_500
 
@@ -48,12 +50,15 @@ class Tools:
             self._logs_arguments |= any(call.name == WEB for call in calls)
         self._builder.add("tool_call", text, source, calls=calls, call_id=call_id)
 
-    def output(self, item: JsonObject, source: Source) -> None:
+    def output(self, item: JsonObject, source: Source, budget_tokens: int | None) -> None:
+        """`budget_tokens` is what Codex then cut the output to, if the log says."""
         call_id, output = first_text(item, "call_id"), item.get("output")
         text = parts_text(output) or parts_text(object_of(output).get("content"))
+        parts = [parts_text(part) for part in list_of(output)] or [text]
+        cut = late_cut(parts, budget_tokens) if budget_tokens and budget_tokens > 0 else None
         if not text.startswith(("Chunk ID:", "Exit code:")):
             text = decode_output(text)
-        self._builder.add("tool_output", text, source, call_id=call_id)
+        self._builder.add("tool_output", text, source, call_id=call_id, late_cut=cut)
         if call_id in self._awaited_web:
             self._awaited_web.remove(call_id)
             self._builder.records_web_output = self._builder.records_web_output or "[wordlim" in text

@@ -1,54 +1,133 @@
-"""Claude Code's session JSONL.
+"""Claude Code's session JSONL, and what `claude -p` streams.
 
-`WebFetch` records a short answer about the page, never the page, so a cut in the page leaves no trace.
+`WebFetch` records a short answer about the page, never the page, so a cut in the page leaves no trace. Some
+versions log a sub-agent's calls only in a file of its own.
 """
 
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
-from forensics.transcripts.content_blocks import add_message
-from forensics.transcripts.values import JsonObject, first_text, object_of, seconds_of, text_of, time_of
+from forensics.transcripts.content_blocks import add_message, is_injected
+from forensics.transcripts.values import (
+    JsonObject,
+    first_text,
+    object_of,
+    objects_of,
+    parts_text,
+    seconds_of,
+    text_of,
+    time_of,
+)
 
-# `progress` and `attachment` can repeat markers, or hold some that belong to no tool result.
+# Other `progress` and `attachment` records can repeat markers, or hold some that belong to no tool result.
 _SKIPPED = frozenset(
     """system summary attachment progress file-history-snapshot queue-operation ai-title custom-title
-    agent-name permission-mode mode last-prompt pr-link tag""".split()  # noqa: SIM905
+    agent-name agent-color agent-setting permission-mode mode last-prompt pr-link tag worktree-state
+    result stream_event rate_limit_event""".split()  # noqa: SIM905
 )
 
 
 def _recognises(record: JsonObject) -> bool:
-    return {"parentUuid", "sessionId"} <= record.keys() or record.get("type") == "file-history-snapshot"
+    streamed = {"session_id", "parent_tool_use_id", "message"} <= record.keys()
+    return (
+        streamed
+        or {"parentUuid", "sessionId"} <= record.keys()
+        or record.get("type") == "file-history-snapshot"
+    )
 
 
-def _read(records: Records, builder: ConversationBuilder) -> None:
-    builder.describe(app="Claude Code")
-    seen: set[str] = set()
-    for source, record in records:
-        kind, identity = text_of(record.get("type")), text_of(record.get("uuid"))
-        if kind == "system" and record.get("subtype") == "turn_duration":
-            builder.amend_turn(source=source, seconds=seconds_of(record.get("durationMs")), finished=True)
-            builder.used()
-        # A resumed session writes earlier messages again.
-        elif kind in _SKIPPED or (identity and identity in seen):
-            builder.skipped()
-        elif kind in ("user", "assistant"):
-            seen.add(identity)
-            _message(record, source, builder)
-            builder.used()
+class _Session:
+    def __init__(self, builder: ConversationBuilder) -> None:
+        self._builder = builder
+        self._seen: set[str] = set()
+        self._has_begun = False
+        # The indexes of prompts that were typed during a turn, until the log says where they were taken up.
+        self._queued: list[int] = []
+
+    def read(self, records: Records) -> None:
+        builder = self._builder
+        builder.describe(app="Claude Code")
+        for source, record in records:
+            kind, identity = text_of(record.get("type")), text_of(record.get("uuid"))
+            # A resumed session writes earlier messages again.
+            if identity in self._seen:
+                builder.skipped()
+            elif self._read_record(kind, record, source):
+                self._seen.update(filter(None, [identity]))
+                builder.used()
+            elif kind in _SKIPPED:
+                builder.skipped()
+            else:
+                builder.unknown(kind, source)
+
+    def _read_record(self, kind: str, record: JsonObject, source: Source) -> bool:
+        attachment, progress = object_of(record, "attachment"), object_of(record, "data")
+        if kind in ("user", "assistant"):
+            self._message(record, source)
+        elif kind == "system" and record.get("subtype") == "turn_duration":
+            seconds = seconds_of(record.get("durationMs"))
+            self._builder.amend_turn(source=source, seconds=seconds, finished=True)
+        elif kind == "progress" and progress.get("type") == "agent_progress":
+            self._sub_agent_message(object_of(progress, "message"), source)
+        elif kind == "attachment" and attachment.get("type") == "queued_command":
+            is_typed = attachment.get("commandMode") in (None, "prompt") and not attachment.get("isMeta")
+            self._queue(parts_text(attachment.get("prompt")) if is_typed else "", source)
+        elif kind == "queue-operation" and record.get("operation") == "enqueue":
+            self._queue(parts_text(record.get("content")), source)
+        elif kind == "queue-operation" and record.get("operation") == "popAll":
+            self._take_up(parts_text(record.get("content")))
         else:
-            builder.unknown(kind, source)
+            return False
+        return True
+
+    def _message(self, record: JsonObject, source: Source) -> None:
+        builder, message = self._builder, object_of(record, "message")
+        builder.at_time(time_of(record.get("timestamp")))
+        builder.describe(id=first_text(record, "sessionId", "session_id"), cwd=first_text(record, "cwd"))
+        # A sub-agent's own file is all side chain, and is then the conversation.
+        if not self._has_begun:
+            self._has_begun = True
+            builder.of_sub_agent = bool(record.get("isSidechain") and record.get("agentId"))
+        if (record.get("isSidechain") and not builder.of_sub_agent) or record.get("parent_tool_use_id"):
+            self._sub_agent_message(record, source)
+            return
+        if (model := first_text(message, "model")) != "<synthetic>":
+            builder.describe(model=model)
+        is_user, content = record["type"] == "user", message.get("content")
+        if is_user:
+            self._take_up(parts_text(content))
+        drawn = not (record.get("isMeta") or record.get("isCompactSummary"))
+        add_message(content, source, builder, is_user=is_user, drawn=drawn, sub_agent=builder.of_sub_agent)
+
+    def _sub_agent_message(self, record: JsonObject, source: Source) -> None:
+        """One message can be logged both as progress and in a side chain."""
+        for block in objects_of(object_of(record, "message").get("content")):
+            call_id = first_text(block, "id", "tool_use_id")
+            identity = f"{block.get('type')} {call_id}"
+            if call_id is None or identity not in self._seen:
+                self._seen.add(identity)
+                add_message([block], source, self._builder, is_user=False, drawn=False, sub_agent=True)
+
+    def _queue(self, text: str, source: Source) -> None:
+        """Such a prompt joins the turn that is running. It can be logged when typed, and again when sent."""
+        if text.strip() and not is_injected(text) and not text.startswith("/"):
+            self._take_up(text, whole=True)
+            self._queued.append(len(self._builder.events))
+            self._builder.add("prompt", text, source)
+
+    def _take_up(self, text: str, *, whole: bool = False) -> None:
+        """`text` is the place where the app draws the queued prompts that it holds."""
+        events = self._builder.events
+        waiting = [index for index in self._queued if events[index].turn == self._builder.turn]
+        sent = f"\n{text.strip()}\n"
+        taken = [index for index in waiting if f"\n{events[index].text.strip()}\n" in sent]
+        for index in taken[-1:] if whole else taken:
+            self._builder.amend(index, kind="instructions")
+        self._queued = [index for index in waiting if index not in taken]
 
 
-def _message(record: JsonObject, source: Source, builder: ConversationBuilder) -> None:
-    message = object_of(record, "message")
-    model = first_text(message, "model")
-    builder.at_time(time_of(record.get("timestamp")))
-    builder.describe(id=first_text(record, "sessionId"), cwd=first_text(record, "cwd"))
-    # A sub-agent's own file is all side chain, and is then the conversation.
-    aside = record.get("isSidechain") and not record.get("agentId")
-    if model != "<synthetic>" and not aside:
-        builder.describe(model=model)
-    drawn = not (aside or record.get("isMeta") or record.get("isCompactSummary"))
-    add_message(message.get("content"), source, builder, is_user=record["type"] == "user", drawn=drawn)
-
-
-CLAUDE_CODE = Format("claude-code", _recognises, _read, records_web_output=True)
+CLAUDE_CODE = Format(
+    "claude-code",
+    _recognises,
+    lambda records, builder: _Session(builder).read(records),
+    records_web_output=True,
+)

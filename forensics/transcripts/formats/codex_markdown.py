@@ -11,7 +11,7 @@ from itertools import groupby
 from forensics.model.conversation import EventKind, ToolCall
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
 from forensics.transcripts.calls import displayed_call
-from forensics.transcripts.sections import Fences, in_closed_fences, opening, sections
+from forensics.transcripts.sections import Fences, opening, outside_fences, sections
 
 _FOLD = re.compile(r"<details><summary>\d+ previous messages?</summary>")
 _QUOTE = re.compile(r"^> ?")
@@ -93,7 +93,8 @@ def _answers_keep_their_quotes(
 def _read_terminal(lines: Sequence[str], builder: ConversationBuilder) -> None:
     builder.describe(app="Codex")
     # These headings are common in Markdown that an answer quotes.
-    for heading, body in sections(lines, _HEADINGS, is_text=in_closed_fences(lines).__contains__):
+    bare = set(outside_fences(lines))
+    for heading, body in sections(lines, _HEADINGS, is_text=lambda index: index not in bare):
         if heading == "## Activity":
             _read_activity([(number, text.removeprefix("    ")) for number, text in body], builder)
         elif heading:

@@ -61,6 +61,8 @@ class _Rollout:
         self._previous_time: datetime | None = None
         self._announces_turns = False
         self._turn_end: Source | None = None
+        # Of the record being read.
+        self._metadata: JsonObject = {}
         self._late_turn: int | None = None
         self._ordinals: dict[int, int | None] | None = {}
         self._withdrawn: set[int] = set()
@@ -73,8 +75,8 @@ class _Rollout:
             "item/message": self._message,
             "item/reasoning": self._reasoning,
             **{f"item/{kind}_call": tools.call for kind in calls},
-            "item/function_call_output": tools.output,
-            "item/custom_tool_call_output": tools.output,
+            "item/function_call_output": self._output,
+            "item/custom_tool_call_output": self._output,
             "item/web_search_call": tools.hosted,
             **dict.fromkeys(("event/web_search_end", "done/WebSearch"), tools.web_ended),
             "done/Extension": self._extension,
@@ -97,6 +99,7 @@ class _Rollout:
             if "ordinal" in record:
                 self._check_ordinal(integer_of(record["ordinal"]), source)
             kind, payload = _unwrap(record)
+            self._metadata = object_of(record, "metadata")
             if handler := self._handlers.get(kind):
                 if kind in _ACTIVITY:
                     self._check_lateness(source)
@@ -161,6 +164,8 @@ class _Rollout:
         role, text = item.get("role"), parts_text(item.get("content"))
         if role == "user":
             self._prompt(text, "item", source)
+        elif self._metadata.get("compaction_output"):
+            self._messages.add_summary(text, source)
         elif role == "assistant":
             self._answer(text, "item", item, source)
         else:
@@ -182,6 +187,9 @@ class _Rollout:
         self._check_lateness(source)
         self._messages.add_answer(text, form, source, record.get("phase"), self._previous_time)
         self._messages.refine_start(text_of(record.get("id")), self._builder.time)
+
+    def _output(self, item: JsonObject, source: Source) -> None:
+        self._tools.output(item, source, integer_of(self._metadata.get("fallback_token_limit_override")))
 
     def _reasoning(self, item: JsonObject, source: Source) -> None:
         if summary := item.get("summary"):

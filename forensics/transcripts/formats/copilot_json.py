@@ -3,8 +3,10 @@
 A fetch records excerpts ranked against a query, with no marker for what was left out.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
+from urllib.parse import urlunsplit
 
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
@@ -16,6 +18,7 @@ from forensics.transcripts.values import (
     list_of,
     object_of,
     objects_of,
+    parts_text,
     seconds_of,
     text_of,
     time_of,
@@ -27,9 +30,16 @@ Locate = Callable[..., Source]
 
 _SKIPPED_PARTS = frozenset(
     """prepareToolInvocation textEditGroup notebookEditGroup codeblockUri undoStop mcpServersStarting
-    progressMessage progressTask progressTaskSerialized confirmation elicitation elicitationSerialized warning
-    command questionCarousel workspaceEdit""".split()  # noqa: SIM905
+    command questionCarousel workspaceEdit hook""".split()  # noqa: SIM905
 )
+_ROW_PARTS = frozenset(
+    """progressMessage progressTask progressTaskSerialized confirmation elicitation elicitationSerialized
+    warning""".split()  # noqa: SIM905
+)
+_OUTER_FETCH, _INNER_FETCH = "copilot_fetchWebPage", "vscode_fetchWebPage_internal"
+_SHOWN_URL = re.compile(r"\]\((https?://\S+)\)$|(https?://[^\s>]+)>?$")
+# Values of `modelState`.
+_CANCELLED, _FAILED = 2, 3
 
 
 def _is_export(document: Any) -> bool:
@@ -64,10 +74,15 @@ class _Request:
             for index, call in enumerate(map(object_of, list_of(each.get("toolCalls"))))
         ]
         self._has_rounds = bool(self._sent)
+        self._parts = [object_of(part) for part in list_of(request.get("response"))]
+        self._shows_inner_fetches = any(part.get("toolId") == _INNER_FETCH for part in self._parts)
         self._prose: list[tuple[int, str]] = []
 
     def read(self) -> None:
         builder, request = self._builder, self._request
+        if not {"message", "response", "result"} & request.keys():
+            builder.unknown("request with no message", self._locate())
+            return
         builder.at_time(time_of(request.get("timestamp")))
         model = text_of(request.get("modelId")).removeprefix("copilot/") or None
         builder.describe(model=model, id=builder.session.get("id") or first_text(self._metadata, "sessionId"))
@@ -75,13 +90,14 @@ class _Request:
         builder.add(
             "prompt", text_of(object_of(request, "message").get("text")), self._locate("message", "text")
         )
-        for index, part in enumerate(map(object_of, list_of(request.get("response")))):
+        for index, part in enumerate(self._parts):
             self._read_part(index, part)
         # The two lists need not be as long as each other, and the answer comes after every call.
         while self._sent:
             self._add_sent_call()
         self._flush()
-        failed = request.get("isCanceled") or object_of(request, "result", "errorDetails")
+        stopped = object_of(request, "modelState").get("value") in (_CANCELLED, _FAILED)
+        failed = stopped or request.get("isCanceled") or object_of(request, "result", "errorDetails")
         seconds = seconds_of(object_of(request, "result", "timings").get("totalElapsed"))
         builder.amend_turn(seconds=seconds, finished=not failed and "result" in request)
 
@@ -90,13 +106,17 @@ class _Request:
         if kind in _SKIPPED_PARTS:
             self._builder.skipped()
             return
-        if kind in ("", "markdownContent"):
+        if kind in ("", "markdownContent", "markdownVuln"):
             self._prose.append((index, text_of((object_of(part, "content") or part).get("value"))))
         elif kind == "inlineReference":
             self._prose.append((index, f"`{_reference_name(part)}`"))
         elif kind == "thinking":
             self._flush()
-            self._builder.say("reasoning", text_of(part.get("value")), source)
+            self._builder.say("reasoning", parts_text(part.get("value"), ""), source)
+        elif kind == "clearToPreviousToolInvocation":
+            self._flush(withdrawn=True)
+        elif kind in _ROW_PARTS:
+            self._builder.say("row", _shown(part.get("title") or part.get("content")), source)
         elif kind == "toolInvocationSerialized":
             self._flush()
             self._add_shown_call(part, source)
@@ -105,29 +125,34 @@ class _Request:
             return
         self._builder.used()
 
-    def _flush(self) -> None:
+    def _flush(self, *, withdrawn: bool = False) -> None:
         text = "".join(text for _, text in self._prose)
         # An edit is drawn in an empty code block.
         if text.strip("`\n "):
-            self._builder.say("prose", text, self._locate("response", self._prose[0][0]))
+            self._builder.say("prose", text, self._locate("response", self._prose[0][0]), withdrawn=withdrawn)
         self._prose.clear()
 
     def _add_shown_call(self, part: JsonObject, source: Source) -> None:
-        name = text_of(part.get("toolId"))
-        # A fetch shows twice: the outer part is hidden, and the inner one lists the URLs.
-        if name == "copilot_fetchWebPage" and part.get("presentation") == "hidden":
+        name, label = (
+            text_of(part.get("toolId")),
+            _shown(part.get("pastTenseMessage") or part.get("invocationMessage")),
+        )
+        # A sub-agent's calls are shown, but are in none of the model's rounds.
+        sub_agent = bool(part.get("fromSubAgent") or part.get("subAgentInvocationId"))
+        # A fetch shows twice, and only the inner part lists the URLs.
+        if name == _OUTER_FETCH and self._shows_inner_fetches:
             return
-        if self._has_rounds:
-            if self._sent and not part.get("fromSubAgent"):
+        if self._has_rounds and not sub_agent:
+            self._builder.say("row", label, source)
+            if self._sent:
                 self._add_sent_call()
             return
         urls = [first_text(each, "external") or _uri(each) for each in objects_of(part.get("resultDetails"))]
+        urls = urls or ["".join(found) for found in _SHOWN_URL.findall(label)]
         command = first_text(object_of(part, "toolSpecificData", "commandLine"), "userEdited", "original")
-        message = part.get("pastTenseMessage") or part.get("invocationMessage")
-        calls = calls_of(
-            "fetch_webpage" if "fetchWebPage" in name else name, {"urls": urls, "command": command}
-        )
-        self._builder.add("tool_call", text_of(object_of(message).get("value", message)), source, calls=calls)
+        name = "fetch_webpage" if name in (_OUTER_FETCH, _INNER_FETCH) else name
+        calls = calls_of(name, {"urls": urls} if name == "fetch_webpage" else {"command": command})
+        self._builder.add_call(label, source, calls, None, sub_agent=sub_agent)
 
     def _add_sent_call(self) -> None:
         call, keys = self._sent.pop(0)
@@ -144,8 +169,14 @@ class _Request:
             self._builder.add("tool_output", text, source, call_id=call_id)
 
 
+def _shown(message: object) -> str:
+    return text_of(object_of(message).get("value", message))
+
+
 def _uri(parts: JsonObject) -> str:
-    return f"{text_of(parts.get('scheme'))}://{text_of(parts.get('authority'))}{text_of(parts.get('path'))}"
+    return urlunsplit(
+        [text_of(parts.get(key)) for key in ("scheme", "authority", "path", "query", "fragment")]
+    )
 
 
 def _reference_name(part: JsonObject) -> str:

@@ -1,6 +1,7 @@
-"""What GitHub Copilot Chat's "Copy All" gives.
+"""What GitHub Copilot Chat's "Copy All" gives, and its "Copy" of one answer.
 
-It records no results, times or model. Tool rows are unmarked, so they are known only by their wording.
+Neither records results, times or the model. Rows are unmarked, so they are known only by their English
+wording. A fetch of several pages names none, and a sub-agent's description looks like prose.
 """
 
 import re
@@ -8,25 +9,53 @@ from collections.abc import Sequence
 
 from forensics.model.conversation import ToolCall
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
-from forensics.transcripts.sections import Fences, opening
+from forensics.transcripts.sections import numbered, opening, outside_fences
 
 _AGENT = "GitHub Copilot: "
-_ROWS = {
-    "run_in_terminal": re.compile(r"Ran terminal command: (?P<command>.*)"),
-    "fetch_webpage": re.compile(r"Fetched (?:\[[^\]]*\]\()?(?P<url>https?://[^\s)]+)\)?"),
-    "read_file": re.compile(r"Read \[[^\]]*\]\(\w+:.*"),
-    "create_file": re.compile(r"Created \[[^\]]*\]\(\w+:\S*"),
-    "search": re.compile(r"Searched (?:for (?:files|regex|text) |codebase for ).*"),
+_FETCH = "fetch_webpage"
+_FILE = r"\[[^\]]*\]\(\w[\w+.-]*:"
+_CALLS = {
+    "run_in_terminal": re.compile(r"Ran terminal command: +(?P<command>.*)"),
+    _FETCH: re.compile(
+        r"Fetch(?:ed|ing) (?:\[[^\]]*\]\((?P<link>https?://\S+)\)"
+        r"|<?(?P<url>https?://[^\s>]+)>?|\d+ resources)"
+    ),
+    "read_file": re.compile(rf"Read {_FILE}.*"),
+    "get_changed_files": re.compile(rf"Read changed files(?: in {_FILE}.*)?"),
+    "create_file": re.compile(rf"Created {_FILE}\S*"),
+    "replace_string_in_file": re.compile(rf"Replac(?:ing|ed) \d+ lines? with \d+ lines? in {_FILE}\S*"),
+    "get_errors": re.compile(rf"Checked (?:workspace|{_FILE}.*), (?:no|\d+) problems? found"),
+    "search": re.compile(r'Searched (?:for (?:files|regex|text) |codebase for |\S+/\S+ for ").*'),
+    "open_simple_browser": re.compile(r"Opened Simple Browser at (?P<url>\S+)"),
     "tool": re.compile(r'Using "(?P<name>[^"]+)"'),
 }
-_NAMED_ROW = re.compile(r"Ran (.+)")
+_ROW = re.compile(
+    r"Created \d+ todos?|(?:Updated|Read) todo list|(?:Starting|Completed): \*.+\* \(\d+/\d+\)"
+    r"|Checked background terminal output|Discovering tests\.\.\.|\d+/\d+ tests passed \(.*\)"
+    r"|Summarized conversation history|Compacted conversation|Optimizing tool selection\.\.\."
+)
+_SUMMARY_ROW = "Summarized conversation history"
+_LAST_ROW = "Made changes."
+_FETCH_ROW = 'Using "Fetch Web Page"'
+# Nobody writes these in a note of their own.
+_SIGNATURE = re.compile(
+    rf"(?:{_AGENT})?(?:(?:Read|Created) \[\]\(\w|Ran terminal command: "
+    rf"|Completed with input: \{{|{_FETCH_ROW}"
+    r"|Fetched \d+ resources\s*$|Searched for (?:files matching|regex|text) `|Created \d+ todos\s*$)"
+)
 
 
-def _recognises(lines: Sequence[str]) -> bool:
+def _is_chat(lines: Sequence[str]) -> bool:
     return any(line.startswith(_AGENT) and not lines[at - 1].strip() for at, line in enumerate(lines) if at)
 
 
-def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
+def _is_answer(lines: Sequence[str]) -> bool:
+    if not any(map(_SIGNATURE.match, lines)) or any(line.startswith("Prompt:") for line in lines[:12]):
+        return False
+    return any(_SIGNATURE.match(lines[at]) for at in outside_fences(lines))
+
+
+def _read_chat(lines: Sequence[str], builder: ConversationBuilder) -> None:
     builder.describe(app="GitHub Copilot")
     named = re.match(r"[^\s:]+: ", opening(lines, 1)[0] if opening(lines, 1) else "")
     user = named[0] if named else "User: "
@@ -42,36 +71,63 @@ def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
             _read_answer(body, builder)
         else:
             builder.say_lines("prompt", body)
+    # The editor may speak another language.
+    builder.records_calls = any(event.calls for event in builder.events)
+
+
+def _read_one_answer(lines: Sequence[str], builder: ConversationBuilder) -> None:
+    builder.describe(app="GitHub Copilot")
+    _read_answer([(number, text.removeprefix(_AGENT)) for number, text in numbered(lines)], builder)
 
 
 def _read_answer(body: list[NumberedLine], builder: ConversationBuilder) -> None:
-    fences, start, at = Fences(), 0, 0
-    while at < len(body):
-        call, end = (None, at + 1) if fences.holds(body[at][1]) else _row_at(body, at)
-        if call:
+    texts, start = [text.rstrip() for _, text in body], 0
+    for at in outside_fences(texts):
+        if at < start or not texts[at]:
+            continue
+        call, end = _row_at(texts, at)
+        if end > at:
             builder.say_lines("prose", body[start:at])
-            builder.say_lines("tool_call", body[at:end], calls=(call,))
+            builder.say_lines("tool_call" if call else "row", body[at:end], calls=(call,) if call else ())
             start = end
-        at = end
+        elif texts[at].startswith(_SUMMARY_ROW) and texts[at][len(_SUMMARY_ROW)].isupper():
+            # The copy runs this row into the words after it.
+            builder.say_lines("prose", body[start:at])
+            builder.say_lines("row", [(body[at][0], _SUMMARY_ROW)])
+            body[at], start = (body[at][0], texts[at].removeprefix(_SUMMARY_ROW)), at
     builder.say_lines("prose", body[start:])
 
 
-def _row_at(body: list[NumberedLine], at: int) -> tuple[ToolCall | None, int]:
-    """The call that line `at` shows, if any, and the line after it."""
-    line = body[at][1].rstrip()
-    for name, row in _ROWS.items():
+def _row_at(texts: list[str], at: int) -> tuple[ToolCall | None, int]:
+    """The call that line `at` shows, if any, and the line after its row. That is `at` if it is no row."""
+    line, following = texts[at], texts[at + 1] if at + 1 < len(texts) else ""
+    if following.startswith("Completed with input:"):
+        return ToolCall(line.removeprefix("Ran ")), _paragraph_end(texts, at)
+    if line == _FETCH_ROW:
+        # The next row, if there is one, names the page of this same call.
+        has_page = any(map(_CALLS[_FETCH].fullmatch, _after_fetch_rows(texts, at)))
+        return None if has_page else ToolCall(_FETCH, "open"), at + 1
+    for name, row in _CALLS.items():
         if found := row.fullmatch(line):
             fields = found.groupdict()
-            url = fields.get("url")
-            return ToolCall(
-                fields.get("name", name), url and "open", url, command=fields.get("command")
-            ), at + 1
-    has_input = at + 1 < len(body) and body[at + 1][1].startswith("Completed with input:")
-    if has_input and (found := _NAMED_ROW.fullmatch(line)):
-        return ToolCall(found[1]), next(
-            (end for end in range(at, len(body)) if not body[end][1].strip()), len(body)
-        )
-    return None, at + 1
+            end = _paragraph_end(texts, at) if "command" in fields else at + 1
+            command = "\n".join([fields["command"], *texts[at + 1 : end]]) if "command" in fields else None
+            action = "open" if name == _FETCH else None
+            url = fields.get("url") or fields.get("link")
+            return ToolCall(fields.get("name", name), action, url, command=command), end
+    is_row = _ROW.fullmatch(line) or (line == _LAST_ROW and not any(texts[at + 1 :]))
+    if following == "[object Object]":
+        return None, at + 2
+    return None, at + bool(is_row and not following and not (at and texts[at - 1].strip("`")))
 
 
-COPILOT_TEXT = Format("copilot-text", _recognises, _read)
+def _after_fetch_rows(texts: list[str], at: int) -> list[str]:
+    return [line for line in texts[at : at + 40] if line and line != _FETCH_ROW][:1]
+
+
+def _paragraph_end(texts: list[str], at: int) -> int:
+    return next((end for end in range(at, len(texts)) if not texts[end]), len(texts))
+
+
+COPILOT_TEXT = Format("copilot-text", _is_chat, _read_chat)
+COPILOT_ANSWER = Format("copilot-answer", _is_answer, _read_one_answer)

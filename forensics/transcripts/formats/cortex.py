@@ -9,6 +9,7 @@ from collections import deque
 from dataclasses import replace
 from typing import Any
 
+from forensics.model.conversation import EventKind
 from forensics.model.source import Problem, Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
 from forensics.transcripts.calls import arguments_text, calls_of
@@ -26,15 +27,16 @@ from forensics.transcripts.values import (
 )
 
 _PREFIX = "CORTEX_STEP_TYPE_"
-_TOOL_STEPS = frozenset(
+TOOL_STEPS = frozenset(
     """READ_URL_CONTENT VIEW_CONTENT_CHUNK SEARCH_WEB RUN_COMMAND COMMAND_STATUS VIEW_FILE VIEW_FILE_OUTLINE
     VIEW_CODE_ITEM LIST_DIRECTORY GREP_SEARCH FIND CODE_ACTION MCP_TOOL READ_TERMINAL SEND_COMMAND_INPUT
     BROWSER_SUBAGENT GENERIC""".split()  # noqa: SIM905
 )
-_BOOKKEEPING = frozenset(
+BOOKKEEPING_STEPS = frozenset(
     """CHECKPOINT CONVERSATION_HISTORY SYSTEM_MESSAGE EPHEMERAL_MESSAGE TASK_BOUNDARY KNOWLEDGE_ARTIFACTS
     KNOWLEDGE_GENERATION RETRIEVE_MEMORY MEMORY SUGGESTED_RESPONSES""".split()  # noqa: SIM905
 )
+_BYTES_LEFT_OUT = re.compile(r"<truncated \d+ bytes>")
 _REQUEST = re.compile(r"<USER_REQUEST>\n?(.*?)\n?</USER_REQUEST>", re.DOTALL)
 _MODEL_CHOICE = re.compile(r"`Model Selection` from .{1,80}? to (.{1,80}?)(?: \((\w+)\))?\.(?:\s|$)")
 
@@ -66,7 +68,7 @@ class _Trajectory:
             source = Source(builder.path, pointer=f"{pointer}/{index}")
             kind = text_of(step.get("type")).removeprefix(_PREFIX)
             builder.at_time(time_of(object_of(step, "metadata").get("createdAt")))
-            if kind in _BOOKKEEPING:
+            if kind in BOOKKEEPING_STEPS:
                 builder.skipped()
             elif self._read_step(kind, step, source):
                 builder.used()
@@ -89,7 +91,7 @@ class _Trajectory:
             builder.say("prose", text_of(body.get("notificationContent")), source)
         elif kind == "ERROR_MESSAGE":
             builder.say("tool_output", _error_text(object_of(body, "error")), source)
-        elif kind in _TOOL_STEPS or object_of(step, "metadata", "toolCall"):
+        elif kind in TOOL_STEPS or object_of(step, "metadata", "toolCall"):
             self._tool_step(kind, step, body, source)
         else:
             return False
@@ -143,29 +145,40 @@ def _read_antigravity(records: Records, builder: ConversationBuilder) -> None:
         kind, text = text_of(record.get("type")).removeprefix(_PREFIX), text_of(record.get("content"))
         cut = [text_of(name) for name in list_of(record.get("truncated_fields"))]
         builder.at_time(time_of(record.get("created_at")))
-        if kind in _BOOKKEEPING:
+        if kind in BOOKKEEPING_STEPS:
             builder.skipped()
             continue
         if kind == "USER_INPUT":
             _add_request(text, source, builder, shortened="content" in cut)
         elif kind == "PLANNER_RESPONSE":
-            builder.say("reasoning", text_of(record.get("thinking")), source, shortened="thinking" in cut)
-            builder.say("prose", text, source, shortened="content" in cut)
+            _say("reasoning", text_of(record.get("thinking")), source, builder, shortened="thinking" in cut)
+            _say("prose", text, source, builder, shortened="content" in cut)
             awaited = deque(_add_calls(objects_of(record.get("tool_calls")), source, builder))
-        elif kind in _TOOL_STEPS or kind == "ERROR_MESSAGE" or awaited:
+        elif kind in TOOL_STEPS or kind == "ERROR_MESSAGE" or awaited:
             call_id = awaited.popleft() if awaited else None
-            builder.add("tool_output", text or flatten(record.get("error")), source, call_id=call_id)
+            text = (_BYTES_LEFT_OUT.sub("", text) if cut else text) or flatten(record.get("error"))
+            builder.add("tool_output", text, source, call_id=call_id, shortened="content" in cut)
         else:
             builder.unknown(kind, source)
             continue
         if cut:
-            _note_shortening(kind, cut, source, builder)
+            _note_shortening(kind, record, cut, source, builder)
         builder.used()
+
+
+def _say(
+    kind: EventKind, text: str, source: Source, builder: ConversationBuilder, *, shortened: bool
+) -> None:
+    """The log's own marker is no word of the speaker's."""
+    if shortened:
+        builder.say_around(_BYTES_LEFT_OUT, kind, text, source, shortened=True)
+    else:
+        builder.say(kind, text, source)
 
 
 def _add_request(text: str, source: Source, builder: ConversationBuilder, *, shortened: bool) -> None:
     request = _REQUEST.search(text)
-    builder.say("prompt", request[1] if request else text, source, shortened=shortened)
+    _say("prompt", request[1] if request else text, source, builder, shortened=shortened)
     if choice := _MODEL_CHOICE.search(text):
         builder.describe(model=choice[1], effort=choice[2])
 
@@ -179,9 +192,13 @@ def _add_calls(calls: list[JsonObject], source: Source, builder: ConversationBui
     return call_ids
 
 
-def _note_shortening(kind: str, fields: list[str], source: Source, builder: ConversationBuilder) -> None:
+def _note_shortening(
+    kind: str, record: JsonObject, fields: list[str], source: Source, builder: ConversationBuilder
+) -> None:
     names = ",".join(f'"{name}"' for name in fields)
-    builder.add("tool_output", f'"truncated_fields":[{names}]', source, stored=True)
+    markers = _BYTES_LEFT_OUT.findall(flatten([record.get(name) for name in fields]))
+    for marker in markers or [f'"truncated_fields":[{names}]']:
+        builder.add("tool_output", marker, source, stored=True)
     if kind == "PLANNER_RESPONSE" and "content" in fields:
         message = "the log shortened this answer. Use transcript_full.jsonl, from the same folder."
         builder.notes.append(Problem(builder.path, message, source.line))

@@ -1,12 +1,14 @@
 """Cursor's Markdown export, its agent JSONL, and the older text form of that.
 
-The Markdown records no tool call. The other two record calls, but as a rule no results, ids or times.
+The Markdown records no tool call. The other two record calls, but as a rule no results, ids or times, and
+some hold no call though the agent made many. They put `[REDACTED]` in place of text, mostly thinking.
 """
 
 import re
 from collections.abc import Sequence
 
 from forensics.model.conversation import EventKind
+from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine, Records
 from forensics.transcripts.calls import calls_of
 from forensics.transcripts.content_blocks import add_message
@@ -14,6 +16,9 @@ from forensics.transcripts.sections import opening, sections
 from forensics.transcripts.values import JsonObject, object_of, text_of
 
 _EXPORTED = re.compile(r"_Exported on .* from Cursor \(.*\)_")
+_REDACTED = re.compile(r"\[REDACTED\]")
+_ARGUMENT = re.compile(r"  (\w+): ?(.*)")
+_ONE_LINE_ARGUMENTS = ("url", "path", "search_term", "query", "explanation")
 _PART = re.compile(r"\[(Thinking|Tool call|Tool result)\] ?(.*)")
 
 
@@ -39,13 +44,15 @@ def _read_jsonl(records: Records, builder: ConversationBuilder) -> None:
     builder.describe(app="Cursor")
     for source, record in records:
         if _is_jsonl(record):
-            add_message(record["message"]["content"], source, builder, is_user=record["role"] == "user")
+            content, is_user = record["message"]["content"], record["role"] == "user"
+            add_message(content, source, builder, is_user=is_user, omission=_REDACTED)
             builder.used()
         elif record.get("type") == "turn_ended":
             builder.amend_turn(finished=record.get("status") == "success")
             builder.used()
         else:
             builder.unknown(text_of(record.get("type") or record.get("role")), source)
+    builder.records_calls = any(event.calls for event in builder.events)
 
 
 def _is_text(lines: Sequence[str]) -> bool:
@@ -61,26 +68,45 @@ def _read_text(lines: Sequence[str], builder: ConversationBuilder) -> None:
             )
         else:
             _read_parts(body, builder)
+    builder.records_calls = any(event.calls for event in builder.events)
 
 
 def _read_parts(body: list[NumberedLine], builder: ConversationBuilder) -> None:
-    """A marked part runs for as long as its lines are indented."""
+    """A marked part runs for as long as its lines are indented, but an argument's later lines are not."""
     parts: list[tuple[str, list[NumberedLine]]] = [("", [])]
     for number, text in body:
         if marked := _PART.match(text):
             parts.append((marked[1], [(number, marked[2])]))
-        elif parts[-1][0] and text[:1].strip():
+        elif _REDACTED.fullmatch(text.strip()) and parts[-1][0] != "Tool call":
+            parts.append(("Redacted", [(number, text)]))
+        elif parts[-1][0] and text[:1].strip() and not _argument_runs_on(*parts[-1]):
             parts.append(("", [(number, text)]))
         else:
             parts[-1][1].append((number, text))
     kinds: dict[str, EventKind] = {"": "prose", "Thinking": "reasoning", "Tool result": "tool_output"}
     for mark, block in parts:
         if mark == "Tool call":
-            pairs = (text.strip().partition(": ") for _, text in block[1:])
-            arguments = {name: value for name, _, value in pairs}
-            builder.say_lines("tool_call", block, calls=calls_of(block[0][1].strip(), arguments))
+            builder.add_call_lines(block, calls_of(block[0][1].strip(), _arguments(block[1:])))
+        elif mark == "Redacted":
+            builder.add("gap", "", Source(builder.path, block[0][0]))
         else:
             builder.say_lines(kinds[mark], block)
+
+
+def _argument_runs_on(mark: str, block: list[NumberedLine]) -> bool:
+    last = next(filter(None, (_ARGUMENT.match(text) for _, text in reversed(block))), None)
+    return mark == "Tool call" and last is not None and last[1] not in _ONE_LINE_ARGUMENTS
+
+
+def _arguments(lines: list[NumberedLine]) -> dict[str, str]:
+    values: dict[str, list[str]] = {}
+    current: list[str] = []
+    for _, text in lines:
+        if (named := _ARGUMENT.match(text)) and named[1] not in values:
+            current = values[named[1]] = [named[2]]
+        else:
+            current.append(text)
+    return {name: "\n".join(value).strip() for name, value in values.items()}
 
 
 CURSOR_MARKDOWN = Format(

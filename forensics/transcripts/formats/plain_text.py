@@ -9,13 +9,16 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from forensics.model.conversation import EventKind
+from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
+from forensics.transcripts.sections import outside_fences, timer_seconds
 from forensics.transcripts.unescaping import decode_output
+from forensics.transcripts.unknown_chats import first_sign_of_export
 
 _HEAD_FIELD = re.compile(r"\s*(Agent|Model|Version|Prompt|Output):[ \t]*(.*)", re.IGNORECASE)
-_EFFORT = re.compile(r"(.+?)[\s,(]+(Extra High|Light/Low|Light|Low|Medium|High|Ultra)\)?", re.IGNORECASE)
+_EFFORT = re.compile(r"(.+?)[\s,(]+(Extra High|Light/Low|Light|Low|Medium|High|Ultra|Max)\)?", re.IGNORECASE)
 _MODEL = re.compile(r"(?:GPT|Claude|Gemini|SWE|Kimi|GLM|Grok)\b.{0,40}|\d\.\d.{0,30}", re.IGNORECASE)
-_TIMER = re.compile(r"[\s─]*Worked for (?=\d)(?:(\d{1,4})h ?)?(?:(\d{1,4})m ?)?(?:(\d{1,4})s)?[\s─>›]*")
+_TIMER = re.compile(r"[\s─]*Worked for ([\dhms ]{1,20}+)[\s─>›]*")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MARKDOWN = re.compile(r"^#{1,6} \S|^\s*```|\*\*\S[^*\n]*\*\*|\]\(\w+:|`[^`\n]+`|^\|[ :|-]+\|$", re.MULTILINE)
 
@@ -29,7 +32,9 @@ _SHELL_HEADER = re.compile(
     r"|Process (?:exited with code|running with session ID) |Original token count: \d+$|Output:$"
     r"|Warning: truncated output \(|Total output lines: \d+$"
 )
-_PARAGRAPH_OUTPUT = re.compile(r"Chunk content at position \d+:|web\.run ?\(?\{")
+_PARAGRAPH_OUTPUT = re.compile(
+    r"Chunk content at position \d+:|Here is some relevant context from the web page |web\.run ?\(?\{"
+)
 _LINE_OUTPUT = re.compile(
     r"The article at \S+ contains the following chunks|- \[Position: \d+\]|headers:\{type:"
     r"|Note that \d+ bytes in this tool.s output|L\d+: Failed to fetch |[\s│└]*… \+\d+ lines"
@@ -46,6 +51,8 @@ def _read(texts: Sequence[str], builder: ConversationBuilder) -> None:
     for at in (at for at, kind in enumerate(kinds) if kind == "tool_output"):
         lines[at] = (lines[at][0], lines[at][1].replace("\u00a0", " ").lstrip())
     _read_head(lines, kinds, builder)
+    if "prompt" not in kinds:
+        _report_if_export(lines, kinds, builder)
     prose = "\n".join(text for (_, text), kind in zip(lines, kinds, strict=True) if kind == "prose")
     builder.markdown = len(_MARKDOWN.findall(prose)) >= 2
     for kind, group in groupby(zip(lines, kinds, strict=True), key=lambda pair: pair[1]):
@@ -58,6 +65,18 @@ def _read(texts: Sequence[str], builder: ConversationBuilder) -> None:
     builder.records_web_output = any(map(_WEB_HEADER.match, bare))
 
 
+def _report_if_export(
+    lines: list[NumberedLine], kinds: list[EventKind], builder: ConversationBuilder
+) -> None:
+    bare = outside_fences([text for _, text in lines])
+    if number := first_sign_of_export(lines[at] for at in bare if kinds[at] == "prose"):
+        message = (
+            "looks like a chat export in a format that forensics does not know. It was read as plain text, "
+            "so calls may be missed and prompts taken for the agent's claims. Use the app's own log."
+        )
+        builder.problem(message, Source(builder.path, number))
+
+
 def _decoded(line: str) -> str:
     line = _COLOUR_CODE.sub("", line)
     return decode_output(line) if "[wordlim" in line else line
@@ -65,10 +84,7 @@ def _decoded(line: str) -> str:
 
 def _timer_seconds(line: str) -> int | None:
     found = _TIMER.fullmatch(line)
-    if not found or not any(found.groups()):
-        return None
-    hours, minutes, seconds = (int(part or 0) for part in found.groups())
-    return hours * 3600 + minutes * 60 + seconds
+    return timer_seconds(found[1]) if found else None
 
 
 def _kinds(lines: list[str]) -> list[EventKind]:
