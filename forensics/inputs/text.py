@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -146,9 +145,8 @@ def _as_utf8(lines: Iterator[bytes], sample: bytes) -> Iterator[bytes]:
             continue
         if not encoding:
             # The library samples what it is given, and most of a log is ASCII.
-            phrases = _FOREIGN_PHRASE.findall(
-                b"".join(filterfalse(_is_utf8, sample.splitlines(True))) or line
-            )
+            foreign = b"\n".join(each for each in sample.splitlines() if not _is_utf8(each))
+            phrases = _FOREIGN_PHRASE.findall(foreign or line)
             encoding = encoding_of(b" ".join(phrases))
         yield line.decode(encoding, "replace").encode()
 

@@ -39,7 +39,7 @@ class _Session:
     def __init__(self, builder: ConversationBuilder) -> None:
         self._builder = builder
         self._seen: set[str] = set()
-        self._has_begun = False
+        self._has_begun = self._is_excerpt = False
         # The indexes of prompts that were typed during a turn, until the log says where they were taken up.
         self._queued: list[int] = []
 
@@ -55,9 +55,13 @@ class _Session:
                 self._seen.update(filter(None, [identity]))
                 builder.used()
             elif kind in _SKIPPED:
+                self._seen.update(filter(None, [identity]))
                 builder.skipped()
             else:
                 builder.unknown(kind, source)
+        # A log that follows on from a record it lacks was cut down, perhaps to its messages.
+        if self._is_excerpt and not any(event.calls for event in builder.events):
+            builder.records_calls = False
 
     def _read_record(self, kind: str, record: JsonObject, source: Source) -> bool:
         attachment, progress = object_of(record, "attachment"), object_of(record, "data")
@@ -86,6 +90,7 @@ class _Session:
         # A sub-agent's own file is all side chain, and is then the conversation.
         if not self._has_begun:
             self._has_begun = True
+            self._is_excerpt = (first_text(record, "parentUuid") or "") not in ("", *self._seen)
             builder.of_sub_agent = bool(record.get("isSidechain") and record.get("agentId"))
         if (record.get("isSidechain") and not builder.of_sub_agent) or record.get("parent_tool_use_id"):
             self._sub_agent_message(record, source)

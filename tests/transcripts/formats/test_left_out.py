@@ -118,3 +118,8 @@ def test_antigravitys_own_marker_is_one_cut_in_storage(tmp_path, kind):
     log = jsonl(row(0, kind, content="One\n<truncated 910 bytes>\nTwo", truncated_fields=["content"]))
     findings = extract(save(tmp_path, log)).to_dict()["findings"]
     assert pick(findings, "value", "unit", "basis", "layer") == [(910, "bytes", "observed", "storage")]
+
+
+def test_an_excerpt_of_a_claude_log_with_no_call_records_none(read):
+    assert read(jsonl(claude("user", "Go"))).records_calls
+    assert not read(jsonl({**claude("user", "Go"), "parentUuid": "lost"})).records_calls
