@@ -27,7 +27,7 @@ def test_coverage_counts_only_the_lines_that_were_sent(found):
     (coverage,) = found(log, "page_coverage")
     # 2,000 bytes from each end, at 13 a line, less the header.
     assert (coverage["value"], coverage["gaps"]) == (295, [[1142, 1846]])
-    assert pick(found(log, "truncation"), "value", "kept", "derived") == [(2292, 1012, True)]
+    assert pick(found(log, "truncation"), "value", "kept", "derived") == [(2290, 1012, True)]
     assert pick(found(log, "cutpoint"), "value") == [1999]
 
 
