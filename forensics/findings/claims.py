@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from forensics.findings.claimed_cutpoints import claimed_cutpoints
 from forensics.findings.passage import Passage
 from forensics.findings.rules import Place, Rules
 from forensics.model.finding import Finding
@@ -19,14 +20,14 @@ def claims_in(passage: Passage, rules: Rules) -> Iterator[Finding]:
     # An error block has one line, which is not the page's length.
     hits = [hit for hit in hits if not (hit.rule.kind == "total_lines" and hit.value == 1)]
     totals = {hit.value for hit in hits if hit.rule.kind == "total_lines" and isinstance(hit.value, int)}
-    for hit in hits:
-        if hit.rule.kind != "cutpoint" or not isinstance(hit.value, int):
-            yield hit.finding(passage)
-        # A view that reaches the page's last line was not cut short.
-        elif not {hit.value, hit.value + 1} & totals:
-            yield hit.finding(
-                passage, total=min(totals) if len(totals) == 1 and hit.value < min(totals) else None
-            )
+    cutpoints = claimed_cutpoints(
+        [hit for hit in hits if hit.rule.kind == "cutpoint"], totals, passage, rules
+    )
+    total = min(totals) if len(totals) == 1 else 0
+    others = (hit for hit in hits if hit.rule.kind != "cutpoint")
+    for hit in sorted([*cutpoints, *others], key=lambda each: each.span[0]):
+        is_within = hit.rule.kind == "cutpoint" and isinstance(hit.value, int) and hit.value < total
+        yield hit.finding(passage, total=total) if is_within else hit.finding(passage)
 
 
 class Claims:

@@ -2,9 +2,9 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import regex
 
@@ -34,6 +34,23 @@ _TERM = regex.compile(r"\{\{(\w+)\}\}")
 
 class _Broken(Exception):
     """What is wrong with one rule."""
+
+
+class _CompiledOnUse:
+    """Compiling all our patterns takes longer than reading most logs, which need few of them."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    @cached_property
+    def _compiled(self) -> Pattern:
+        return regex.compile(self.pattern, regex.MULTILINE)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        # Kept, so that later uses cost nothing.
+        return self.__dict__.setdefault(name, getattr(self._compiled, name))
 
 
 def load_rules(user_dir: PathArgument | None = None, *, check: bool = True) -> Rules:
@@ -153,12 +170,13 @@ def _is_list_of(value: object, item_type: type) -> bool:
 def _rule(entry: dict[str, Any], terms: Mapping[str, str], path: Path, built_in: bool) -> Rule:
     _check_shape(entry)
     keys: dict[str, Any] = entry | {key: tuple(entry[key]) for key in _WORD_LISTS if key in entry}
-    keys |= {key: _compiled(key, entry[key], terms) for key in _PATTERN_KEYS if key in entry}
+    keys |= {key: _compiled(key, entry[key], terms, built_in) for key in _PATTERN_KEYS if key in entry}
     keys["matches"] = tuple(map(_example, entry["matches"]))
     rule = Rule(**keys, path=str(path), built_in=built_in)
     if not rule.where or set(rule.where) - set(get_args(Place)):
         raise _Broken(f"has an unknown place in `where`. Choose from {', '.join(get_args(Place))}")
-    if taken := _RESERVED & {*rule.pattern.groupindex, *rule.fields} | {"value"} & rule.fields.keys():
+    groups = () if built_in else rule.pattern.groupindex
+    if taken := _RESERVED & {*groups, *rule.fields} | {"value"} & rule.fields.keys():
         raise _Broken(f"uses the reserved name `{min(taken)}` for a group or field. Rename it")
     if not all(isinstance(value, str | int) for value in rule.fields.values()):
         raise _Broken("may have only strings, integers and booleans in `fields`")
@@ -177,13 +195,15 @@ def _check_shape(entry: dict[str, Any]) -> None:
         raise _Broken(f"lacks `{missing[0]}`. Every rule needs {', '.join(_REQUIRED)}")
 
 
-def _compiled(key: str, source: str, terms: Mapping[str, str]) -> Pattern:
+def _compiled(key: str, source: str, terms: Mapping[str, str], built_in: bool) -> Pattern:
     def expand(text: str, within: tuple[str, ...]) -> str:
         for name in _TERM.findall(text):
             if name not in terms or name in within:
                 raise _Broken(f"uses the term {{{{{name}}}}}, which is undefined or defined by itself")
         return _TERM.sub(lambda term: f"(?:{expand(terms[term[1]], (*within, term[1]))})", text)
 
+    if built_in:
+        return cast(Pattern, _CompiledOnUse(expand(source, ())))
     try:
         return regex.compile(expand(source, ()), regex.MULTILINE)
     except (regex.error, ValueError, OverflowError, RecursionError) as error:

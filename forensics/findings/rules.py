@@ -96,8 +96,7 @@ class Rule:
         text, (start, end) = passage.text, match.span()
         if passage.basis == "observed":
             return not (self.own_line and passage.medium == "log" and start) or text[start - 1] == "\n"
-        before = _SENTENCE_BREAK.split(text[max(start - _CONTEXT, 0) : start])[-1]
-        after = _SENTENCE_BREAK.split(text[end : end + _CONTEXT], maxsplit=1)[0]
+        before, after = sentence_around(text, start, end)
         return not (
             (self.if_before and not self.if_before.search(before, timeout=seconds))
             or (self.unless_before and self.unless_before.search(before, timeout=seconds))
@@ -167,6 +166,12 @@ class _Choice:
         if present:
             wanted = [rule for rule in self._rules if not rule.needs or not present.isdisjoint(rule.needs)]
         return [hit for rule in wanted for hit in rule.hits(passage)]
+
+
+def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:
+    """The words of the same sentence before `start` and after `end`."""
+    before = _SENTENCE_BREAK.split(text[max(start - _CONTEXT, 0) : start])[-1]
+    return before, _SENTENCE_BREAK.split(text[end : end + _CONTEXT], maxsplit=1)[0]
 
 
 def _applies(rule: Rule, places: tuple[Place, ...], log_format: str | None) -> bool:
