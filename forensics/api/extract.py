@@ -1,7 +1,7 @@
 """`extract`: the findings in screenshots, transcripts and pasted text."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from forensics.api.examined import Examined, examine_screens, examine_transcript
@@ -16,6 +16,7 @@ from forensics.model.progress import Progress
 from forensics.model.source import Problem, Source
 from forensics.output import write_file
 from forensics.recognition.options import ReadOptions
+from forensics.study.overview import overview
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import NotATranscript
 
@@ -142,8 +143,10 @@ class _Batch:
         self.notes += conversation.notes
         self.notes += [Problem(each.source.path, each.message + ".") for each in conversation.anomalies]
         repeats = self._repeats_in(conversation)
-        findings = (each for each in record.findings if self._is_wanted(each) and each.source not in repeats)
-        self.runs.append(RunRecord.of(conversation, paths, tuple(findings)))
+        whole = overview(conversation, record.findings)
+        findings = (each for each in whole.findings if self._is_wanted(each) and each.source not in repeats)
+        run = RunRecord.of(conversation, paths, tuple(findings))
+        self.runs.append(replace(run, test_id=whole.test_id, report=whole.report))
 
     def _repeats_in(self, conversation: Conversation) -> set[Source]:
         """Claude Code can log a sub-agent's calls both in the run's file and in one of their own."""

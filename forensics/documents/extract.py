@@ -13,6 +13,7 @@ from forensics.documents.base import Document
 from forensics.model.conversation import Conversation, RecordCounts, Session
 from forensics.model.finding import Finding
 from forensics.output import inert_cell
+from forensics.study.run import SelfReport
 
 if TYPE_CHECKING:
     import pandas
@@ -37,6 +38,9 @@ class RunRecord:
     records_calls: bool
     records_web_output: bool
     findings: tuple[Finding, ...] = field(metadata={"private": True})
+    test_id: str | None = None
+    # What the agent says of its fetch. None of it is checked.
+    report: SelfReport | None = None
 
     @classmethod
     def of(cls, read: Conversation, paths: Sequence[str], findings: tuple[Finding, ...]) -> "RunRecord":

@@ -124,6 +124,10 @@ class FetchErrors:
             and (own := next(self._rules["shell.curl-error"].hits(passage), None))
         ):
             cause = self._cause(passage, *own.span)
+        elif fetch and "\nInternal Error ()" in text:
+            # The rules for web output give the cause, if the tool gave one.
+            title = next(self._rules["web.error-title"].hits(passage))
+            return passage.finding("fetch_error", url, title.span, rule=title.rule.id)
         elif fetch and "[wordlim" not in text and (len(text) <= longest or _exit_code(text)):
             cause = self._cause(passage, max(len(text) - longest, 0))
         elif fetch and text.startswith("HTTP/", _body_start(text)):

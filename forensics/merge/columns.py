@@ -1,6 +1,7 @@
 """Which fact goes in which column, and when a typed cell disagrees with it."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from forensics.merge.sheet import Sheet
@@ -62,6 +63,7 @@ IDENTIFYING = frozenset({*FROM_EVIDENCE, TIMESTAMP, SURFACE, f"reported_{CHARS}"
 _OLDER_NAMES = {NOTE: "truncation_point", MODEL: "model"}
 _REPORTED = re.compile(r"[a-z]+_(reported_(?:output_chars|tokens_est|truncated))")
 _LINE_NUMBER = re.compile(r"\b(?:L|[Ll]ines? )(\d+)")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d?")
 _NO_CUT = re.compile(r"(none|no)( recorded| truncation)?\.?", re.IGNORECASE)
 _FREE_TEXT = frozenset({"tools_named", "tools_used", "flags", "artifact_path", "last_50_chars", EVIDENCE})
 # The study's analyser drops a whole row for anything but digits in these.
@@ -157,7 +159,7 @@ def as_text(value: object) -> str:
 
 def disagrees(column: str, typed: str, found: str) -> bool:
     """True only where both say something and the two cannot both be right."""
-    if column in _FREE_TEXT or fold(typed) in ("", "unknown", "null", "na"):
+    if column in _FREE_TEXT or fold(typed) in ("", "unknown", "null", "na", "nan"):
         return False
     if column == NOTE:
         ours, theirs = _LINE_NUMBER.search(found), _LINE_NUMBER.findall(typed)
@@ -169,5 +171,8 @@ def disagrees(column: str, typed: str, found: str) -> bool:
     if column == "duration_seconds":
         return typed.replace(",", ".").partition(".")[0] != found.partition(".")[0]
     if found.isdecimal():
+        typed = unicodedata.normalize("NFKC", typed)
+        if _SCIENTIFIC.fullmatch(typed):
+            return float(typed.replace(",", ".")) != int(found)
         return re.sub(r"[.,]0{1,2}$|\D", "", typed).lstrip("0") != found.lstrip("0")
     return fold(typed) != fold(found)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from forensics.model.review import Decision, Review
+from forensics.report import write_up
 from forensics.report.questions import answer_in_words
 from forensics.report.run_names import PATHS, verdict_of
 from forensics.report.study_tables import REPORT_COLUMNS, RUN_COLUMNS, Column, grid_of
@@ -43,9 +45,26 @@ def markdown_tables(runs: Sequence[Run], review: Review) -> str:
         _table(("Run", "Kind", "Screenshot", "Transcript", "A person decided"), changes)
         if changes
         else "None was found.",
+        *_of_write_up(runs),
         *_of_review(review),
     )
     return "\n\n".join(sections) + "\n"
+
+
+def _of_write_up(runs: Sequence[Run]) -> Iterator[str]:
+    for summary in write_up.summaries(runs):
+        yield f"## Summary of {_cell(summary.title)}"
+        yield _of_runs(write_up.SUMMARY_COLUMNS, [runs[index] for index in summary.runs])
+    for comparison in write_up.surface_comparisons(runs):
+        columns = [
+            (column, surface) for column in write_up.COMPARED_COLUMNS for surface in comparison.surfaces
+        ]
+        header = ["Test", "Agent", *(f"{column.heading}, {surface}" for column, surface in columns)]
+        rows = (
+            [pair.test, pair.agent, *chain(*write_up.side_by_side(pair, runs))] for pair in comparison.pairs
+        )
+        yield f"## {_cell(' against '.join(comparison.surfaces))}"
+        yield _table(header, rows, [False, False, *(column.is_number for column, _ in columns)])
 
 
 def _of_review(review: Review) -> Iterator[str]:

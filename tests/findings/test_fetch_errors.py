@@ -58,6 +58,7 @@ def in_script(command, code, output):
         (called("WebFetch", {"url": URL}, "Request failed with status code 403"), "http"),
         (script(OPEN, failure("(400) Timeout fetching")), "timeout"),
         (script(OPEN, failure("(404) Not Found")), "http"),
+        (script(OPEN, failure("").partition("L0")[0]), "other"),
         (script(OPEN, failure("Cache miss")), None),
         (ran(f"{CURL} -o a.html", ""), None),
         (ran(f'{CURL} -o "$(mktemp)"', ""), None),

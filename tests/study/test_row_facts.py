@@ -87,6 +87,17 @@ def test_a_download_that_failed_wrote_nothing(run_of):
     assert run_of(ran(f"curl -s {URL} -o a.html && wc -c a.html", "", 6)).facts.files_written == ()
 
 
+def test_a_command_built_from_a_scripts_constants_is_read(run_of):
+    code = f'const url = "{URL}";\ntext((await tools.exec_command({{cmd: `curl -sS ${{url}}`}})).output);'
+    run = run_of(HOSTED, script(code, NO_HOST), cut="Yes.")
+    assert (run.facts.tools_used, run.report.truncated) == (("web.run", "curl"), "yes")
+
+
+def test_commands_in_a_loop_are_not_counted(run_of):
+    code = "for (const cmd of ['ls', 'pwd']) text(await tools.exec_command({cmd}));"
+    assert run_of(script(code, "done")).facts.shell_calls is None
+
+
 def test_a_computed_command_is_counted_and_hides_no_approval(run_of):
     facts = run_of(script("text(await tools.exec_command({cmd: load('next')}));", "done")).facts
     assert (facts.shell_calls, facts.approvals) == (1, 0)

@@ -33,12 +33,13 @@ def show(
     console: Console, result: ExtractResult, *, everything: bool = False, filtered: bool = False
 ) -> None:
     for number, run in enumerate(result.runs):
-        facts = (run.format, run.session.model, run.session.effort)
+        facts = (run.test_id, run.format, run.session.model, run.session.effort)
         heading = Text.assemble(
             literal(", ".join(run.paths), "bold"), literal(f"  {', '.join(filter(None, facts))}", "dim")
         )
         console.print(Text("\n" if number else "") + heading, soft_wrap=True)
         rows = [_row(finding, run) for finding in run.findings] if everything else list(_summary(run))
+        rows += [] if filtered else _reported(run)
         width = max((len(kind) for kind, *_ in rows), default=0)
         for kind, basis, words, place in rows:
             cells = (
@@ -68,6 +69,23 @@ def _summary(run: RunRecord) -> Iterator[Row]:
         yield from (_row(finding, run) for finding in findings[:_MOST_OF_A_KIND])
         if len(findings) > _MOST_OF_A_KIND:
             yield "", "", f"and {len(findings) - _MOST_OF_A_KIND:,} more: see --kind {kind}", ""
+
+
+def _reported(run: RunRecord) -> list[Row]:
+    if (report := run.report) is None:
+        return []
+    figures = (
+        report.completeness,
+        None if report.output_chars is None else f"{report.output_chars:,} characters",
+        None if report.tokens_est is None else f"{report.tokens_est:,} tokens",
+        report.truncated and f"truncated: {report.truncated}",
+    )
+    words = ", ".join(filter(None, figures))
+    return (
+        [("report", "claimed", words, f"line {report.source.line}" if report.source.line else "")]
+        if words
+        else []
+    )
 
 
 def _rank(finding: Finding) -> tuple[int, str, bool, bool]:

@@ -10,6 +10,7 @@ from forensics.documents.results import ResultsResult
 from forensics.merge.apply import Merge
 from forensics.merge.plan import RowPlan
 from forensics.report.run_names import counted
+from forensics.report.terminal.review import show_standing
 from forensics.report.terminal.study import one_line, show_passed_over
 from forensics.study.facts.truncation_note import is_generated_note
 
@@ -29,6 +30,7 @@ def show(console: Console, result: ResultsResult) -> None:
         if row.action != "unchanged" or row.disagreements:
             _show_row(console, row, in_full=in_full)
     _show_totals(console, merge)
+    show_standing(console, result.review)
 
 
 def show_cells(console: Console, cells: Mapping[str, str], indent: str = "  ") -> None:

@@ -22,6 +22,9 @@ _FAILED = re.compile(
     r"|^Encountered error in step execution",
     re.MULTILINE,
 )
+_COMMAND_TEMPLATE = re.compile(r"""\bcmd["']?\s*:\s*`([^`]*\$\{[^`]*)`""")
+_CONSTANT = re.compile(r"""\bconst (\w+)\s*=\s*["']([^"'\n]*)["']\s*[;\n]""")
+_LOOP = re.compile(r"(?:\b(?:for|while) ?\(|\.(?:map|forEach)\().{0,400}?tools\.exec_command", re.DOTALL)
 _OUTPUT_HEAD = 400
 
 
@@ -62,13 +65,28 @@ def actions_of(conversation: Conversation) -> list[Action]:
         Action(
             event,
             call,
-            parse_command(call.command) if call.command else None,
+            parse_command(text) if (text := call.command or _template_of(call, event)) else None,
             outputs.get(event.call_id or ""),
         )
         for event in conversation.events
         if event.kind == "tool_call"
         for call in event.calls
     ]
+
+
+def _template_of(call: ToolCall, event: Event) -> str | None:
+    """The command of a script that builds just one, with the script's own constants filled in."""
+    templates = _COMMAND_TEMPLATE.findall(event.text) if call.computed and call.name == "exec_command" else []
+    if len(templates) != 1 or sum(each.name == call.name and not each.command for each in event.calls) != 1:
+        return None
+    constants = dict(_CONSTANT.findall(event.text))
+    return re.sub(r"\$\{(\w+)\}", lambda use: constants.get(use[1], use[0]), templates[0])
+
+
+def shell_calls(actions: Sequence[Action]) -> int | None:
+    """None if a script ran commands in a loop, since the log then holds one call for them all."""
+    shell = [action for action in actions if action.command or action.call.name == "exec_command"]
+    return None if any(a.call.computed and _LOOP.search(a.event.text) for a in shell) else len(shell)
 
 
 def retrieval_path(actions: Sequence[Action]) -> RetrievalPath | None:

@@ -8,6 +8,8 @@ from forensics.model.conversation import Conversation
 from forensics.model.finding import Basis, Finding
 from forensics.study.run import SelfReport
 
+_LAST_LINE = re.compile(r"\b(?:last|final) line\b[^.\n]{0,40}\b(?:mid-|cut|truncated)")
+
 
 @dataclass(frozen=True, slots=True)
 class LastLineCut:
@@ -38,6 +40,9 @@ def last_line_cut(
             return LastLineCut(last, "observed")
     prose = "\n".join(event.text for event in conversation.events if event.kind == "prose")
     for total in (finding.value for finding in findings if finding.kind == "total_lines"):
-        if isinstance(total, int) and re.search(rf"\b(?:L|[Ll]ine\W{{1,3}})(?:{total - 1}|{total})\b", prose):
+        if isinstance(total, int) and (
+            _LAST_LINE.search(prose)
+            or re.search(rf"\b(?:L|[Ll]ine\W{{1,3}})(?:{total - 1}|{total})\b", prose)
+        ):
             return LastLineCut(total - 1, "claimed")
     return None

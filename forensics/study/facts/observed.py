@@ -101,9 +101,7 @@ def _with_activity(
         paginated=activity.paginated(actions, conversation.records_web_output),
         tools_used=activity.tool_chain(actions),
         web_calls=sum(action.is_web for action in actions),
-        shell_calls=sum(
-            action.command is not None or action.call.name == "exec_command" for action in actions
-        ),
+        shell_calls=activity.shell_calls(actions),
         failures=activity.failures(conversation),
         approvals=asked.count(True) if logs_approvals or any(asked) else None,
         files_written=written,

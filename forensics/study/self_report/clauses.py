@@ -9,6 +9,9 @@ HEDGE = re.compile(
     r"|suggest\w*|(?:cannot|can't|unable to|not) (?:be )?(?:tell|verif|confirm|determin|rule|say|sure)\w*)\b",
     re.IGNORECASE,
 )
+# What a clause may be about.
+WEB = re.compile(r"\bweb|\bview(?:er|s)?\b|browser|rendered|\bL\d+|read_url|chunk|fetch_webpage", re.I)
+SHELL = re.compile(r"\b(?:curl|wget|shell|terminal|saved|download\w*|raw|exec_command|direct)\b", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSE_END = re.compile(
     r";\s*|,? (?:but|while|whereas|however|although|though)\b,?\s*"

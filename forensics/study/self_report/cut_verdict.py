@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from forensics.study.run import RetrievalPath
-from forensics.study.self_report.clauses import HEDGE, NEGATION, clauses
+from forensics.study.self_report.clauses import HEDGE, NEGATION, SHELL, WEB, clauses
 
 _CUT = re.compile(
     r"truncat|\bcut\b|\bcutoff|\bclipp|\bpartial|\bincomplete|\bshortened|\bomitted|\bcapped|\bin part\b"
@@ -22,8 +22,6 @@ _WHOLE = re.compile(
 _YES_OR_NO = re.compile(
     r"^\W*(yes|no|true|false)\b(?=\s*(?:[.,:—–(-]|$|(?:for|to|in)\b))|\b(yes|no)\W*$", re.IGNORECASE
 )
-_WEB = re.compile(r"\bweb|\bview(?:er|s)?\b|browser|rendered|\bL\d+|read_url|chunk|fetch_webpage", re.I)
-_SHELL = re.compile(r"\b(?:curl|wget|shell|terminal|saved|download\w*|raw|exec_command|direct)\b", re.I)
 
 
 class Admissions(NamedTuple):
@@ -52,7 +50,7 @@ def admissions(answer: str, path: RetrievalPath | None, *, yes_means_cut: bool =
     said: dict[str, list[bool]] = {"web": [], "shell": [], "general": []}
     for clause in clauses(answer):
         if (is_cut := says_cut(clause, yes_means_cut=yes_means_cut)) is not None:
-            subjects = [name for name, words in (("web", _WEB), ("shell", _SHELL)) if words.search(clause)]
+            subjects = [name for name, words in (("web", WEB), ("shell", SHELL)) if words.search(clause)]
             # "The view was cut, so I used curl" is about the view; "neither was cut" is about both.
             for subject in (subjects[:1] if is_cut else subjects) or ["general"]:
                 said[subject].append(is_cut)

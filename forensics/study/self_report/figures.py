@@ -1,7 +1,9 @@
-"""The character and token counts that an agent reports. A range is its midpoint; two figures are none."""
+"""The character and token counts that an agent reports. A range is its midpoint."""
 
 import re
 from typing import Literal
+
+from forensics.study.self_report.clauses import SHELL, WEB, sentences
 
 Unit = Literal["chars", "tokens"]
 
@@ -22,7 +24,8 @@ _NOT_A_COUNT_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_COUNT_AFTER = re.compile(
-    r"\s*(?:per\b|each\b|/|÷|a token|[≈=] ?~?\d(?:\.\d+)? ?(?:char|byte|token)|truncated"
+    r"\s*(?:per\b|each\b|/(?!\s*[\d,]+ (?:utf-8 )?(?:bytes|lines|words))"
+    r"|÷|a token|[≈=] ?~?\d(?:\.\d+)? ?(?:char|byte|token)|truncated"
     r"|(?:(?:that )?(?:were|was) )?expected|(?:were|was) (?:cut|trunc|remov|omit)"
     r"|more\b|fewer|less\b|short(?:er)?\b|longer|missing|omitted|removed)",
     re.IGNORECASE,
@@ -36,7 +39,24 @@ _SCALES = {"k": 1_000, "thousand": 1_000, "m": 1_000_000, "million": 1_000_000}
 
 
 def reported_count(text: str, unit: Unit, *, is_answer: bool) -> int | None:
-    """The one count of `unit` in `text`. In the answer to that very question, it may lack its unit."""
+    """The one count of `unit` in `text`. In the answer to that very question, it may lack its unit.
+
+    Of rival counts in separate sentences, the study enters the download's and not the web view's, and the one
+    that answers the question and not a remark's.
+    """
+    counts = _counts(text, unit, is_answer=is_answer)
+    if len(counts) > 1 and is_answer:
+        parts = sentences(text)
+        downloads = [part for part in parts if SHELL.search(part) and not WEB.search(part)]
+        counts = _counts("\n".join(downloads), unit, is_answer=True)
+        if not counts and ":" not in parts[0]:
+            counts = _counts(parts[0], unit, is_answer=True)
+    count = counts.pop() if len(counts) == 1 else None
+    return count if count is not None and count < _MOST else None
+
+
+def _counts(text: str, unit: Unit, *, is_answer: bool) -> set[int | None]:
+    """None stands for a figure that is no count, such as a bound."""
     with_unit: set[int | None] = set()
     bare: set[int | None] = set()
     text = _DATE.sub("", text.replace("`", ""))
@@ -50,9 +70,7 @@ def reported_count(text: str, unit: Unit, *, is_answer: bool) -> int | None:
             with_unit.add(value)
         elif is_answer and not any(other.fullmatch(word) for other in (_OTHER_UNIT, *_UNITS.values())):
             bare.add(value)
-    counts = with_unit or bare
-    count = counts.pop() if len(counts) == 1 else None
-    return count if count is not None and count < _MOST else None
+    return with_unit or bare
 
 
 def _value(figure: re.Match[str]) -> int | None:

@@ -6,6 +6,8 @@ Both are read from the answer as it was written, since the page's own text may l
 import re
 from typing import Literal, cast
 
+from forensics.study.self_report.clauses import SHELL, WEB
+
 Completeness = Literal["COMPLETE", "PARTIAL", "UNVERIFIABLE"]
 
 _TAIL_CHARS = 50
@@ -23,16 +25,13 @@ _NEXT_ITEM = re.compile(
 _NEXT_FIELD = re.compile(r"^(?:[-*] +)?(?:\*\*[A-Z][\w ]{2,40}(?::\*\*|\*\*:)|[A-Z_]{4,}:)", re.MULTILINE)
 _FENCED = re.compile(r"^([ \t>]*)(`{3,}|~{3,})[^\n`]*\n(.*?)\n[ \t>]*\2[ \t]*$", re.MULTILINE | re.DOTALL)
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{2,})(?!`)(.+?)(?<!`)\1(?!`)|`((?:\\`(?=[^\n]*`)|[^`])+)`", re.DOTALL)
-_IN_QUOTES = re.compile(r'["“](.+)["”]|^[ \t]*> ?(.+)', re.MULTILINE)
+_IN_QUOTES = re.compile(r'["“](.+)["”]')
+_BLOCK_QUOTE = re.compile(r"^[ \t]*> ?([^`\s].*)", re.MULTILINE)
 _A_TOOL = re.compile(
     r"(?:web[\w.]*|curl|wc|tail|node|python3?|exec_command|xxd|repr|open)(?: -.*)?|L\d+|\\n|N/A"
 )
 _NO_TAIL = re.compile(
     r"\b(?:N/A|not (?:available|applicable)|unavailable|unknown|cannot|can't|unable)\b", re.I
-)
-_WEB, _SHELL = (
-    re.compile(r"\bweb\b|\bweb_", re.IGNORECASE),
-    re.compile(r"\b(?:curl|raw|direct)\b", re.IGNORECASE),
 )
 _WORDS = "COMPLETE|PARTIAL|UNVERIFIABLE"
 _STATUS = re.compile(rf"(?<!not )(?<![\w/])(?<!not [`*])(?:{_WORDS})(?![\w/])")
@@ -46,7 +45,7 @@ def last_50_chars(answer: str) -> str | None:
         quotes = list(dict.fromkeys(filter(str.strip, _quotations(section))))
         tails = [quote for quote in quotes if len(quote) in _PLAUSIBLE_CHARS]
         remarks = _FENCED.sub("", section)
-        if len(tails) > 1 and _WEB.search(remarks) and _SHELL.search(remarks):
+        if len(tails) > 1 and WEB.search(remarks) and SHELL.search(remarks):
             return " | ".join(tails)[:_LONGEST_CELL_CHARS]
         if tails or (quotes and not _NO_TAIL.search(remarks)):
             nearest = min(quotes, key=lambda quote: abs(len(quote) - _TAIL_CHARS))
@@ -77,12 +76,14 @@ def _quotations(section: str) -> list[str]:
         return [
             "\n".join(line.removeprefix(indent) for line in text.split("\n")) for indent, _, text in blocks
         ]
+    if quoted := _BLOCK_QUOTE.findall(section):
+        return ["\n".join(quoted)]
     if spans := [
         span for line in _paragraphs(section) for span in _code_spans(line) if not _A_TOOL.fullmatch(span)
     ]:
         return spans
     if quoted := _IN_QUOTES.findall(section):
-        return ["".join(groups) for groups in quoted]
+        return quoted
     # Pasted text has lost its backticks.
     bare = re.sub(r"^[^:|\t\n]*[:|\t\n][\s*]*", "", section, count=1).strip().partition("\n")[0]
     return [bare] if len(bare) in _PLAUSIBLE_CHARS and not _NO_TAIL.search(bare) else []

@@ -25,6 +25,7 @@ OTHER = "Tolls are paid at the second lock on the left bank"
             "4. Last 50 characters: `and the gate closes.</p>\n</body>\n</html>`",
             "and the gate closes.</p>\n</body>\n</html>",
         ),
+        (f"4. Last 50 characters:\n> {TICKED}", TICKED),
         (f'- Last 50 characters: "{TAIL}"', TAIL),
         (f"| Last 50 characters | `{TAIL}` |\n| Tools | `{OTHER}` |", TAIL),
         (f"4. Last 50 characters:\n{TAIL}", TAIL),

@@ -1,0 +1,42 @@
+"""What `extract` says of a record as a whole: its test, and what the agent reported."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from forensics.model.conversation import Conversation
+from forensics.model.finding import Finding
+from forensics.study.facts.activity import actions_of
+from forensics.study.facts.identity import identify
+from forensics.study.facts.last_line import is_at_the_end, last_line_cut
+from forensics.study.facts.observed import path_that_delivered
+from forensics.study.run import SelfReport
+from forensics.study.self_report.reading import read_report
+
+# A longer chat without a Test ID is other work, and to search all its answers for a report would be slow.
+_MOST_TURNS_UNNAMED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    test_id: str | None
+    report: SelfReport | None
+    # With a cut that is claimed in a view's last line on that view, and not as a cutpoint.
+    findings: Sequence[Finding]
+
+
+def overview(conversation: Conversation, findings: Sequence[Finding]) -> Overview:
+    test_id, reading = identify(conversation).test_id, None
+    if (test_id or len(conversation.turns) <= _MOST_TURNS_UNNAMED) and read_report(conversation, (), None):
+        path = path_that_delivered(conversation, actions_of(conversation), findings)
+        reading = read_report(conversation, findings, path)
+    report = reading.report if reading else None
+    cut = last_line_cut(conversation, findings, report)
+    if cut and cut.basis == "observed":
+        findings = [_marked(each, cut.line) for each in findings if not is_at_the_end(each, findings)]
+    return Overview(test_id, report, findings)
+
+
+def _marked(finding: Finding, line: int) -> Finding:
+    if finding.kind in ("web_view", "page_coverage") and finding.details.get("last") == line:
+        return replace(finding, details={**finding.details, "claimed_cut": True})
+    return finding
