@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from forensics.model.change import Change
-from forensics.model.source import Source
+from forensics.model.source import Box, Source
 
 Topic = Literal["edit", "unclear", "run", "capture", "number"]
 """An `edit` or an `unclear` change; a `run` that is inconclusive as a whole; a `capture` that fits no
@@ -29,6 +29,18 @@ class Decision:
     note: str | None
     time: datetime
     files: tuple[Evidence, ...]
+    # The pixels that it was about, and in a recording the second of their frame.
+    box: Box | None = None
+    second: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Pixels to look at: the source's box, or else all of its screenshot or frame."""
+
+    source: Source
+    # Where the conversation is.
+    panel: Box | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +53,7 @@ class Choice:
     # The numbers that both show.
     shared: tuple[str, ...] = field(default=(), metadata={"private": True})
     # What stands for a run that has no transcript.
-    picture: Source | None = field(default=None, metadata={"private": True})
+    picture: Picture | None = field(default=None, metadata={"private": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +65,7 @@ class Question:
     # Why the tool could not decide.
     reasons: tuple[str, ...] = ()
     change: Change | None = field(default=None, metadata={"private": True})
-    # The pixels to look at: a box, or else a whole screenshot or frame.
-    pictures: tuple[Source, ...] = field(default=(), metadata={"private": True})
+    pictures: tuple[Picture, ...] = field(default=(), metadata={"private": True})
     # Of a number: its place, and how it was read.
     source: Source | None = None
     reading: str | None = None
@@ -62,6 +73,11 @@ class Question:
     choices: tuple[Choice, ...] = ()
     # None while the question is open.
     decision: Decision | None = None
+
+    @property
+    def marked(self) -> Source | None:
+        """The pixels that it is about, unless it is about whole files."""
+        return next((picture.source for picture in self.pictures if picture.source.box), None)
 
     @property
     def likeness(self) -> tuple[object, ...]:

@@ -1,12 +1,12 @@
 """Asks whose each unpaired capture is, and moves it to the run that a person chose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 
 from forensics.model.review import Choice, Decision, Question
 from forensics.model.source import Problem
-from forensics.review.answers import APART, ID_DIGITS, NONE
+from forensics.review.answers import APART, ID_DIGITS, NONE, OPEN
 from forensics.review.questions import Questions, question_id
 from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.fingerprints import Fingerprint
@@ -16,6 +16,8 @@ from forensics.study.pairing.index import Candidate, RunIndex
 from forensics.study.run import Pairing
 
 _CHOICES = 4
+# Any two chats share a few phrases. This is a share of the capture's.
+_LEAST_WORDING = 0.15
 _NUMBERS_NAMED = 5
 _ASKED = "Which run does this capture show?"
 _TAKEN_OUT = "a person took it out of the run that it was paired with"
@@ -31,8 +33,8 @@ class Captures:
         """The runs, the captures that are still unpaired, and those that were set aside."""
         left = {problem.path: problem for problem in unpaired}
         doubts = {path: _reason_in(problem) for path, problem in left.items()}
-        doubts |= dict.fromkeys(self._may_be_rewritten(), _MAY_BE_REWRITTEN)
         taken_out = self._taken_out()
+        doubts |= dict.fromkeys(self._may_be_rewritten(taken_out), _MAY_BE_REWRITTEN)
         doubts |= dict.fromkeys(taken_out, _TAKEN_OUT)
         left |= {path: Problem(path, f"is unpaired: {_TAKEN_OUT}. Review it again.") for path in taken_out}
         homes = {each.screenshot: at for at, group in enumerate(self._groups) for each in group.pairings}
@@ -60,18 +62,18 @@ class Captures:
     def _ask(self, path: str, doubt: str | None, taken_out: Decision | None) -> str | None:
         files = self._questions.evidence([path])
         identifier = question_id("capture", files[0].sha256)
-        if not doubt and identifier not in self._questions.valid:
+        earlier = self._questions.valid.get(identifier)
+        if not doubt and (not earlier or earlier.answer == OPEN):
             return None
         reasons = (f"{doubt[0].upper()}{doubt[1:]}.",) if doubt else ()
         pictures, choices = self._questions.pictures([path]), self._choices(path)
         question = Question(identifier, "capture", _ASKED, files, reasons, pictures=pictures, choices=choices)
-        answer = self._questions.ask(question)
-        order = list(self._questions.valid) if answer and taken_out else []
-        is_overruled = taken_out and order and order.index(taken_out.id) > order.index(identifier)
-        if is_overruled or not (answer == NONE or answer in self._runs_by_answer):
-            self._questions.asked[identifier] = question
-            return None
-        return answer
+        answer = self._questions.ask(question, overruled_by=taken_out)
+        if answer == NONE or answer in self._runs_by_answer:
+            return answer
+        # The run that was chosen may since have become part of another.
+        self._questions.asked[identifier] = question
+        return None
 
     def _taken_out(self) -> dict[str, Decision]:
         """The captures of each run that a person took apart. Its question stays, to be undone."""
@@ -80,7 +82,7 @@ class Captures:
             return {}
         logs = (path for group in self._groups if group.archive for path in _files_of(group))
         known = self._questions.evidence((*self._shots, *logs))
-        taken = {}
+        taken: dict[str, Decision] = {}
         for decision in apart:
             hashes = {file.sha256 for file in decision.files}
             files = tuple(file for file in known if file.sha256 in hashes)
@@ -89,12 +91,12 @@ class Captures:
             taken |= {file.path: decision for file in files if file.path in self._shots}
         return taken
 
-    def _may_be_rewritten(self) -> Iterator[str]:
+    def _may_be_rewritten(self, taken_out: Collection[str]) -> Iterator[str]:
         """A transcript in which most numbers were changed reads as another run."""
         unpictured = {
             test
             for group in self._groups
-            if group.archive and not group.pairings
+            if group.archive and all(pairing.screenshot in taken_out for pairing in group.pairings)
             for test in group.archive.candidate.fingerprint.test_ids
         }
         for group in self._groups:
@@ -130,9 +132,9 @@ class Captures:
             for run in near
             if self._groups[run].archive or path not in _files_of(self._groups[run])
         }
-        best = sorted(
-            fits, key=lambda run: (fits[run].same_test is False, -fits[run].points - (run in timely))
-        )
+        likely = [run for run, fit in fits.items() if fit.wording >= _LEAST_WORDING or run in timely]
+        likely = [run for run in likely if fits[run].same_test is not False] or likely
+        best = sorted(likely, key=lambda run: -fits[run].points - (run in timely))
         return tuple(
             Choice(
                 self._questions.evidence([runs[run].path])[0].sha256[:ID_DIGITS],

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
@@ -13,20 +14,21 @@ from forensics.errors import ForensicsError
 from forensics.inputs.files import PathArgument, describe_os_error
 from forensics.model.review import Decision, Evidence
 from forensics.model.source import Problem
-from forensics.review.answers import OPEN, is_answer
+from forensics.review.answers import is_answer
 from forensics.version import VERSION
 
 DEFAULT_FILE = Path("results/decisions.jsonl")
 # Every line names its format and version, so that git can merge two people's files line by line.
 _FORMAT, _VERSION = "forensics_decision", 1
+_LINE_START = re.compile(rb'^\W*\{\s*"%s":' % _FORMAT.encode(), re.MULTILINE)
 _DAMAGED = "is no whole decision, and was ignored. Mend the line or delete it."
 
 
 @dataclass(frozen=True, slots=True)
 class Decisions:
     file: Evidence | None = None
-    # The latest on each id, oldest first. Those that were withdrawn are left out.
-    standing: tuple[Decision, ...] = ()
+    # The latest on each id, oldest first.
+    latest: tuple[Decision, ...] = ()
     problems: tuple[Problem, ...] = ()
 
 
@@ -44,7 +46,7 @@ def read_decisions(path: Path) -> Decisions:
         return Decisions()
     except OSError as error:
         raise ForensicsError(describe_os_error(error), path) from error
-    if data.strip() and _FORMAT.encode() not in data:
+    if data.strip() and not _LINE_START.search(data):
         raise ForensicsError("is not a decisions file in UTF-8. Give --decisions another name.", path)
     latest: dict[str, Decision] = {}
     problems = []
@@ -54,8 +56,8 @@ def read_decisions(path: Path) -> Decisions:
             latest[decision.id] = decision
         elif line.strip():
             problems.append(Problem(str(path), _DAMAGED, number))
-    standing = tuple(decision for decision in latest.values() if decision.answer != OPEN)
-    return Decisions(Evidence(str(path), hashlib.sha256(data).hexdigest()), standing, tuple(problems))
+    file = Evidence(str(path), hashlib.sha256(data).hexdigest())
+    return Decisions(file, tuple(latest.values()), tuple(problems))
 
 
 def append_decisions(path: Path, decisions: Sequence[Decision]) -> None:

@@ -19,4 +19,4 @@ def review_command(arguments: Iterable[PathArgument], options: ReadOptions, deci
         "--model-dir": options.model_dir,
     }
     given = (part for flag, value in flags.items() if value for part in (flag, str(value)))
-    return shlex.join(["forensics", "review", *map(os.fspath, arguments), *given])
+    return shlex.join(["forensics", "review", *(os.fspath(each) for each in arguments), *given])

@@ -52,7 +52,7 @@ def proofread(
             asked,
             files,
             (reason,),
-            pictures=(source,),
+            pictures=(questions.picture_of(source),),
             source=source,
             reading=number.reading,
         )

@@ -2,20 +2,23 @@
 
 import hashlib
 import json
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import PurePath
 
-from forensics.model.review import Decision, Evidence, LapsedDecision, Question, Review, Topic
+from forensics.model.review import Decision, Evidence, LapsedDecision, Picture, Question, Review, Topic
 from forensics.model.screen import Screen
 from forensics.model.source import Source
-from forensics.review.answers import ID_DIGITS
+from forensics.review.answers import ID_DIGITS, OPEN
 from forensics.review.decisions import Decisions, short_path
 
 # A capture that finds its run may settle that run, so it is asked about first.
 _ORDER: tuple[Topic, ...] = ("edit", "unclear", "capture", "run", "number")
+_FRAMES_SHOWN = 6
 
 
 def question_id(*parts: object) -> str:
@@ -30,36 +33,60 @@ class Questions:
         # The decisions whose files are all here, byte for byte, oldest first.
         self.valid = {
             decision.id: decision
-            for decision in decisions.standing
-            if all(file.sha256 in self._present for file in decision.files)
+            for decision in decisions.latest
+            if _hashes(decision.files) <= self._present.keys()
         }
+        self._ages = {identifier: age for age, identifier in enumerate(reversed(self.valid))}
+        self._by_wording: defaultdict[tuple[str, frozenset[str]], list[Decision]] = defaultdict(list)
+        for decision in self.valid.values():
+            self._by_wording[decision.asked, _hashes(decision.files)].append(decision)
+        self._used: set[str] = set()
         self.asked: dict[str, Question] = {}
-        self._frames: defaultdict[str, list[Source]] = defaultdict(list)
+        self._frames: defaultdict[str, dict[float | None, Picture]] = defaultdict(dict)
 
     def see(self, screens: Iterable[Screen]) -> None:
         """Learns which files are captures, and which frames of a recording were read."""
         for screen in screens:
-            self._frames[screen.path].append(Source(screen.path, time=screen.time))
+            self._frames[screen.path][screen.time] = Picture(
+                Source(screen.path, time=screen.time), screen.panel
+            )
 
-    def pictures(self, paths: Iterable[str]) -> tuple[Source, ...]:
-        return tuple(frame for path in paths for frame in self._frames.get(path, ()))
+    def pictures(self, paths: Iterable[str]) -> tuple[Picture, ...]:
+        """Of a recording, a few frames from start to end."""
+        captures = (list(self._frames[path].values()) for path in paths if path in self._frames)
+        spread = (frames[:: -math.ceil(len(frames) / _FRAMES_SHOWN)][::-1] for frames in captures)
+        return tuple(chain.from_iterable(spread))
+
+    def picture_of(self, source: Source) -> Picture:
+        frame = self._frames.get(source.path, {}).get(source.time)
+        return Picture(source, frame.panel if frame else None)
 
     def evidence(self, paths: Iterable[str]) -> tuple[Evidence, ...]:
         return tuple(Evidence(path, self._digests[path]) for path in dict.fromkeys(paths))
 
-    def ask(self, question: Question) -> str | None:
-        """Notes the question, and returns its answer if it has one."""
-        decision = self.valid.get(question.id)
-        if decision and not _hashes(question.files) <= _hashes(decision.files):
-            decision = None
+    def ask(self, question: Question, *, overruled_by: Decision | None = None) -> str | None:
+        """Notes the question, and returns its answer if it has one that is later than `overruled_by`."""
+        made = self._decisions_on(question)
+        self._used.update(decision.id for decision in made)
+        latest = min(filter(None, (*made, overruled_by)), key=lambda each: self._ages[each.id], default=None)
+        stands = latest and latest is not overruled_by and latest.answer != OPEN
+        decision = replace(latest, id=question.id) if latest and stands else None
         self.asked[question.id] = replace(question, decision=decision)
         return decision.answer if decision else None
+
+    def _decisions_on(self, question: Question) -> list[Decision]:
+        """Another engine or release may draw a box a pixel wider, and so give the same place another id."""
+        hashes, marked = _hashes(question.files), question.marked
+        made = [each for each in self._by_wording.get((question.asked, hashes), ()) if _is_at(each, marked)]
+        own = self.valid.get(question.id)
+        return [*made, own] if own and hashes <= _hashes(own.files) else made
 
     def review(self, command: str | None, topics: Collection[Topic] = _ORDER) -> Review:
         """Decisions on other `topics` cannot bear on this result, so they have not lapsed."""
         questions = _in_order(self.asked.values())
-        applied = {question.id for question in questions if question.decision}
-        unused = [each for each in self._decisions.standing if each.id not in applied]
+        unused = [
+            each for each in self._decisions.latest if each.id not in self._used and each.answer != OPEN
+        ]
         lapsed = tuple(filter(None, (self._lapsed(each) for each in unused if each.topic in topics)))
         return Review(self._decisions.file, questions, lapsed, len(unused) - len(lapsed), command)
 
@@ -79,8 +106,14 @@ class Questions:
         return {short_path(path): path for path in self._digests}
 
 
-def _hashes(files: Iterable[Evidence]) -> set[str]:
-    return {file.sha256 for file in files}
+def _hashes(files: Iterable[Evidence]) -> frozenset[str]:
+    return frozenset(file.sha256 for file in files)
+
+
+def _is_at(decision: Decision, place: Source | None) -> bool:
+    if not (place and place.box and decision.box):
+        return False
+    return decision.second == place.time and decision.box.holds_middle_of(place.box)
 
 
 def _in_order(questions: Collection[Question]) -> tuple[Question, ...]:

@@ -87,7 +87,11 @@ class Session:
             raise ForensicsError(f"{identifier}={answer}: only a study's captures can be paired anew.")
         named = tuple(Evidence(short_path(file.path), file.sha256) for file in files)
         answer = answers.SAME if answer == question.reading else answer
-        return Decision(identifier, question.topic, question.asked, answer, note, datetime.now(UTC), named)
+        decision = Decision(
+            identifier, question.topic, question.asked, answer, note, datetime.now(UTC), named
+        )
+        marked = question.marked
+        return replace(decision, box=marked.box, second=marked.time) if marked else decision
 
     def _withdrawal(self, identifier: str, answer: str, note: str | None) -> Decision:
         """A decision that no longer applies has no question, and can still be withdrawn."""

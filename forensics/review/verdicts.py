@@ -56,7 +56,7 @@ def _decided(change: Change, before: Sequence[str], after: Sequence[str], questi
         questions.evidence(chain.from_iterable(cited)),
         (change.reason,) if change.reason else (),
         change,
-        pictures=tuple(source for source, _ in sides if source and source.box),
+        pictures=tuple(questions.picture_of(source) for source, _ in sides if source and source.box),
     )
     return replace(change, decision=cast("Answer | None", questions.ask(question)))
 

@@ -16,28 +16,35 @@ from forensics.transcripts import read_transcript
 _PICTURES_KEPT = 24
 _TRANSCRIPTS_KEPT = 32
 _LINE_PIXELS = (12, 48)
-# Half the width, and the room above and below, in heights of the marked line.
-_CLOSE_LINES = (8, 1.9)
-_AROUND_LINES = (26, 9)
+_MARGIN_PIXELS = 24
+# In heights of the marked words: a close-up's width, then the room above and below them.
+_CLOSE_LINES_ACROSS = 18
+_CLOSE_LINES_DOWN = 2.2
+_AROUND_LINES = 14
 _LONGEST_CHARS = {"prompt": 400, "prose": 12_000}
 _LAST_MESSAGES = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Picture:
+class Pixels:
     png: bytes
     bounds: Box
 
     def close_to(self, box: Box) -> Box:
-        return self._window(box, *_CLOSE_LINES)
+        line = _line_height(box)
+        across = max(line * _CLOSE_LINES_ACROSS - box.width, 2 * line) // 2
+        return box.grown(across, round(line * _CLOSE_LINES_DOWN)).clipped(self.bounds)
 
-    def around(self, box: Box) -> Box:
-        return self._window(box, *_AROUND_LINES)
+    def around(self, box: Box, panel: Box | None) -> Box:
+        """Whole lines of the conversation, above and below."""
+        column, rows = (
+            self.within(panel and panel.union(box)),
+            box.grown(0, _line_height(box) * _AROUND_LINES),
+        )
+        return Box(column.left, rows.top, column.right, rows.bottom).clipped(self.bounds)
 
-    def _window(self, box: Box, lines_across: float, lines_down: float) -> Box:
-        line = min(max(box.height, _LINE_PIXELS[0]), _LINE_PIXELS[1])
-        across = max(round(line * lines_across) - box.width // 2, line)
-        return box.grown(across, round(line * lines_down)).clipped(self.bounds)
+    def within(self, panel: Box | None) -> Box:
+        return panel.grown(_MARGIN_PIXELS, _MARGIN_PIXELS).clipped(self.bounds) if panel else self.bounds
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +55,7 @@ class Message:
 
 
 @lru_cache(_PICTURES_KEPT)
-def picture_of(path: str, sha256: str, time: float | None) -> Picture | None:
+def pixels_of(path: str, sha256: str, time: float | None) -> Pixels | None:
     """Exactly the pixels that were read, or None if the file has changed or gone."""
     try:
         image = open_picture(path, sha256, time)
@@ -56,11 +63,11 @@ def picture_of(path: str, sha256: str, time: float | None) -> Picture | None:
         return None
     buffer = io.BytesIO()
     image.save(buffer, "PNG", compress_level=1, icc_profile=None)
-    return Picture(buffer.getvalue(), Box(0, 0, *image.size))
+    return Pixels(buffer.getvalue(), Box(0, 0, *image.size))
 
 
 @lru_cache(_TRANSCRIPTS_KEPT)
-def _messages(path: str, sha256: str) -> list[tuple[str, str]] | None:
+def _messages(path: str, sha256: str) -> Sequence[tuple[str, str]] | None:
     for file in discover(path)[0]:
         with suppress(InputError):
             if file.sha256 == sha256:
@@ -84,3 +91,7 @@ def messages_in(path: str, sha256: str, numbers: Collection[str] = ()) -> list[M
 
 def _shortened(text: str, most_chars: int) -> str:
     return text if len(text) <= most_chars else f"{text[: most_chars // 2]} […] {text[-most_chars // 2 :]}"
+
+
+def _line_height(box: Box) -> int:
+    return min(max(box.height, _LINE_PIXELS[0]), _LINE_PIXELS[1])

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from forensics.errors import ForensicsError
 from forensics.model.progress import Progress
-from forensics.review.page.exhibits import picture_of
+from forensics.review.page.exhibits import pixels_of
 from forensics.review.page.queue import Queue
 from forensics.review.page.views import Views
 from forensics.review.session import Session
@@ -57,7 +57,7 @@ class _Handlers:
     def picture(self, sha256: str) -> ResponseReturnValue:
         time = request.args.get("time", type=float)
         paths = (path for path, digest in self._session.digests.items() if digest == sha256)
-        found = next(filter(None, (picture_of(path, sha256, time) for path in paths)), None)
+        found = next(filter(None, (pixels_of(path, sha256, time) for path in paths)), None)
         return Response(found.png, mimetype="image/png") if found else abort(404)
 
     def answer(self) -> ResponseReturnValue:

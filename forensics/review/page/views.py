@@ -13,7 +13,8 @@ from forensics.model.source import Source
 from forensics.report.html.rendering import environment
 from forensics.report.questions import TOPICS, runs_by_file
 from forensics.report.run_names import counted
-from forensics.review.page.exhibits import Message, Picture, messages_in, picture_of
+from forensics.review.decisions import DEFAULT_FILE
+from forensics.review.page.exhibits import Message, Pixels, messages_in, pixels_of
 from forensics.review.page.queue import Queue
 from forensics.review.session import Session
 from forensics.study.run import Run
@@ -26,7 +27,7 @@ _PICTURES_AHEAD = 6
 class Shown:
     """A picture, and the address at which the browser gets it."""
 
-    picture: Picture
+    pixels: Pixels
     address: str
 
 
@@ -39,7 +40,7 @@ class Views:
 
     def question(self, places: Sequence[Question]) -> str:
         later = [each for each in self._queue.upcoming() if each not in places][:_PICTURES_AHEAD]
-        ahead = dict.fromkeys(self._address(source) for each in later for source in each.pictures)
+        ahead = dict.fromkeys(self._address(picture.source) for each in later for picture in each.pictures)
         template = f"{_TEMPLATES[places[0].topic]}.html"
         return self.render(template, places=places, question=places[0], ahead=list(ahead)[:_PICTURES_AHEAD])
 
@@ -53,11 +54,9 @@ class Views:
             )
         )
 
-    def shown(self, source: Source | None) -> Shown | None:
-        if not source or source.path not in self._session.digests:
-            return None
-        picture = picture_of(source.path, self._session.digests[source.path], source.time)
-        return Shown(picture, self._address(source)) if picture else None
+    def shown(self, source: Source) -> Shown | None:
+        pixels = pixels_of(source.path, self._session.digests[source.path], source.time)
+        return Shown(pixels, self._address(source)) if pixels else None
 
     def messages(self, path: str, choice: Choice | None = None) -> list[Message] | None:
         return messages_in(path, self._session.digests[path], choice.shared if choice else ())
@@ -86,6 +85,7 @@ def _environment() -> Environment:
         **pages.globals,
         "url_for": url_for,
         "topics": TOPICS,
+        "default_file": DEFAULT_FILE,
         "counted": counted,
         "file_name": lambda path: PurePath(path).name,
     }

@@ -56,7 +56,7 @@ def possibly_rewritten(runs: Sequence[Run]) -> Iterator[Problem]:
             yield Problem(
                 run.path,
                 f"fits no transcript, and counts as a run of its own. Yet {run.identity.test_id} has no "
-                f"screenshot for {listed}. Say in {FILE_NAME} whose it is, or that it has no transcript.",
+                f"screenshot for {listed}. Say whose it is with `forensics review`, or in {FILE_NAME}.",
             )
 
 

@@ -1,0 +1,22 @@
+import subprocess
+
+import pytest
+
+from tests.command import COMMAND
+
+
+@pytest.fixture
+def start():
+    """Starts the real command, and gives its process and its page's address."""
+    processes = []
+
+    def start_review(*paths):
+        arguments = [*COMMAND, "review", *map(str, paths), "--no-browser", "--jobs", "1"]
+        process = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        processes.append(process)
+        return process, next(line.strip() for line in process.stderr if "http://" in line)
+
+    yield start_review
+    for process in processes:
+        process.kill()
+        process.communicate()
