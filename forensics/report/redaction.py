@@ -98,6 +98,8 @@ def _map_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, tuple) and hasattr(value, "_make"):
         return value._make(_map_text(item, change) for item in value)
     if is_dataclass(value) and not isinstance(value, type):
-        names = (member.name for member in fields(value) if member.name not in _VOCABULARY)
-        return replace(value, **{name: _map_text(getattr(value, name), change) for name in names})
+        held = {member.name: getattr(value, member.name) for member in fields(value)}
+        # A change's `decision` is one of our words, but a question's is a record with a person's note.
+        free = (name for name, item in held.items() if name not in _VOCABULARY or is_dataclass(item))
+        return replace(value, **{name: _map_text(held[name], change) for name in free})
     return value

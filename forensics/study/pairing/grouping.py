@@ -77,7 +77,7 @@ def group_files(
     foreign = [shot for shot in left if unpaired[shot.path].is_foreign]
     for orphans in runs_without_transcript(foreign, [s for s in left if not unpaired[s.path].is_foreign]):
         groups.append(Group(None, [Pairing(s.path, "content", unpaired.pop(s.path).reason) for s in orphans]))
-    remedy = f"If it is of a run, give the run a folder of its own, or list both in {FILE_NAME}."
+    remedy = f"Say whose it is with `forensics review`, with a folder for its run, or in {FILE_NAME}."
     reasons = [
         Problem(shot.path, f"is unpaired: {unpaired[shot.path].reason}. {remedy}")
         for shot in shots
