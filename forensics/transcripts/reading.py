@@ -80,6 +80,9 @@ _OTHER_DOCUMENTS = (
         "is HTML or XML, not a transcript. Check the file.",
     ),
 )
+# What copying from a terminal or a web page leaves in a text.
+_TERMINAL_CODES = re.compile(rb"\x1b\[[\d;]*m|\x00")
+_NO_BREAK_SPACE = "\u00a0".encode()
 _COLUMN_NAME = re.compile(r"[\w .()/%#-]{0,40}")
 
 
@@ -128,7 +131,7 @@ def _whole(data: bytes, path: str) -> tuple[Format, Any]:
             if form.recognises(document):
                 return form, document
         raise NotATranscript("is JSON of no known transcript format. Check the file.", path)
-    lines = split_text(data, path)
+    lines = split_text(_TERMINAL_CODES.sub(b"", data).replace(_NO_BREAK_SPACE, b" "), path)
     if not any(line.strip() for line in lines):
         raise InputError("the file is blank. Export or paste it again.", path)
     form = next(form for form in TEXT_FORMATS if form.recognises(lines))

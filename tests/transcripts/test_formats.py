@@ -57,6 +57,12 @@ def test_the_answer_points_to_where_it_stands(read, name):
         assert source.pointer in ("/steps/2", "/requests/0/response/2", "/prompts/0/logs/1")
 
 
+@pytest.mark.parametrize("name", [form.name for form in TEXT_FORMATS])
+def test_a_text_reads_the_same_from_a_terminal_or_a_web_page(read, name):
+    text = EXAMPLES[name]
+    assert read("\x1b[32m" + text.replace(" ", "\u00a0").replace("\n", "\x1b[0m\n")) == read(text)
+
+
 @every_format
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_a_file_reads_the_same_however_it_was_saved(read, name, way):

@@ -16,6 +16,8 @@ from forensics.study.pairing.threads import join_thread
 from forensics.study.self_report.reading import read_report
 
 NO_CHAT = "is text, but shows no prompt with a Test ID and a report. If it is a run, list it in a manifest."
+# Formats that may hold a run, or only something that was saved from one.
+_FRAGMENTS = ("text", "copilot-answer", "copilot-fetch-output")
 _SAME_WORDING = 0.95
 _FEWEST_PHRASES_OF_A_COPY = 20
 
@@ -56,7 +58,7 @@ def sort_archives(paths: Sequence[str], stored: DiskStore[Conversation], listed:
         conversation = stored[path]
         if path in listed:
             threads[path, ""].append(archive_of(conversation))
-        elif conversation.format == "text" and not is_a_chat(conversation):
+        elif conversation.format in _FRAGMENTS and not is_a_chat(conversation):
             archives.loose_texts.append(path)
         elif not any(event.kind != "instructions" for event in conversation.events):
             archives.passed_over.append(Problem(path, "holds a session in which nothing was said."))
@@ -91,10 +93,11 @@ def _as_one(parts: list[Archive], stored: DiskStore[Conversation]) -> Archive:
     return replace(archive_of(whole), continuations=tuple(part.path for part in conversations[1:]))
 
 
-def _age(part: Conversation) -> tuple[float, float]:
+def _age(part: Conversation) -> tuple[bool, float, float]:
     """A revert began when its parent did, and follows it."""
     started, ended = part.session.started, part.session.ended
-    return started.timestamp() if started else 0, ended.timestamp() if ended and part.inherited else 0
+    began = started.timestamp() if started else 0
+    return part.of_sub_agent, began, ended.timestamp() if ended and part.inherited else 0
 
 
 def _second_exports(runs: Sequence[Archive]) -> Iterator[tuple[str, str]]:

@@ -15,8 +15,8 @@ from forensics.transcripts.values import JsonObject, object_of, unpacked
 
 _TITLE = re.compile(r"# \W*Copilot CLI Session")
 _SESSION_ID = re.compile(r"\*\*Session ID:\*\* `([^`]+)`")
-# An entry's heading has a sign before its name. Saving in a code page turns that into question marks.
-_HEADING = re.compile(r"### (?:[^\w\s`*]|ℹ)+ +(.+?) *")
+# Most entries' headings have a sign before the name. Saving in a code page makes it a question mark.
+_HEADING = re.compile(r"### (?P<sign>(?:[^\w\s`*]|ℹ)+ +)?(?P<name>.+?) *")
 _CALL = re.compile(r"`([^`]+)`")
 _SUB_AGENT = re.compile(r"\S+ \((?:Completed|Failed|Running|In Progress)\)")
 _SPEAKERS: dict[str, EventKind] = {
@@ -46,7 +46,7 @@ def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
 
 def _name(line: str) -> str:
     heading = _HEADING.fullmatch(line)
-    return heading[1] if heading else ""
+    return heading["name"] if heading else ""
 
 
 def _follows_clock(lines: Sequence[str], at: int) -> bool:
@@ -55,13 +55,16 @@ def _follows_clock(lines: Sequence[str], at: int) -> bool:
 
 def _begins_entry(lines: Sequence[str], at: int) -> bool:
     """Answers have headings with a tick or a cross of their own."""
-    name = _name(lines[at])
+    heading = _HEADING.fullmatch(lines[at])
+    if heading is None:
+        return False
+    name = heading["name"]
     first = "".join(opening(lines[at + 1 : at + 4], 1))
     is_call = _CALL.fullmatch(name) and (
         first.startswith(("**", "<details>", "$ ", "```")) or " " not in first
     )
     is_known = is_call or name in _SPEAKERS or _SUB_AGENT.fullmatch(name)
-    return bool(name and (is_known or _follows_clock(lines, at)))
+    return bool(is_known and heading["sign"]) or _follows_clock(lines, at)
 
 
 def _read_entry(
@@ -97,7 +100,7 @@ def _read_call(
 
 COPILOT_CLI_MARKDOWN = Format(
     "copilot-cli-markdown",
-    lambda lines: any(map(_TITLE.fullmatch, opening(lines, 10))),
+    lambda lines: any(map(_TITLE.match, opening(lines, 10))),
     _read,
     records_web_output=True,
 )

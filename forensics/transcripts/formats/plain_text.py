@@ -19,7 +19,6 @@ _HEAD_FIELD = re.compile(r"\s*(Agent|Model|Version|Prompt|Output):[ \t]*(.*)", r
 _EFFORT = re.compile(r"(.+?)[\s,(]+(Extra High|Light/Low|Light|Low|Medium|High|Ultra|Max)\)?", re.IGNORECASE)
 _MODEL = re.compile(r"(?:GPT|Claude|Gemini|SWE|Kimi|GLM|Grok)\b.{0,40}|\d\.\d.{0,30}", re.IGNORECASE)
 _TIMER = re.compile(r"[\s─]*Worked for ([\dhms ]{1,20}+)[\s─>›]*")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MARKDOWN = re.compile(r"^#{1,6} \S|^\s*```|\*\*\S[^*\n]*\*\*|\]\(\w+:|`[^`\n]+`|^\|[ :|-]+\|$", re.MULTILINE)
 
 _WEB_HEADER = re.compile(
@@ -45,11 +44,11 @@ _LINE_OUTPUT = re.compile(
 def _read(texts: Sequence[str], builder: ConversationBuilder) -> None:
     builder.marks_speakers = False
     lines = [(n, part) for n, text in enumerate(texts, 1) for part in _decoded(text).split("\n")]
-    # Editors indent what is pasted into them, and browsers put in no-break spaces.
-    bare = [text.replace("\u00a0", " ").strip() for _, text in lines]
+    # Editors indent what is pasted into them.
+    bare = [text.strip() for _, text in lines]
     kinds = _kinds(bare)
     for at in (at for at, kind in enumerate(kinds) if kind == "tool_output"):
-        lines[at] = (lines[at][0], lines[at][1].replace("\u00a0", " ").lstrip())
+        lines[at] = (lines[at][0], lines[at][1].lstrip())
     _read_head(lines, kinds, builder)
     if "prompt" not in kinds:
         _report_if_export(lines, kinds, builder)
@@ -78,7 +77,6 @@ def _report_if_export(
 
 
 def _decoded(line: str) -> str:
-    line = _COLOUR_CODE.sub("", line)
     return decode_output(line) if "[wordlim" in line else line
 
 

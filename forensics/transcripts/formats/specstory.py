@@ -26,7 +26,7 @@ _FILE_ROW = re.compile(r"Read file: \S+\s*")
 
 def _recognises(lines: Sequence[str]) -> bool:
     top = opening(lines, 8)
-    return any(map(_SIGNATURE.match, top)) or any(line.startswith("_**User") for line in top)
+    return any(map(_SIGNATURE.match, top)) or any(map(_SPEAKER.fullmatch, top))
 
 
 def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
