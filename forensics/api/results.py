@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from forensics.api.study import read_study
+from forensics.custody.ledger import LEDGER, is_store
 from forensics.documents.results import ResultsResult
 from forensics.errors import ForensicsError
 from forensics.inputs.files import PathArgument
@@ -61,13 +62,13 @@ def results(
     request = Request(given=values or {}, row=row, any_surface=any_surface, accept_changed=accept_changed)
     verifies = not saved_outputs.COLUMNS.isdisjoint(check_target(target, request))
     roots = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    inputs = selection.narrowed(roots) if selection else roots
+    inputs = _narrowed(roots, selection)
     decided = given_decisions(decisions)
     result = read_study(ResultsResult, inputs, options, patterns, progress or no_progress, [target], decided)
     if verifies:
         result, files = _without_saved_outputs(result)
         request = replace(request, saved_outputs=files, chosen_only=bool(selection))
-    if selection and not result.failed:
+    if selection and (inputs is not roots or not result.failed):
         result = _with_only(result, selection.choose(result.all_runs))
         if not result.all_runs:
             raise selection.no_match(roots)
@@ -98,6 +99,13 @@ def _listed(names: str | Sequence[str]) -> Sequence[str]:
     if not all(listed):
         raise ForensicsError("an empty test or session chooses nothing. Give its id.")
     return listed
+
+
+def _narrowed(roots: Sequence[PathArgument], selection: Selection) -> Sequence[PathArgument]:
+    """A store's copies are checked against its ledger, so it is read as a whole."""
+    inputs = selection.narrowed(roots) if selection else roots
+    has_store = any(path.name == LEDGER and is_store(path.parent) for path in map(Path, inputs))
+    return roots if has_store else inputs
 
 
 def _without_saved_outputs(result: ResultsResult) -> tuple[ResultsResult, list[str]]:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from forensics.errors import ForensicsError
 from forensics.merge import cutpoints, history, safe_write
-from forensics.merge.plan import Plan, RowPlan, plan_merge
+from forensics.merge.plan import Plan, RowPlan
+from forensics.merge.planner import plan_merge
 from forensics.merge.request import Request
 from forensics.model.source import Problem
 from forensics.study.run import Run

@@ -3,7 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from difflib import get_close_matches
 from typing import Literal
+
+from forensics.errors import ForensicsError
+from forensics.merge import columns
+from forensics.merge.sheet import Sheet, column_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,3 +26,19 @@ class Request:
     # True to leave the rows of other runs out of that join.
     chosen_only: bool = False
     now: datetime = field(default_factory=datetime.now)
+
+
+def checked_values(values: Mapping[str, str], sheet: Sheet) -> dict[str, str]:
+    """The researcher's own values, by our names for their columns and as they would be stored."""
+    at, checked = columns.positions(sheet.names), {}
+    for heading, value in values.items():
+        name = column_name(heading)
+        name = name if name in at else columns.our_name(name)
+        if name not in at:
+            near = get_close_matches(name, sheet.names, 1)
+            hint = f"Did you mean {near[0]}?" if near else "Add it to the header first."
+            raise ForensicsError(f"has no column {heading!r}. {hint}", sheet.path)
+        if columns.is_whole_number(name) and value.strip() and not value.strip().isdecimal():
+            raise ForensicsError(f"{heading} takes a whole number, and {value!r} is none.")
+        checked[name] = sheet.stored(value)
+    return {name: value for name, value in checked.items() if value}

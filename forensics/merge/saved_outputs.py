@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from forensics.errors import InputError
 from forensics.inputs.text import open_lines
 from forensics.merge.columns import LEVEL, MODEL, TEST
-from forensics.merge.keys import Cells
+from forensics.merge.matching.keys import Cells
 from forensics.model.source import Problem
 from forensics.study.names import fold
 

@@ -3,13 +3,15 @@
 import csv
 import io
 from contextlib import suppress
+from datetime import datetime
 
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from forensics.errors import ForensicsError
 from forensics.merge.cutpoints import plan_cutpoints
-from forensics.merge.plan import plan_merge
+from forensics.merge.planner import plan_merge
+from forensics.merge.request import Request
 
 TESTS = st.sampled_from(["QA-1", "QA-2", None])
 MODELS = st.sampled_from(["GPT-5.5", "GPT-5.4-Mini", "gpt 5.5", "GPT-5.5 Low", None])
@@ -58,6 +60,21 @@ def test_typed_cells_are_kept_and_a_second_merge_changes_nothing(make_run, file,
     appended = [row for row in plan.rows if row.action == "appended"]
     assert [len(row) for row in after[len(before) :]] == [len(before[0])] * len(appended)
     assert plan_merge("r.csv", plan.content, runs).content == plan.content
+    again = plan_merge("r.csv", plan.content, runs, entries=plan.history)
+    assert (again.content, again.history) == (plan.content, plan.history)
+
+
+@given(st.lists(st.integers(1, 3), max_size=5), st.randoms())
+def test_reruns_keep_their_rows_when_the_file_is_sorted(make_run, cutpoints, random):
+    runs = [make_run(f"s{index}", line=line) for index, line in enumerate(cutpoints)]
+    data, entries = b"test_id,timestamp,model,cutpoint_line\r\n", ()
+    for second, run in enumerate(runs):
+        plan = plan_merge("r.csv", data, [run], Request(now=datetime(2026, 7, 1, 9, 0, second)), entries)
+        header, *rows = plan.content.splitlines(keepends=True)
+        data, entries = b"".join([header, *random.sample(rows, len(rows))]), plan.history
+    table = parse(data, ",")
+    found = [table[row.line - 1] for row in plan_merge("r.csv", data, runs, entries=entries).rows]
+    assert [int(row[1][17:19]) for row in found] == list(range(len(runs)))
 
 
 @given(st.sampled_from([b"", b"test_id,a\n", b"\xff\xfe" + "test_id\n".encode("utf-16-le")]), st.binary())

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from forensics.errors import ForensicsError
-from forensics.merge.plan import Disagreement, plan_merge
+from forensics.merge.plan import Disagreement
+from forensics.merge.planner import plan_merge
 from forensics.study.run import Facts
 
 HEADER = "test_id,model_observed,model_intelligence_level,output_chars,truncation_note\n"

@@ -15,7 +15,7 @@ from forensics.model.progress import Progress
 from forensics.model.review import Question, Review
 from forensics.output import check_replaceable, write_file
 from forensics.provenance import is_signed
-from forensics.report import run_names
+from forensics.report import run_names, write_up
 from forensics.report.changes import differences_in, entries_of, percent_compared
 from forensics.report.html.cutpoint_plot import plot_of
 from forensics.report.html.evidence import evidence_page
@@ -127,5 +127,6 @@ def _index(result: AuditResult, pages: Sequence[str]) -> str:
         grid=grid_of(runs),
         plot=plot_of(runs),
         columns=RUN_COLUMNS,
+        write_up=write_up,
         **_HELPERS,
     )

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from forensics.merge import dates, history
+from forensics.merge import history
 from forensics.merge.columns import (
     ADDED_COLUMNS,
     CHARS,
@@ -17,7 +17,8 @@ from forensics.merge.columns import (
     disagrees,
 )
 from forensics.merge.history import Entry
-from forensics.merge.keys import Cells, Key, key_of
+from forensics.merge.matching import dates
+from forensics.merge.matching.keys import Cells, Key, key_of
 from forensics.study.facts.truncation_note import is_generated_note
 from forensics.study.names import fold
 from forensics.study.run import Run

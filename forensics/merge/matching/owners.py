@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from forensics.merge import history
 from forensics.merge.columns import EVIDENCE, KEY, SESSION, TEST, TIMESTAMP
 from forensics.merge.history import Entry
-from forensics.merge.keys import Cells, key_of
+from forensics.merge.matching.keys import Cells, key_of
 from forensics.study.names import fold
 from forensics.study.run import Run
 

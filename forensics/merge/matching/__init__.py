@@ -1,0 +1,1 @@
+"""Which row is which run's: by identifier, history, key, date and surface."""
