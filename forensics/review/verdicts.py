@@ -18,6 +18,7 @@ _SUMMARIES: dict[Verdict, str] = {
     "Only the display differs.",
     "unchanged": "After a person’s review, all that was compared agrees.",
 }
+_VOUCHED_FOR = "The tool could not settle this run. A person found that the records agree, as far as both go."
 
 
 def judged(
@@ -40,7 +41,8 @@ def judged(
     if not decided.is_reviewed:
         return decided
     verdict = _verdict(decided)
-    return replace(decided, verdict=verdict, summary=_SUMMARIES[verdict])
+    is_vouched_for = decided.decision == SAME and verdict in ("unchanged", "display_only")
+    return replace(decided, verdict=verdict, summary=_VOUCHED_FOR if is_vouched_for else _SUMMARIES[verdict])
 
 
 def _decided(change: Change, before: Sequence[str], after: Sequence[str], questions: Questions) -> Change:

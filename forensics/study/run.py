@@ -148,7 +148,8 @@ class Run:
     @property
     def is_reviewed(self) -> bool:
         """Whether a person had a say in its verdict."""
-        return bool(self.comparison and self.comparison.is_reviewed)
+        is_placed = any(pairing.method == "decision" for pairing in self.pairings)
+        return bool(self.comparison and (is_placed or self.comparison.is_reviewed))
 
     @property
     def needs_attention(self) -> bool:

@@ -98,12 +98,6 @@ def _as_diff(
     )
 
 
-def _has_its_own_card(run: Run) -> bool:
-    """A run that only awaits a person is among the open questions."""
-    awaits = run.verdict == "inconclusive" and not run.is_reviewed and not run.anomalies
-    return run.needs_attention and not awaits
-
-
 def _index(result: AuditResult, pages: Sequence[str]) -> str:
     runs = result.all_runs
     by_gravity = sorted(range(len(runs)), key=lambda index: gravity(runs[index]))
@@ -113,6 +107,13 @@ def _index(result: AuditResult, pages: Sequence[str]) -> str:
     def runs_asking(questions: Sequence[Question]) -> list[int]:
         return list(dict.fromkeys(homes[file.path] for question in questions for file in question.files))
 
+    # A run that only awaits a person is among the open questions, and needs no second card.
+    asking = runs_asking(
+        [question for question in result.review.open if question.topic in ("unclear", "run")]
+    )
+    awaiting = {
+        index for index in asking if runs[index].verdict == "inconclusive" and not runs[index].anomalies
+    }
     return render(
         "audit.html",
         topics=TOPICS,
@@ -122,7 +123,7 @@ def _index(result: AuditResult, pages: Sequence[str]) -> str:
         runs=runs,
         pages=pages,
         verdicts=Counter(run.verdict for run in runs),
-        pressing=[index for index in by_gravity if _has_its_own_card(runs[index])],
+        pressing=[index for index in by_gravity if runs[index].needs_attention and index not in awaiting],
         flagged={kind: indexes for kind, indexes in flagged.items() if indexes},
         grid=grid_of(runs),
         plot=plot_of(runs),

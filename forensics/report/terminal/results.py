@@ -30,7 +30,9 @@ def show(console: Console, result: ResultsResult) -> None:
         if row.action != "unchanged" or row.disagreements:
             _show_row(console, row, in_full=in_full)
     _show_totals(console, merge)
-    show_standing(console, result.review)
+    # Decisions are about captures, so a merge of logs alone has nothing to say of them.
+    if result.engine:
+        show_standing(console, result.review)
 
 
 def show_cells(console: Console, cells: Mapping[str, str], indent: str = "  ") -> None:
