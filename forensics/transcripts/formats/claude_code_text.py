@@ -22,7 +22,7 @@ _BLOCK = re.compile(
     rf"{_BULLET.pattern}|[❯>](?:\s|$)|[✻✽✶✳✢∴※] |[─═╭]{{3}}|{_RESULT.pattern}|{_FOLDED.pattern}"
 )
 _CALL = re.compile(
-    r"([A-Za-z][\w:.-]*|Web Search|[\w:. -]+ \(MCP\))\((.*)\)(?: timeout: .*| \w+ [\d.]+)?", re.S
+    r"([A-Za-z][\w:.-]*|Web Search|[\w:. -]+ \(MCP\))\((.*)\)(?:…| timeout: .*| \w+ [\d.]+)?", re.S
 )
 _NESTED_CALL = re.compile(r"(Fetch|Web Search|Bash)\((.*)\)")
 _TIMER = re.compile(r"\w+ for ([\dhms ]+)(?:·.*)?")
@@ -99,7 +99,7 @@ def _read_block(
 def _kind(first: str, text: str, has_result: bool) -> EventKind:
     if first[0] in "❯>":
         return "row" if text.startswith("/") and has_result else "prompt"
-    is_label = has_result and len(text.split()) <= 5 and not text.endswith(".")
+    is_label = has_result and len(text.split()) <= 5 and not text.endswith((".", "!", "?"))
     return "prose" if _BULLET.match(first) and not is_label else "row"
 
 

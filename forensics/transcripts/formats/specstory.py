@@ -76,7 +76,10 @@ def _read_part(
 
 def _parts(lines: Sequence[str]) -> Iterator[tuple[str, list[NumberedLine]]]:
     """Speakers' lines, tagged blocks and the text between. What a fence or a block quotes is none of them."""
-    ends = {start: end for tag in _CLOSERS for start, end in _block_ends(lines, tag).items()}
+    # Only old histories put a call in bare `<details>`. In newer ones, those are the answer's own.
+    is_old = not any(line.startswith("<tool-use ") or ", Markdown v2.1" in line for line in lines)
+    tags = [tag for tag in _CLOSERS if is_old or tag != "<details>"]
+    ends = {start: end for tag in tags for start, end in _block_ends(lines, tag).items()}
     start = at = 0
     is_agent = False
     while at < len(lines):

@@ -275,3 +275,8 @@ def test_an_unknown_export_is_read_as_text_with_a_problem(read, text):
 )
 def test_a_note_is_no_unknown_export(read, text):
     assert read(text).problems == ()
+
+
+def test_an_answers_own_details_are_prose_in_a_history_that_tags_its_calls(read):
+    answer = "<details><summary>More</summary>\nIt stopped at L9.\n</details>"
+    assert spoken(read(history("_**Agent**_", tool_use("Read", " `a`"), answer)))[1:] == [("prose", answer)]
