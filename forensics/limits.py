@@ -13,3 +13,7 @@ RULE_SECONDS = 2.0
 DOWNLOAD_SECONDS = 30.0
 # Of one file. Past this, token counts are estimates and say so.
 TOKENIZED_CHARACTERS = 4_000_000
+RECORDING_SECONDS = 6 * 3600.0
+# A little over 8K.
+FRAME_PIXELS = 36_000_000
+KEY_FRAMES = 5000
