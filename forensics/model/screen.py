@@ -46,6 +46,11 @@ class Line:
     time: float | None = None
     # In a recording, whether it was later folded away or replaced, and not merely scrolled out of view.
     vanished: bool | None = None
+    # In a recording, the seconds at which it first stood complete, and at which it vanished.
+    appeared_at: float | None = None
+    vanished_at: float | None = None
+    # Its place in a recording's conversation. Of the frames that show a line, only the best gives it one.
+    order: int | None = field(default=None, metadata={"private": True})
 
     def hides(self, index: int) -> bool:
         """Whether the word at `index` is only partly shown."""
@@ -63,6 +68,8 @@ class Screen:
     height: int
     # For a frame of a recording, its second.
     time: float | None = field(default=None, kw_only=True)
+    # Frames of one stretch show one conversation without a gap.
+    stretch: int | None = field(default=None, kw_only=True, metadata={"private": True})
     # Where the conversation is, or None if the image holds no text.
     panel: Box | None = None
     # The conversation's font size in pixels, as estimated from its letters.

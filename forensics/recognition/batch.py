@@ -16,6 +16,7 @@ from forensics.recognition.cache import Cache
 from forensics.recognition.installed import engine_versions
 from forensics.recognition.options import ReadOptions
 from forensics.recognition.pool import Failure, run_jobs, workers_for
+from forensics.recognition.recording_batch import read_recordings
 from forensics.recognition.worker import engine_for
 
 __all__ = ["engine_versions", "read_screens"]
@@ -24,7 +25,17 @@ __all__ = ["engine_versions", "read_screens"]
 def read_screens(
     files: Sequence[InputFile], options: ReadOptions, progress: Progress | None = None
 ) -> tuple[list[Screen], list[Problem]]:
-    """A screen or a problem for each file, in the files' order."""
+    """A screen or a problem for each screenshot, in the files' order, then each recording's key frames."""
+    screens, problems = _read_screenshots(
+        [file for file in files if not file.is_recording], options, progress
+    )
+    recordings, faults = read_recordings([file for file in files if file.is_recording], options, progress)
+    return screens + [frame for recording in recordings for frame in recording.frames], problems + faults
+
+
+def _read_screenshots(
+    files: Sequence[InputFile], options: ReadOptions, progress: Progress | None
+) -> tuple[list[Screen], list[Problem]]:
     if not files:
         return [], []
     cache = Cache(options)

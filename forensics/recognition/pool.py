@@ -67,7 +67,12 @@ class Workers:
             self._pool.join()
 
     def run(
-        self, function: Callable[[Job], Result], jobs: Sequence[Job], *, seconds: float
+        self,
+        function: Callable[[Job], Result],
+        jobs: Sequence[Job],
+        *,
+        seconds: float,
+        while_waiting: Callable[[], None] = lambda: None,
     ) -> Iterator[tuple[Job, Result | Failure]]:
         """Yields each job with its outcome as it finishes. `seconds` limits each call.
 
@@ -86,7 +91,7 @@ class Workers:
         except (OSError, RuntimeError) as error:
             raise _cannot_start(error) from error
         for _ in jobs:
-            job, done = _next_of(finished, pool)
+            job, done = _next_of(finished, pool, while_waiting)
             yield job, _outcome(done, seconds)
 
 
@@ -113,8 +118,11 @@ def _call(pickled: bytes) -> object:
     return function(job)
 
 
-def _next_of(finished: "queue.SimpleQueue[Result]", pool: "ProcessPool") -> Result:
+def _next_of(
+    finished: "queue.SimpleQueue[Result]", pool: "ProcessPool", while_waiting: Callable[[], None]
+) -> Result:
     while pool.active:
+        while_waiting()
         with suppress(queue.Empty):
             return finished.get(timeout=_WAIT_SECONDS)
     raise _cannot_start("they ended at once")

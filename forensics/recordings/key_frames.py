@@ -12,6 +12,8 @@ from forensics.recordings.patches import WORD_WIDTH
 from forensics.recordings.tracking import REST_SECONDS, Step, Tracked, Tracker
 
 _USUAL_EM = 14.0
+# Until it has changed more often than this, a number that changes may be an edit and no timer.
+_TICKS_READ = 2
 _EM_RANGE = (11.0, 44.0)
 # Lines that two key frames share, so that they can be joined and each line is seen with its neighbours.
 _OVERLAP_LINES = 4
@@ -68,6 +70,10 @@ class KeyFrames:
         lost = [(each, is_tick) for each, is_tick in step.lost if self._counts(each, waited)]
         if any(self._is_unread(each, is_tick, each.track in step.redrawn) for each, is_tick in lost):
             return True
+        pointed_at = {each.track for each in self._tracker.tracked if each.pointers}
+        bare = (each for each in held.tracked if each.track in pointed_at and not each.pointers)
+        if any(self._counts(each, waited) and self._is_unread(each, False, True) for each in bare):
+            return True
         lines = [each for each, _ in lost if self._is_long(each)]
         if waited >= _BLUR_SECONDS and sum(not each.track.is_read for each in lines) >= _OVERLAP_LINES:
             return True
@@ -80,7 +86,7 @@ class KeyFrames:
 
     def _is_unread(self, lost: Tracked, is_tick: bool, is_redrawn: bool) -> bool:
         track, series = lost.track, lost.track.series
-        if track.is_read or (is_tick and series.redraws > 2):
+        if track.is_read or (is_tick and series.ticks > _TICKS_READ):
             return False
         least = REST_SECONDS if self._is_long(lost) else _SHORT_REST_SECONDS
         is_last_of_series = not is_redrawn and not series.is_read and series.until - series.since >= least

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import Pixels, outlines, rectangle, within
+from forensics.screens.geometry.ink import Pixels, outlines, rectangle, runs, within
 
 Shift = tuple[int, int]
 
@@ -21,6 +21,7 @@ _TALLEST_TEXT = 2.4
 _MARGIN = 0.9
 _POINTER_HEIGHT = 1.0
 _POINTER_WIDTH = 3.0
+_POINTER_REACH = 0.55
 WORD_WIDTH = 1.8
 
 
@@ -84,28 +85,35 @@ class Patch:
         A changed letter stays within its line. A pointer or a caret is narrow, and taller than a line.
         Boxes are relative to the text's top left corner.
         """
-        whole = Box(0, 0, self.pixels.shape[1], self.pixels.shape[0])
-        if self.changed_width(grey, box) > _POINTER_WIDTH * self.em:
+        pair, zone = self._pair(grey, box, self._whole), self._judged
+        if pair is None:
             return None
-        if (pair := self._pair(grey, box, whole)) is None:
-            return None
-        differs = (cv2.absdiff(*pair) > self.tolerance).astype(np.uint8)
-        blots = outlines(cv2.morphologyEx(differs, cv2.MORPH_CLOSE, rectangle(3, 3)))
-        tall = [
-            blot
-            for blot in blots
-            if blot.height >= _POINTER_HEIGHT * self.em and blot.width <= _POINTER_WIDTH * self.em
-        ]
-        rest = _difference(*pair)
-        for blot in tall:
-            within(rest, blot.grown(2, 2))[:] = 0
-        if within(rest, self._judged).max() > self.tolerance:
+        differs = (_difference(*pair) > self.tolerance).astype(np.uint8)
+        columns = within(differs, zone).max(axis=0, keepdims=True)
+        spans = runs(cv2.dilate(columns, rectangle(round(0.8 * self.em), 1))[0])
+        if len(spans) > 2 or any(end - start > _POINTER_WIDTH * self.em for start, end in spans):
             return None
         found: tuple[list[Box], list[Box]] = ([], [])
-        for blot in filter(self._judged.grown(2, 2).overlaps, tall):
+        for start, end in spans:
+            left, right = zone.left + start, zone.left + end
+            rows = runs(
+                differs[:, max(left - round(0.3 * self.em), 0) : right + round(0.3 * self.em)].max(axis=1)
+            )
+            blots = (Box(left, top, right, bottom) for top, bottom in rows)
+            blot = next((blot for blot in blots if blot.overlaps(zone) and self._sticks_out(blot)), None)
+            if blot is None:
+                return None
             before, now = (self._ink_beside(within(side, blot), blot) for side in pair)
             found[now > before].append(moved(blot, (-self.body.left, -self.body.top)))
         return found
+
+    def _sticks_out(self, blot: Box) -> bool:
+        reach = max(self.body.top - blot.top, blot.bottom - self.body.bottom)
+        return blot.height > _POINTER_HEIGHT * self.em + 1 or reach > _POINTER_REACH * self.em
+
+    @property
+    def _whole(self) -> Box:
+        return Box(0, 0, self.pixels.shape[1], self.pixels.shape[0])
 
     @property
     def _judged(self) -> Box:
@@ -113,7 +121,7 @@ class Patch:
         zone = self.body.grown(0, round(0.15 * self.em))._replace(
             right=max(self.body.right - 2, self.body.left + 1)
         )
-        return zone.clipped(Box(0, 0, self.pixels.shape[1], self.pixels.shape[0]))
+        return zone.clipped(self._whole)
 
     def _pair(self, grey: Pixels, box: Box, zone: Box) -> tuple[Pixels, Pixels] | None:
         own = within(self.pixels, zone)

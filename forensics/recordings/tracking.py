@@ -31,10 +31,16 @@ class Series:
     since: float
     until: float
     redraws: int = 0
+    # The redraws that changed no more than a few characters.
+    ticks: int = 0
     is_read: bool = False
 
     @property
     def is_ticking(self) -> bool:
+        return self.ticks >= _TICKS
+
+    @property
+    def is_animated(self) -> bool:
         return self.redraws >= _TICKS
 
 
@@ -163,7 +169,11 @@ class Tracker:
             spanned = boxes[0].union(*boxes) if boxes else None
             if spanned and box.width - box.shared_width(spanned) < 0.25 * self.em:
                 continue
-            if spanned and box.height > spanned.height + 0.6 * self.em and box.width < spanned.width + 2 * self.em:
+            if (
+                spanned
+                and box.height > spanned.height + 0.6 * self.em
+                and box.width < spanned.width + 2 * self.em
+            ):
                 # The pointer has come up beside it.
                 continue
             self._followed = [each for each in self._followed if each not in known]
@@ -185,7 +195,9 @@ class Tracker:
                 step.redrawn.add(track)
                 for heir in heirs:
                     heir.now.track.series = track.series
-                return lost.patch.changed_width(grey, box) <= _TICK_EM * self.em
+                is_tick = lost.patch.changed_width(grey, box) <= _TICK_EM * self.em
+                track.series.ticks += is_tick
+                return is_tick
         return False
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
+from forensics.model.recording import stretches_of
 from forensics.model.screen import SURE, Line, Screen
 from forensics.normalise import loose_in_bulk
 
@@ -38,6 +39,17 @@ class Scroll:
 
 
 def scrolls_of(screens: Sequence[Screen]) -> list[Scroll]:
+    """Those of the screenshots, and one for each stretch of a recording, whose lines are in order already."""
+    stills = _joined([screen for screen in screens if screen.time is None])
+    return stills + [Scroll(frames, _in_order(frames)) for frames in stretches_of(screens)]
+
+
+def _in_order(frames: Sequence[Screen]) -> list[Placed]:
+    chosen = (placed for frame in frames for placed in _placed(frame) if placed.line.order is not None)
+    return sorted(chosen, key=lambda placed: placed.line.order or 0)
+
+
+def _joined(screens: Sequence[Screen]) -> list[Scroll]:
     """Joins the largest overlaps first. Scrolls that share nothing keep the order of their files."""
     scrolls = {index: Scroll([screen], _placed(screen)) for index, screen in enumerate(screens)}
     owner = list(range(len(screens)))

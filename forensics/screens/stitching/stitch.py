@@ -36,14 +36,16 @@ def stitch(screens: Sequence[Screen]) -> Conversation:
 
 
 def blocks_of(scroll: Scroll) -> Iterator[list[Placed]]:
-    block: list[Placed] = []
+    """Lines that vanished from the middle of a paragraph follow it, so that it reads as it ended."""
+    blocks: list[list[Placed]] = []
+    latest: dict[float | None, list[Placed]] = {}
     for placed in scroll.lines:
-        if block and not _continues(block[-1], placed):
-            yield block
-            block = []
+        block = latest.get(placed.line.vanished_at)
+        if not block or not _continues(block[-1], placed):
+            block = latest[placed.line.vanished_at] = []
+            blocks.append(block)
         block.append(placed)
-    if block:
-        yield block
+    yield from blocks
 
 
 def _continues(above: Placed, placed: Placed) -> bool:
@@ -67,7 +69,7 @@ def _event(block: list[Placed], turn: int) -> Event:
         line = placed.line
         for index, word in enumerate(line.words):
             text += " " if index else "\n" * bool(text)
-            spans.append(Span(len(text), Source(placed.screen.path, box=word.box)))
+            spans.append(Span(len(text), Source(placed.screen.path, box=word.box, time=placed.screen.time)))
             is_hidden = line.hides(index) or placed.screen.illegible
             doubtful |= {
                 len(text) + at for at, score in enumerate(word.confidences) if score < SURE or is_hidden
@@ -78,7 +80,7 @@ def _event(block: list[Placed], turn: int) -> Event:
     return Event(
         _KINDS[first.line.role],
         text,
-        Source(first.screen.path, box=box),
+        Source(first.screen.path, box=box, time=first.screen.time),
         turn,
         spans=tuple(spans),
         doubtful=frozenset(doubtful),

@@ -1,0 +1,153 @@
+"""Finds a view's lines among those already known, and what lies between the ones that are found."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from forensics.model.source import Box
+from forensics.recordings.entry import Entry
+from forensics.recordings.patches import Shift, moved
+from forensics.recordings.sightings import Sighting, View
+from forensics.recordings.tracking import Track
+from forensics.recordings.wording import are_alike, firmly_differ
+
+Pair = tuple[int, int]
+"""The index of an entry, and that of the sighting which shows it."""
+
+# Weights are in characters. Passing over known lines must be paid for by more than a short, common row.
+_SKIP_COST = 5
+_MOST_SKIP_COST = 9
+_SAME_PIXELS_BONUS = 25
+_MOST_CANDIDATES = 6
+
+
+def align(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> list[Pair]:
+    """The heaviest chain of lines that have the same pixels or the very same text."""
+    live_before = [0]
+    for entry in entries:
+        live_before.append(live_before[-1] + (not entry.vanished))
+    chains: list[tuple[float, Pair, int]] = []
+    for (at, own), weight in _candidates(entries, sightings):
+        best, link = 0.0, -1
+        for index, (score, (earlier, earlier_own), _) in enumerate(chains):
+            if earlier < at and earlier_own < own:
+                skipped = max(live_before[at] - live_before[earlier + 1] - (own - earlier_own - 1), 0)
+                if (score := score - min(_SKIP_COST * skipped, _MOST_SKIP_COST)) > best:
+                    best, link = score, index
+        chains.append((best + weight, (at, own), link))
+    link = max(range(len(chains)), key=lambda index: chains[index][0], default=-1)
+    pairs = []
+    while link >= 0:
+        _, pair, link = chains[link]
+        pairs.append(pair)
+    return pairs[::-1]
+
+
+def _candidates(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, float]]:
+    places: defaultdict[str | Track, set[int]] = defaultdict(set)
+    for at, entry in enumerate(entries):
+        for clue in (*(sighting.key for sighting in entry.sightings), *entry.last.tracks):
+            places[clue].add(at)
+    for own, sighting in enumerate(sightings):
+        followed = {
+            at for track in sighting.tracks for at in places[track] if is_followed(entries[at], sighting)
+        }
+        recent = sorted(places[sighting.key] | followed, key=lambda at: -entries[at].last.view.time)
+        for rank, at in enumerate(recent[:_MOST_CANDIDATES]):
+            weight = len(sighting.key) + _SAME_PIXELS_BONUS * (at in followed) - 0.1 * rank
+            yield (at, own), weight * (0.5 if entries[at].vanished else 1)
+
+
+def is_followed(entry: Entry, sighting: Sighting) -> bool:
+    """The same pixels have been on screen all along."""
+    return (
+        bool(sighting.tracks)
+        and entry.last.tracks == sighting.tracks
+        and are_alike(entry.last.line, sighting.line)
+    )
+
+
+def shift_of(entry: Entry, sighting: Sighting) -> Shift:
+    return sighting.line.box.left - entry.box.left, round(sighting.line.box.middle_y - entry.box.middle_y)
+
+
+def is_in_place(old: Box, new: Box, shifts: Sequence[Shift]) -> bool:
+    """Whether `old`, moved up or down as a neighbour has, lies on `new`."""
+    places = (moved(old, (0, down)) for _, down in shifts)
+    return any(
+        place.shared_height(new) > 0.5 * min(place.height, new.height) and place.shared_width(new) > 0
+        for place in places
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Hunk:
+    """The entries and sightings between two pairs, or beyond the first or last."""
+
+    entries: range
+    sightings: range
+    # How the line above and the line below have moved. None at the view's edge, or beside a pinned line.
+    above: Shift | None
+    below: Shift | None
+
+    @property
+    def shifts(self) -> list[Shift]:
+        return [shift for shift in (self.above, self.below) if shift]
+
+
+def hunks_of(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> list[Hunk]:
+    shifts: list[Shift | None] = [shift_of(entries[at], view.sightings[own]) for at, own in pairs]
+    top, bottom = _pinned(entries, view, pairs)
+    bounds = [(-1, -1), *pairs, (len(entries), len(view.sightings))]
+    around = [None, *shifts, None]
+    return [
+        Hunk(
+            range(upper[0] + 1, lower[0]),
+            range(upper[1] + 1, lower[1]),
+            None if index == top else around[index],
+            None if index == len(pairs) - bottom else around[index + 1],
+        )
+        for index, (upper, lower) in enumerate(pairwise(bounds))
+    ]
+
+
+def _pinned(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> tuple[int, int]:
+    """How many pairs at the top and at the bottom stood still while the conversation scrolled under them."""
+    downs = [shift_of(entries[at], view.sightings[own])[1] for at, own in pairs]
+    moving = [index for index, down in enumerate(downs) if abs(down) > 0.5 * view.em]
+    if not moving:
+        return 0, 0
+    head, tail = pairs[: moving[0]], pairs[moving[-1] + 1 :]
+    is_prompt = bool(head) and head[0][1] == 0 and all(entries[at].role == "prompt" for at, _ in head)
+    is_status = len(tail) <= 2 and downs[moving[-1]] > 0 and not any(entries[at].is_prose for at, _ in tail)
+    return len(head) * is_prompt, len(tail) * is_status
+
+
+def with_misread(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> list[Pair]:
+    """Adds the lines that stand where a known line stood, and differ only by a tick or an unsure reading."""
+    found = list(pairs)
+    for hunk in hunks_of(entries, view, pairs):
+        start = hunk.entries.start
+        for own in hunk.sightings:
+            seen = view.sightings[own]
+            for at in range(start, hunk.entries.stop):
+                entry = entries[at]
+                if (
+                    not entry.vanished
+                    and is_in_place(entry.box, seen.line.box, hunk.shifts)
+                    and _is_misread(entry, seen)
+                ):
+                    found.append((at, own))
+                    start = at + 1
+                    break
+    return sorted(found)
+
+
+def _is_misread(entry: Entry, seen: Sighting) -> bool:
+    known = entry.best.line
+    if "sliced" in seen.line.flaws or "sliced" in known.flaws or entry.last.ticks_on_in(seen):
+        return True
+    # A line that has grown is another line, whatever is unsure in it.
+    has_grown = seen.grew and seen.since > entry.last.since and seen.line.box.width > known.box.width + 2
+    return not has_grown and are_alike(known, seen.line) and not firmly_differ(known, seen.line)

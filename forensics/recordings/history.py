@@ -1,0 +1,82 @@
+"""Joins a recording's views into stretches, and writes what was learnt of each line back into the frames."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from forensics.model.screen import Line, Screen
+from forensics.recordings.entry import Entry
+from forensics.recordings.sightings import Sighting, View, covered
+from forensics.recordings.stretch import Stretch
+from forensics.recordings.wording import is_disturbed
+
+# How many stretches back a user may return to.
+_RECENT_STRETCHES = 12
+
+
+def frames_of(views: Iterable[View]) -> list[Screen]:
+    """The frames that matter, stretch by stretch. One reading of each line has its `order`."""
+    frames: list[Screen] = []
+    count = 0
+    for number, stretch in enumerate(_stretches(views)):
+        frames += _annotated(stretch, number, count)
+        count += len(stretch.entries)
+    return frames
+
+
+def _stretches(views: Iterable[View]) -> list[Stretch]:
+    found: list[Stretch] = []
+    for view in (view for view in views if view.sightings):
+        recent = sorted(found, key=lambda stretch: -stretch.views[-1].time)[:_RECENT_STRETCHES]
+        if not any(stretch.take(view) for stretch in recent):
+            found.append(Stretch.of(view))
+    joined: list[Stretch] = []
+    for stretch in found:
+        stretch.finish()
+        if stretch.entries and not any(earlier.join(stretch) for earlier in joined[-_RECENT_STRETCHES:]):
+            joined.append(stretch)
+    return joined
+
+
+def _annotated(stretch: Stretch, number: int, first_order: int) -> Iterator[Screen]:
+    entries = {sighting: entry for entry in stretch.entries for sighting in entry.sightings}
+    orders = {entry.best: first_order + index for index, entry in enumerate(stretch.entries)}
+    live = [entry for entry in stretch.entries if not entry.vanished]
+    for view in _needed(stretch.views, entries, orders):
+        lines = [_line(each, entries.get(each), orders.get(each)) for each in view.sightings]
+        # Blank space under a line that more would follow is not the conversation's end.
+        shows_end = view is stretch.views[-1] or (bool(live) and entries.get(view.sightings[-1]) is live[-1])
+        yield replace(
+            view.screen,
+            stretch=number,
+            lines=tuple(lines),
+            ends_blank=view.screen.ends_blank and shows_end,
+            ends_in_icons=view.screen.ends_in_icons and shows_end,
+        )
+
+
+def _needed(views: list[View], entries: dict[Sighting, Entry], orders: dict[Sighting, int]) -> list[View]:
+    """A view adds nothing if the next that is kept shows all of its lines, and no worse."""
+    kept: list[View] = []
+    shown: set[Entry] = set()
+    for view in reversed(views):
+        own = {entries[sighting] for sighting in view.sightings if sighting in entries and sighting.is_whole}
+        if not kept or not own <= shown or any(sighting in orders for sighting in view.sightings):
+            kept.append(view)
+            shown = own
+    return kept[::-1]
+
+
+def _line(sighting: Sighting, entry: Entry | None, order: int | None) -> Line:
+    line = replace(sighting.line, time=sighting.view.time)
+    if entry is None:
+        return line
+    if sighting.key != entry.best.key and is_disturbed(line, entry.best.line):
+        line = covered(line, [line.box])
+    return replace(
+        line,
+        role=entry.role,
+        vanished=entry.vanished,
+        appeared_at=entry.since,
+        vanished_at=entry.last.until if entry.vanished else None,
+        order=order,
+    )

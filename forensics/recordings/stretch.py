@@ -1,0 +1,186 @@
+"""A part of a recording in which one conversation stays in view, and the history of its lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from forensics.model.source import Box
+from forensics.recordings.alignment import Hunk, Pair, align, hunks_of, is_followed, is_in_place, with_misread
+from forensics.recordings.drafts import drafts_among, is_unfinished, is_wrapped_anew
+from forensics.recordings.entry import Entry
+from forensics.recordings.patches import moved
+from forensics.recordings.sightings import Sighting, View, covered
+from forensics.recordings.wording import are_alike
+
+# Characters that a view must share with what is known. Fewer could be a row that merely recurs.
+_LEAST_SHARED = 24
+# Two runs of one test share their prompt and much else, so joining stretches takes more.
+_LEAST_TO_JOIN = 60
+_EDGE_EM = 1.2
+
+
+@dataclass(eq=False)
+class Stretch:
+    entries: list[Entry] = field(default_factory=list)
+    views: list[View] = field(default_factory=list)
+
+    @staticmethod
+    def of(view: View) -> "Stretch":
+        return Stretch([Entry([sighting], sighting.line.box) for sighting in view.sightings], [view])
+
+    def take(self, view: View) -> bool:
+        """Adds the view, if it shows this conversation."""
+        pairs = align(self.entries, view.sightings)
+        if not pairs:
+            return False
+        pairs = with_misread(self.entries, view, pairs)
+        hunks = hunks_of(self.entries, view, pairs)
+        lost = [self._lost(hunk, view) for hunk in hunks]
+        drafts = {
+            draft
+            for hunk, gone in zip(hunks, lost, strict=True)
+            for draft in drafts_among(gone, _within(view, hunk.sightings), _within(view, hunk.sightings, 1))
+        }
+        if not self._goes_on_in(
+            view, pairs, [entry for gone in lost for entry in gone if entry not in drafts]
+        ):
+            return False
+        returned = [self.entries[at] for at, _ in pairs if self.entries[at].vanished]
+        entries: list[Entry] = []
+        for hunk, gone, pair in zip(hunks, lost, [*pairs, None], strict=True):
+            entries += self._rewritten(hunk, view, gone, drafts, returned)
+            if pair:
+                entry, sighting = self.entries[pair[0]], view.sightings[pair[1]]
+                if entry.last.key != sighting.key and entry.last.ticks_on_in(sighting):
+                    _mark_as_streaming(entry)
+                    entry.sightings = []
+                entry.sightings.append(sighting)
+                entry.box, entry.vanished = sighting.line.box, False
+                entries.append(entry)
+        self.entries = entries
+        self.views.append(view)
+        return True
+
+    def join(self, other: "Stretch") -> bool:
+        """Takes in a later stretch that scrolling has brought to meet this one."""
+        live = [entry for entry in other.entries if not entry.vanished]
+        pairs = align(self.entries, [entry.best for entry in live])
+        shared = sum(len(live[own].best.key) for _, own in pairs if live[own].role != "prompt")
+        bounds = [(-1, -1), *((at, other.entries.index(live[own])) for at, own in pairs)]
+        entries: list[Entry] = []
+        for (start, own_start), (end, own_end) in zip(bounds, [*bounds[1:], (None, None)], strict=True):
+            sides = self.entries[start + 1 : end], other.entries[own_start + 1 : own_end]
+            firm = [any(not each.vanished and each.best.is_whole for each in side) for side in sides]
+            if all(firm) or (any(firm) and start >= 0 and end is not None):
+                return False
+            entries += [each for side in sides for each in side if not each.is_sliced]
+            entries += [] if end is None else [self.entries[end]]
+        if shared < _LEAST_TO_JOIN or any(live[own].last.grew for _, own in pairs):
+            return False
+        for at, own in pairs:
+            self.entries[at].sightings += live[own].sightings
+        self.entries, self.views = entries, sorted(self.views + other.views, key=lambda view: view.time)
+        return True
+
+    def finish(self) -> None:
+        """Leaves out what was still being written when it was last seen."""
+        unfinished = [entry for entry in self.entries if not entry.vanished and is_unfinished(entry)]
+        for entry in unfinished:
+            _mark_as_streaming(entry)
+        self.entries = [entry for entry in self.entries if entry not in unfinished]
+
+    def _lost(self, hunk: Hunk, view: View) -> list[Entry]:
+        """The entries that the view would show if they were still there."""
+        live = [self.entries[at] for at in hunk.entries if not self.entries[at].vanished]
+        if hunk.above and hunk.below:
+            return live
+        if not hunk.shifts or not view.screen.panel:
+            return []
+        new, window = _within(view, hunk.sightings), _window(hunk, view, view.screen.panel)
+        in_view = [
+            entry
+            for entry in live
+            if window.top <= (box := moved(entry.box, hunk.shifts[0])).top and box.bottom <= window.bottom
+        ]
+        # A card that opens pushes the lines beyond it out of view.
+        is_all_shown = hunk.above is not None and view.screen.ends_blank
+        is_pushed = not is_all_shown and bool(new) and not any(sighting.is_prose for sighting in new)
+        return [entry for entry in in_view if not (is_pushed and entry.is_prose)]
+
+    def _goes_on_in(self, view: View, pairs: Sequence[Pair], lost: Sequence[Entry]) -> bool:
+        """Lines that change under others that stay are edits. When too little stays, it is another chat."""
+        kept = [(self.entries[at], view.sightings[own]) for at, own in pairs]
+        shared = sum(len(seen.key) for _, seen in kept)
+        said = sum(len(seen.key) for entry, seen in kept if entry.role != "prompt")
+        unsaid = sum(len(entry.last.key) for entry in lost if entry.is_prose)
+        if unsaid and any(entry.role == "timer" and not entry.last.is_tick for entry in lost):
+            return False
+        followed = sum(len(seen.key) for entry, seen in kept if is_followed(entry, seen))
+        gone = sum(len(entry.last.key) for entry in lost)
+        if followed >= _LEAST_SHARED or (followed and followed >= gone):
+            return True
+        is_being_written = any(sighting.grew or sighting.is_tick for sighting in view.sightings)
+        if unsaid and (is_being_written or unsaid > said / 2):
+            return False
+        return shared >= max(_LEAST_SHARED, gone / 2) and (said > 0 or view.time <= self._next_time())
+
+    def _next_time(self) -> float:
+        """Until when some line of the latest view stayed on screen."""
+        return max(sighting.until for sighting in self.views[-1].sightings)
+
+    def _rewritten(
+        self, hunk: Hunk, view: View, lost: list[Entry], drafts: set[Entry], returned: Sequence[Entry]
+    ) -> list[Entry]:
+        """The hunk's entries once the view is taken in. What is new follows what it has replaced."""
+        new = _within(view, hunk.sightings)
+        dropped = set(lost) if is_wrapped_anew(lost, new) else set()
+        for entry in lost:
+            if entry in drafts and entry not in dropped:
+                _mark_as_streaming(entry)
+                dropped.add(entry)
+            elif any(_hid(entry, original) for original in returned):
+                _mark_as_covered(entry)
+                dropped.add(entry)
+            entry.vanished = True
+        entries = [self.entries[at] for at in hunk.entries if self.entries[at] not in dropped]
+        for entry in entries:
+            entry.box = moved(entry.box, (0, hunk.shifts[0][1] if hunk.shifts else 0))
+        place = len(entries)
+        if hunk.above and not hunk.below:
+            place = next((index for index, entry in enumerate(entries) if not entry.vanished), place)
+        return [*entries[:place], *(Entry([each], each.line.box) for each in new), *entries[place:]]
+
+
+def _within(view: View, indices: range, more: int = 0) -> list[Sighting]:
+    return view.sightings[max(indices.start - more, 0) : indices.stop + more]
+
+
+def _window(hunk: Hunk, view: View, panel: Box) -> Box:
+    """The part of the panel that is surely in sight. Its edges fade, and pinned lines hide their places."""
+    margin = round(_EDGE_EM * view.em)
+    if hunk.above:
+        pinned = view.sightings[hunk.sightings.stop :]
+        return panel._replace(bottom=(pinned[0].line.box.top if pinned else panel.bottom) - margin // 2)
+    pinned = view.sightings[: hunk.sightings.start]
+    # The viewport may begin well below the header, so only a line that is seen shows where.
+    first = view.sightings[hunk.sightings.start].line.box.top - margin // 4
+    return panel._replace(top=max(first, pinned[-1].line.box.bottom + margin if pinned else panel.top))
+
+
+def _hid(entry: Entry, original: Entry) -> bool:
+    """A line that comes back was never replaced. What stood for it meanwhile was it, under something."""
+    is_in_its_place = is_in_place(entry.box, original.box, [(0, 0)])
+    first, second = entry.last, original.last
+    is_part = first.key in second.key
+    return (
+        entry.since > second.view.time and is_in_its_place and (is_part or are_alike(first.line, second.line))
+    )
+
+
+def _mark_as_streaming(entry: Entry) -> None:
+    for sighting in entry.sightings:
+        sighting.line = replace(sighting.line, flaws=(*sighting.line.flaws, "streaming"))
+
+
+def _mark_as_covered(entry: Entry) -> None:
+    for sighting in entry.sightings:
+        sighting.line = covered(sighting.line, [sighting.line.box])
