@@ -1,7 +1,7 @@
 """Reads one recording from start to end: key frames, their pane, and the history of their lines."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from forensics import limits
@@ -11,22 +11,13 @@ from forensics.model.screen import Screen
 from forensics.model.source import Box
 from forensics.recordings.history import frames_of
 from forensics.recordings.key_frames import KeyFrames
-from forensics.recordings.pane import corrections, settled_pane
+from forensics.recordings.pane import ReadFrame, corrections, settled_pane
 from forensics.recordings.sightings import view_of
-from forensics.recordings.tracking import SAMPLE_SECONDS, Tracked
+from forensics.recordings.tracking import SAMPLE_SECONDS
 from forensics.screens.geometry.ink import Pixels
 
 FrameReader = Callable[[Pixels, float, Box | None], Screen]
 """Reads the frame of a second, within a panel if one is given."""
-
-
-@dataclass(slots=True)
-class _Read:
-    screen: Screen
-    until: float
-    tracked: list[Tracked]
-    scene: int
-    is_damaged: bool
 
 
 def read_recording(
@@ -34,7 +25,7 @@ def read_recording(
 ) -> Recording:
     """`progress` is told the seconds that have been read, and the recording's length."""
     video, chooser = Video(path), KeyFrames()
-    done: list[_Read] = []
+    done: list[ReadFrame] = []
     limit = None
 
     def reported() -> Iterator[Frame]:
@@ -47,22 +38,18 @@ def read_recording(
             limit = f"changes too often, so it was read up to {key.frame.time:.0f} s only. Split it there."
             break
         screen = read(key.frame.pixels, key.frame.time, None)
-        done.append(_Read(screen, key.frame.until, key.tracked, key.scene, key.frame.is_damaged))
-        scene = [each.screen for each in done if each.scene == key.scene]
+        done.append(ReadFrame(screen, key.frame.until, key.tracked, key.scene, key.frame.is_damaged))
+        scene = [each for each in done if each.scene == key.scene]
         chooser.learn(key.scene, settled_pane(scene), screen.text_size)
     for _, members in groupby(done, key=lambda each: each.scene):
-        _settle(list(members), path, read)
+        for each, panel in list(corrections(list(members))):
+            time = each.screen.time or 0.0
+            each.screen = read(frame_at(path, None, time), time, panel)
     frames = frames_of(view_of(_doubted(each), each.until, each.tracked) for each in done)
     return Recording(
         path, sha256, video.seconds, tuple(lines_of(frames)), tuple(frames), limit or video.fault
     )
 
 
-def _settle(scene: list[_Read], path: str, read: FrameReader) -> None:
-    for index, panel in list(corrections([each.screen for each in scene])):
-        time = scene[index].screen.time or 0.0
-        scene[index].screen = read(frame_at(path, None, time), time, panel)
-
-
-def _doubted(read: _Read) -> Screen:
+def _doubted(read: ReadFrame) -> Screen:
     return replace(read.screen, illegible="the video is damaged here") if read.is_damaged else read.screen

@@ -22,6 +22,8 @@ class View:
     # When the frame gave way to the next.
     until: float
     sightings: list["Sighting"]
+    # All text that was followed into this frame, read or not.
+    tracks: frozenset[Track]
 
     @property
     def time(self) -> float:
@@ -108,7 +110,7 @@ class Sighting:
 
 
 def view_of(screen: Screen, until: float, tracked: list[Tracked]) -> View:
-    view = View(screen, until, [])
+    view = View(screen, until, [], frozenset(each.track for each in tracked))
     for line in screen.conversation_lines:
         own = [each for each in tracked if _lies_on(each.box, line.box)]
         own = [each for each in own if each.box.width >= WORD_WIDTH * view.em] or own

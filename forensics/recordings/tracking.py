@@ -1,5 +1,6 @@
 """Follows each stretch of text from frame to frame by its pixels, through scrolling and under the pointer."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -16,6 +17,7 @@ SAMPLE_SECONDS = 1 / 6
 # A running timer shows no value for longer than this.
 TICK_SECONDS = 1.4
 _TICKS = 2
+_SCROLLS = 3
 _TICK_EM = 3.0
 _CHANGE_GREY_LEVELS = 12
 _LEAST_LIKENESS = 0.5
@@ -54,6 +56,12 @@ class Track:
     # It began as a shorter stretch: it was streamed or typed.
     grew: bool = False
     is_read: bool = False
+    # For each height that it stood at, how often the text above it scrolled up and left it there.
+    left_behind: Counter[int] = field(default_factory=Counter)
+
+    def is_pinned_at(self, box: Box) -> bool:
+        """A composer, a footer or a status line."""
+        return self.left_behind[box.top] >= _SCROLLS
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +112,9 @@ class Tracker:
             found = [box for box in find_text(grey, top, top + height, self.em) if within(changed, box).any()]
             missing = [each for each in self._followed if not self._stays(each, grey, changed)]
             self._followed = [each for each in self._followed if each not in missing]
+            still = self.tracked
             missing, shifts = self._follow(missing, grey, found, step)
+            _count_left_behind(still, step)
             fresh = list(self._start(found, grey, frame))
             step.lost = [(each.now, self._hand_on(each, fresh, grey, shifts, step)) for each in missing]
             self._followed += fresh
@@ -199,6 +209,15 @@ class Tracker:
                 track.series.ticks += is_tick
                 return is_tick
         return False
+
+
+def _count_left_behind(still: list[Tracked], step: Step) -> None:
+    risen = [each.box for each, (across, down) in step.shifted if down < 0 and not across]
+    if len(risen) >= _SCROLLS:
+        scrolled = risen[0].union(*risen)
+        for each in still:
+            if each.box.top >= scrolled.bottom and each.box.shared_width(scrolled) > 0:
+                each.track.left_behind[each.box.top] += 1
 
 
 def _settle(followed: _Followed, grey: Pixels, shift: Shift) -> bool:
