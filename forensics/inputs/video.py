@@ -5,8 +5,8 @@ import os
 import re
 import tempfile
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -25,6 +25,8 @@ _GIF_TRAILER = b";"
 # How FFmpeg's libraries begin a complaint. They decode on, and paint over what is missing.
 _COMPLAINT = re.compile(rb"^\[(?:h264|hevc|vp\d|mpeg4|mjpeg|gif) @ ", re.MULTILINE)
 _FAILURES_IN_A_ROW = 100
+_WORTH_A_SEEK_SECONDS = 5.0
+_FIRST_LEAD_SECONDS = 4.0
 # A header's length is a frame count over a mean rate, so it is a little off even in a sound file.
 _HEADER_SLACK_SECONDS = 1.0
 
@@ -115,6 +117,11 @@ class Video:
 
 def frame_at(path: str, sha256: str | None, time: float) -> NDArray[Any]:
     """The pixels of the frame whose second is `time`. With `sha256`, the file must still match."""
+    return next(frames_at(path, sha256, [time]))
+
+
+def frames_at(path: str, sha256: str | None, times: Iterable[float]) -> Iterator[NDArray[Any]]:
+    """As `frame_at`, and quicker for times that rise."""
     try:
         status = Path(path).stat()
         has_changed = sha256 and _digest(path, status.st_size, status.st_mtime_ns) != sha256
@@ -122,18 +129,25 @@ def frame_at(path: str, sha256: str | None, time: float) -> NDArray[Any]:
         raise InputError(describe_os_error(error), path) from error
     if has_changed:
         raise InputError("changed while it was being read. Run again once it is fully written.", path)
-    # At a variable rate a seek lands seconds late, but the time of the frame that it lands on is right.
-    # A GIF's frame is drawn over all before it.
-    lead = time if _edge_of(path, 3) == b"GIF" else 0.0
-    while True:
-        with _complaints(), _opened(path) as capture:
-            if lead < time:
-                capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * (time - lead))
-            if _advance_to(capture, time):
-                return capture.retrieve()[1]
-        if lead >= time:
-            raise InputError(f"has no frame at {time} s. Copy it again.", path)
-        lead = 3 * lead + 4
+    # A GIF's frame is drawn over all before it, so it cannot be sought.
+    is_gif = _edge_of(path, 3) == b"GIF"
+    with ExitStack() as opened:
+        capture = None
+        for time in times:
+            # At a variable rate a seek lands seconds late, though it tells truly where.
+            lead = time if is_gif else 0.0
+            with _complaints():
+                if capture and not (is_gif or time - _time_of(capture) < _WORTH_A_SEEK_SECONDS):
+                    capture = None
+                while capture is None or not _advance_to(capture, time):
+                    if lead > 3 * time + _FIRST_LEAD_SECONDS:
+                        raise InputError(f"has no frame at {time} s. Copy it again.", path)
+                    opened.close()
+                    capture = opened.enter_context(_opened(path))
+                    if lead < time:
+                        capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * (time - lead))
+                    lead = 3 * lead + _FIRST_LEAD_SECONDS
+            yield capture.retrieve()[1]
 
 
 def _advance_to(capture: cv2.VideoCapture, time: float) -> bool:

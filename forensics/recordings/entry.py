@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from forensics.model.screen import SURE, Role
 from forensics.model.source import Box
 from forensics.recordings.sightings import Sighting
-from forensics.recordings.tracking import REST_SECONDS
+from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS
 from forensics.recordings.wording import is_disturbed
+
+_LEAST_CHARACTERS = 4
 
 
 @dataclass(eq=False)
@@ -15,7 +17,13 @@ class Entry:
     sightings: list[Sighting]
     # Where it would stand in the latest view, which may be far outside the frame.
     box: Box
-    vanished: bool = False
+    vanished_at: float | None = None
+    # The last sighting at the time of choosing, and the best.
+    _chosen: tuple[Sighting, Sighting] | None = None
+
+    @property
+    def vanished(self) -> bool:
+        return self.vanished_at is not None
 
     @property
     def last(self) -> Sighting:
@@ -24,18 +32,28 @@ class Entry:
     @property
     def best(self) -> Sighting:
         """A whole reading that most frames agree on. Of those the latest, which its neighbours share."""
-        votes = Counter(sighting.key for sighting in self.sightings if sighting.is_whole)
-        return max(
-            reversed(self.sightings),
-            key=lambda sighting: (
-                sighting.is_whole,
-                "sliced" not in sighting.line.flaws,
-                not any(is_disturbed(sighting.line, other.line) for other in self.sightings),
-                votes[sighting.key],
-                all(word.confidence >= SURE for word in sighting.line.words),
-                round(sighting.line.confidence * 50),
-            ),
-        )
+        if self._chosen is None or self._chosen[0] is not self.last:
+            votes = Counter(sighting.key for sighting in self.sightings if sighting.is_whole)
+            lowest = min(
+                (sighting.line for sighting in self.sightings if "sliced" not in sighting.line.flaws),
+                key=lambda line: line.box.height,
+                default=self.last.line,
+            )
+            self._chosen = (
+                self.last,
+                max(
+                    reversed(self.sightings),
+                    key=lambda sighting: (
+                        sighting.is_whole,
+                        "sliced" not in sighting.line.flaws,
+                        not is_disturbed(sighting.line, lowest),
+                        votes[sighting.key],
+                        all(word.confidence >= SURE for word in sighting.line.words),
+                        round(sighting.line.confidence * 50),
+                    ),
+                ),
+            )
+        return self._chosen[1]
 
     @property
     def role(self) -> Role | None:
@@ -43,7 +61,14 @@ class Entry:
         # A bubble whose top has scrolled away looks like an answer.
         if 3 * votes["prompt"] >= votes.total() > 0:
             return "prompt"
-        return votes.most_common(1)[0][0] if votes else self.last.line.role
+        role = votes.most_common(1)[0][0] if votes else self.last.line.role
+        return "row" if role in ("prose", None) and self._is_status else role
+
+    @property
+    def _is_status(self) -> bool:
+        """Whatever it looks like, a line that spun or shimmered until it vanished was the app's own."""
+        is_animated = any(track.series.is_animated for track in self.last.tracks)
+        return self.vanished and is_animated and self.last.seconds <= TICK_SECONDS
 
     @property
     def is_prose(self) -> bool:
@@ -60,6 +85,15 @@ class Entry:
     @property
     def has_rested(self) -> bool:
         return self.seconds >= REST_SECONDS or any(sighting.has_rested for sighting in self.sightings)
+
+    @property
+    def is_speck(self) -> bool:
+        """Next to nothing of it was ever plainly seen. Mostly it is the pointer, read as a letter."""
+        line = self.best.line
+        plain = sum(len(word.text) for word in line.words if not word.covered and word.confidence >= SURE)
+        if self.best.is_whole:
+            return not plain and len(line.text) < _LEAST_CHARACTERS
+        return plain < _LEAST_CHARACTERS
 
     @property
     def is_sliced(self) -> bool:

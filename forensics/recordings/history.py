@@ -69,7 +69,7 @@ def _needed(views: list[View], entries: dict[Sighting, Entry], orders: dict[Sigh
 def _line(sighting: Sighting, entry: Entry | None, order: int | None) -> Line:
     line = replace(sighting.line, time=sighting.view.time)
     if entry is None:
-        return line
+        return covered(line, [line.box]) if "covered" in line.flaws else line
     if sighting.key != entry.best.key and is_disturbed(line, entry.best.line):
         line = covered(line, [line.box])
     return replace(
@@ -77,6 +77,6 @@ def _line(sighting: Sighting, entry: Entry | None, order: int | None) -> Line:
         role=entry.role,
         vanished=entry.vanished,
         appeared_at=entry.since,
-        vanished_at=entry.last.until if entry.vanished else None,
+        vanished_at=entry.vanished_at,
         order=order,
     )

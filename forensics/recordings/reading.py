@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from forensics import limits
-from forensics.inputs.video import Frame, Video, frame_at
+from forensics.inputs.video import Frame, Video, frames_at
 from forensics.model.recording import Recording, lines_of
 from forensics.model.screen import Screen
 from forensics.model.source import Box
@@ -41,10 +41,11 @@ def read_recording(
         done.append(ReadFrame(screen, key.frame.until, key.tracked, key.scene, key.frame.is_damaged))
         scene = [each for each in done if each.scene == key.scene]
         chooser.learn(key.scene, settled_pane(scene), screen.text_size)
-    for _, members in groupby(done, key=lambda each: each.scene):
-        for each, panel in list(corrections(list(members))):
-            time = each.screen.time or 0.0
-            each.screen = read(frame_at(path, None, time), time, panel)
+    scenes = groupby(done, key=lambda each: each.scene)
+    wrong = [correction for _, scene in scenes for correction in corrections(list(scene))]
+    times = [each.screen.time or 0.0 for each, _ in wrong]
+    for (each, panel), time, pixels in zip(wrong, times, frames_at(path, None, times), strict=True):
+        each.screen = read(pixels, time, panel)
     frames = frames_of(view_of(_doubted(each), each.until, each.tracked) for each in done)
     return Recording(
         path, sha256, video.seconds, tuple(lines_of(frames)), tuple(frames), limit or video.fault

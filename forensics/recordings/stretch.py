@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from forensics.model.source import Box
-from forensics.recordings.alignment import Hunk, Pair, align, hunks_of, is_followed, is_in_place, with_misread
+from forensics.recordings.alignment import (
+    Hunk,
+    Pair,
+    align,
+    hunks_of,
+    is_followed,
+    is_in_place,
+    shift_of,
+    with_misread,
+)
 from forensics.recordings.drafts import drafts_among, is_unfinished, is_wrapped_anew
 from forensics.recordings.entry import Entry
 from forensics.recordings.patches import moved
@@ -54,7 +63,7 @@ class Stretch:
                     _mark_as_streaming(entry)
                     entry.sightings = []
                 entry.sightings.append(sighting)
-                entry.box, entry.vanished = sighting.line.box, False
+                entry.box, entry.vanished_at = sighting.line.box, None
                 entries.append(entry)
         self.entries = entries
         self.views.append(view)
@@ -86,11 +95,13 @@ class Stretch:
         unfinished = [entry for entry in self.entries if not entry.vanished and is_unfinished(entry)]
         for entry in unfinished:
             _mark_as_streaming(entry)
-        self.entries = [entry for entry in self.entries if entry not in unfinished]
+        self.entries = [entry for entry in self.entries if entry not in unfinished and not entry.is_speck]
 
     def _lost(self, hunk: Hunk, view: View) -> list[Entry]:
         """The entries that the view would show if they were still there."""
-        live = [self.entries[at] for at in hunk.entries if not self.entries[at].vanished]
+        entries = (self.entries[at] for at in hunk.entries)
+        # What reading has missed is still there if its pixels are.
+        live = [entry for entry in entries if not entry.vanished and not _is_in(view, entry)]
         if hunk.above and hunk.below:
             return live
         if not hunk.shifts or not view.screen.panel:
@@ -114,9 +125,10 @@ class Stretch:
         unsaid = sum(len(entry.last.key) for entry in lost if entry.is_prose)
         if unsaid and any(entry.role == "timer" and not entry.last.is_tick for entry in lost):
             return False
-        followed = sum(len(seen.key) for entry, seen in kept if is_followed(entry, seen))
+        followed = [(entry, seen) for entry, seen in kept if is_followed(entry, seen)]
+        unmoved = sum(len(seen.key) for entry, seen in followed if abs(shift_of(entry, seen)[1]) <= 1)
         gone = sum(len(entry.last.key) for entry in lost)
-        if followed >= _LEAST_SHARED or (followed and followed >= gone):
+        if unmoved >= _LEAST_SHARED or sum(len(seen.key) for _, seen in followed) > gone / 3:
             return True
         is_being_written = any(sighting.grew or sighting.is_tick for sighting in view.sightings)
         if unsaid and (is_being_written or unsaid > said / 2):
@@ -140,14 +152,25 @@ class Stretch:
             elif any(_hid(entry, original) for original in returned):
                 _mark_as_covered(entry)
                 dropped.add(entry)
-            entry.vanished = True
+            # A line that had scrolled away is known to be gone only now.
+            entry.vanished_at = view.time if _left_by_scrolling(entry, self.views[-1]) else entry.last.until
         entries = [self.entries[at] for at in hunk.entries if self.entries[at] not in dropped]
         for entry in entries:
             entry.box = moved(entry.box, (0, hunk.shifts[0][1] if hunk.shifts else 0))
+        known = {track for entry in self.entries if not entry.vanished for track in entry.last.tracks}
+        new = [each for each in new if "covered" not in each.line.flaws or not each.tracks & known]
         place = len(entries)
         if hunk.above and not hunk.below:
             place = next((index for index, entry in enumerate(entries) if not entry.vanished), place)
         return [*entries[:place], *(Entry([each], each.line.box) for each in new), *entries[place:]]
+
+
+def _is_in(view: View, entry: Entry) -> bool:
+    return bool(entry.last.tracks) and entry.last.tracks <= view.tracks and not entry.is_sliced
+
+
+def _left_by_scrolling(entry: Entry, previous: View) -> bool:
+    return entry.last.until <= previous.time
 
 
 def _within(view: View, indices: range, more: int = 0) -> list[Sighting]:

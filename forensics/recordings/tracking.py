@@ -173,8 +173,13 @@ class Tracker:
     def _start(self, found: list[Box], grey: Pixels, frame: Frame) -> Iterator[_Followed]:
         """A track for each stretch that those which go on do not account for."""
         for box in found:
-            known = [each for each in self._followed if box.holds_middle_of(each.now.box)]
-            around = (each.now.box for each in self._followed if each.now.box.holds_middle_of(box))
+            level = [
+                each
+                for each in self._followed
+                if each.now.box.top < box.bottom and box.top < each.now.box.bottom
+            ]
+            known = [each for each in level if box.holds_middle_of(each.now.box)]
+            around = (each.now.box for each in level if each.now.box.holds_middle_of(box))
             boxes = [*around, *(each.now.box for each in known)]
             spanned = boxes[0].union(*boxes) if boxes else None
             if spanned and box.width - box.shared_width(spanned) < 0.25 * self.em:

@@ -3,7 +3,7 @@
 import re
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from forensics.model.screen import SURE, Line
 
@@ -27,7 +27,11 @@ def gist_of(text: str) -> str:
 
 
 def are_alike(one: Line, other: Line) -> bool:
-    return fuzz.ratio(key_of(one.text), key_of(other.text)) >= _ALIKE
+    first, second = key_of(one.text), key_of(other.text)
+    if is_disturbed(one, other) or is_disturbed(other, one):
+        # Beside a pointer, letters drop out.
+        return LCSseq.similarity(first, second) >= _ALIKE / 100 * min(len(first), len(second))
+    return fuzz.ratio(first, second) >= _ALIKE
 
 
 def firmly_differ(one: Line, other: Line) -> bool:
