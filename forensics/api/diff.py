@@ -83,7 +83,9 @@ def compared(
     records: list[Record] = []
     for files, conversation in sides:
         paths = {file.path for file in files}
-        records.append(conversation or list({s.sha256: s for s in screens if s.path in paths}.values()))
+        records.append(
+            conversation or list({(s.sha256, s.time): s for s in screens if s.path in paths}.values())
+        )
         if conversation:
             problems += conversation.problems
             notes += conversation.notes
@@ -121,7 +123,7 @@ def _look_into(path: PathArgument) -> _Found:
         raise ForensicsError(first.message, first.path)
     found = _Found(os.fspath(path), problems=problems)
     for file in files if files[0].named else without_own_files(files):
-        if file.is_image:
+        if file.is_capture:
             found.images.append(file)
             continue
         try:

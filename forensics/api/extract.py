@@ -47,8 +47,8 @@ def extract(
     found, problems = discover(paths)
     files = _without_earlier_results(found)
     batch = _Batch(rules, wanted, basis, problems)
-    batch.read_transcripts([file for file in files if not file.is_image], tokenizer, progress)
-    if images := [file for file in files if file.is_image]:
+    batch.read_transcripts([file for file in files if not file.is_capture], tokenizer, progress)
+    if images := [file for file in files if file.is_capture]:
         batch.read_images(images, options, progress)
     if not batch.runs and not problems:
         problems.append(Problem("", "no screenshot or transcript was found. Check the paths."))
@@ -132,7 +132,9 @@ class _Batch:
         self.engine = engine_versions(options)
         for group in overlapping_groups(screens):
             try:
-                self._add(examine_screens(group, self.rules), [screen.path for screen in group])
+                self._add(
+                    examine_screens(group, self.rules), list(dict.fromkeys(screen.path for screen in group))
+                )
             except InputError as error:
                 self.problems.append(problem_from(error))
 

@@ -48,7 +48,7 @@ def read_study(
         problems += [*study.passed_over[:5], Problem(", ".join(map(str, roots[:3])), advice)]
     return document(
         inputs=inputs_of(files),
-        engine=engine_versions(options) if any(file.is_image for file in files) else None,
+        engine=engine_versions(options) if any(file.is_capture for file in files) else None,
         problems=tuple(problems),
         notes=tuple(study.notes),
         failed=not study.runs and not study.unpaired,

@@ -13,7 +13,8 @@ from forensics.recognition.options import ReadOptions
 def ocr(
     paths: options.Paths,
     out: Annotated[
-        Path | None, typer.Option("--out", metavar="DIR", help="Write a .txt and a .json for each image.")
+        Path | None,
+        typer.Option("--out", metavar="DIR", help="Write a .txt and a .json for each, and key frames."),
     ] = None,
     overlay: Annotated[
         bool,
@@ -22,7 +23,7 @@ def ocr(
     reading: ReadOptions = ReadOptions(),
     as_json: options.AsJson = False,
 ) -> None:
-    """Read screenshots.
+    """Read screenshots and screen recordings.
 
     Example:
       forensics ocr samples/study/2-edited

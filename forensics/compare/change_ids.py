@@ -31,4 +31,10 @@ def _place(change: Change, digests: Mapping[str, str]) -> str:
 
 
 def _located(source: Source, digests: Mapping[str, str]) -> list[object]:
-    return [digests.get(source.path), source.line, source.box, source.pointer]
+    return [
+        digests.get(source.path),
+        source.line,
+        source.box,
+        source.pointer,
+        *[source.time] * (source.time is not None),
+    ]

@@ -92,7 +92,13 @@ def is_findings_csv(path: str) -> bool:
 
 def _row(finding: Finding) -> dict[str, object]:
     source = finding.source
-    place = {"path": source.path, "line": source.line, "box": source.box, "pointer": source.pointer}
+    place: dict[str, object] = {
+        "path": source.path,
+        "line": source.line,
+        "box": source.box,
+        "pointer": source.pointer,
+    }
+    place |= {} if source.time is None else {"time": source.time}
     row = {"kind": finding.kind, "value": finding.value, "basis": finding.basis, "text": finding.text}
     # JSON may hold half of a surrogate pair, which no table can.
     return {

@@ -69,6 +69,12 @@ class Source:
     time: float | None = None
 
 
+def clock_time(seconds: float) -> str:
+    """A second of a recording as a player shows it: `0:14.2`, `51:03.0`."""
+    minutes, tenths = divmod(round(10 * seconds), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """Something unreadable, ambiguous or unpaired. As a note, it is only worth knowing."""

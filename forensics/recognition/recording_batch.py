@@ -24,7 +24,7 @@ from forensics.recognition.worker import engine_for
 if TYPE_CHECKING:
     from forensics.screens.geometry.ink import Pixels
 
-_STAGE = "Reading recordings (%)"
+RECORDINGS_STAGE = "Reading recordings (%)"
 _NO_CONVERSATION = "no conversation was found in it. If it shows one, give its box with --region."
 
 
@@ -72,11 +72,11 @@ def _read_all(
 
         def report() -> None:
             done = sum(gauge.stat().st_size for gauge in Path(folder).iterdir())
-            progress(_STAGE, done // len(files), 100)
+            progress(RECORDINGS_STAGE, done // len(files), 100)
 
         read = partial(_read, options, max(count // len(files), 1), Path(folder))
         yield from pool.run(read, files, seconds=limits.RECORDING_READ_SECONDS, while_waiting=report)
-    progress(_STAGE, 100, 100)
+    progress(RECORDINGS_STAGE, 100, 100)
 
 
 def _read(options: ReadOptions, threads: int, gauges: Path, file: InputFile) -> Recording:

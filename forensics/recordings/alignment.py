@@ -144,6 +144,25 @@ def with_misread(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) ->
     return sorted(found)
 
 
+def strays_of(
+    entries: Sequence[Entry], view: View, pairs: Sequence[Pair]
+) -> tuple[set[Entry], set[Sighting]]:
+    """Known lines that the pointer has broken in pieces or put out of order, and those pieces."""
+    shifts = list({shift_of(entries[at], view.sightings[own]) for at, own in pairs})
+    paired = {own for _, own in pairs}
+    is_pointed_at = any("covered" in sighting.line.flaws for sighting in view.sightings)
+    near = [entry for entry in entries if is_pointed_at and not entry.vanished]
+    found = [
+        (entry, seen)
+        for own, seen in enumerate(view.sightings)
+        if own not in paired
+        for entry in near
+        if is_in_place(entry.box, seen.line.box, shifts)
+        and (seen.key == entry.best.key or ("covered" in seen.line.flaws and _is_misread(entry, seen)))
+    ]
+    return {entry for entry, _ in found}, {seen for _, seen in found}
+
+
 def _is_misread(entry: Entry, seen: Sighting) -> bool:
     known = entry.best.line
     if "sliced" in seen.line.flaws or "sliced" in known.flaws or entry.last.ticks_on_in(seen):

@@ -12,6 +12,7 @@ from forensics.recordings.alignment import (
     is_followed,
     is_in_place,
     shift_of,
+    strays_of,
     with_misread,
 )
 from forensics.recordings.drafts import drafts_among, is_unfinished, is_wrapped_anew
@@ -43,7 +44,8 @@ class Stretch:
             return False
         pairs = with_misread(self.entries, view, pairs)
         hunks = hunks_of(self.entries, view, pairs)
-        lost = [self._lost(hunk, view) for hunk in hunks]
+        obscured, strays = strays_of(self.entries, view, pairs)
+        lost = [[entry for entry in self._lost(hunk, view) if entry not in obscured] for hunk in hunks]
         drafts = {
             draft
             for hunk, gone in zip(hunks, lost, strict=True)
@@ -56,7 +58,8 @@ class Stretch:
         returned = [self.entries[at] for at, _ in pairs if self.entries[at].vanished]
         entries: list[Entry] = []
         for hunk, gone, pair in zip(hunks, lost, [*pairs, None], strict=True):
-            entries += self._rewritten(hunk, view, gone, drafts, returned)
+            rewritten = self._rewritten(hunk, view, gone, drafts, returned)
+            entries += [entry for entry in rewritten if entry.last not in strays]
             if pair:
                 entry, sighting = self.entries[pair[0]], view.sightings[pair[1]]
                 if entry.last.key != sighting.key and entry.last.ticks_on_in(sighting):
@@ -157,8 +160,6 @@ class Stretch:
         entries = [self.entries[at] for at in hunk.entries if self.entries[at] not in dropped]
         for entry in entries:
             entry.box = moved(entry.box, (0, hunk.shifts[0][1] if hunk.shifts else 0))
-        known = {track for entry in self.entries if not entry.vanished for track in entry.last.tracks}
-        new = [each for each in new if "covered" not in each.line.flaws or not each.tracks & known]
         place = len(entries)
         if hunk.above and not hunk.below:
             place = next((index for index, entry in enumerate(entries) if not entry.vanished), place)

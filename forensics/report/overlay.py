@@ -1,10 +1,12 @@
-"""Draws what was read onto a copy of the screenshot."""
+"""Draws what was read onto a copy of the screenshot, and saves a recording's key frames."""
 
 import io
+from collections.abc import Iterator
 
-from PIL import ImageDraw, ImageFont, PngImagePlugin
+from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from forensics.inputs.images import open_picture
+from forensics.model.recording import Recording
 from forensics.model.screen import Screen
 from forensics.model.source import Box
 from forensics.provenance import PANEL_COLOUR
@@ -22,7 +24,24 @@ _COLOURS = {
 
 
 def overlay_png(screen: Screen) -> bytes:
-    picture = open_picture(screen.path, screen.sha256)
+    return _signed_png(_marked(open_picture(screen.path, screen.sha256), screen))
+
+
+def frame_pngs(recording: Recording, overlay: bool) -> Iterator[bytes]:
+    """Each key frame, and with `overlay` its marked copy after it."""
+    from forensics.inputs.video import frames_at
+
+    times = [frame.time or 0.0 for frame in recording.frames]
+    for frame, pixels in zip(
+        recording.frames, frames_at(recording.path, recording.sha256, times), strict=True
+    ):
+        picture = Image.fromarray(pixels[..., ::-1])
+        yield _signed_png(picture)
+        if overlay:
+            yield _signed_png(_marked(picture, frame))
+
+
+def _marked(picture: Image.Image, screen: Screen) -> Image.Image:
     draw = ImageDraw.Draw(picture)
     em = screen.text_size or 14
     pen, font = max(1, round(em / 14)), ImageFont.load_default(max(9, round(0.55 * em)))
@@ -40,6 +59,10 @@ def overlay_png(screen: Screen) -> bytes:
         if label:
             draw.rectangle(draw.textbbox((left, box.top), label, font), fill=colour)
             draw.text((left, box.top), label, fill="white", font=font)
+    return picture
+
+
+def _signed_png(picture: Image.Image) -> bytes:
     stream, signature = io.BytesIO(), PngImagePlugin.PngInfo()
     signature.add_text("Software", f"forensics {VERSION}")
     # A colour profile would come first, and push the signature out of the file's head.

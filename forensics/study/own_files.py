@@ -16,7 +16,7 @@ _OUR_NAMES = re.compile(r"cutpoints\.csv|.+\.overlay\.png|.+\.\d{8}-\d{6}(?:-\d+
 def without_own_files(files: Sequence[InputFile], outputs: Sequence[PurePath] = ()) -> list[InputFile]:
     """`outputs` are files that this command is about to write."""
     written = set(map(os.path.realpath, outputs))
-    signed = {file.path for file in files if not file.is_image and is_signed(file.path)}
+    signed = {file.path for file in files if is_signed(file.path)}
 
     def is_own(path: str) -> bool:
         return (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import PurePath
 from typing import IO
 
@@ -18,16 +19,16 @@ from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.recognition.batch import read_screens
 from forensics.recognition.options import ReadOptions
+from forensics.recognition.recording_batch import RECORDINGS_STAGE
 from forensics.screens.stitching.stitch import stitch
 from forensics.study.describe import Described, describe, in_study_order
 from forensics.study.disk_store import DiskStore, working_file
 from forensics.study.pairing import manifest
 from forensics.study.pairing.archives import NO_CHAT, sort_archives
 from forensics.study.pairing.captures import Shot
-from forensics.study.pairing.clock import capture_time
-from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.study.pairing.grouping import Group, group_files, texts_shown_beside
 from forensics.study.pairing.sealed import origins_of
+from forensics.study.pairing.stretches import Stretches
 from forensics.study.pairing.unpaired import possibly_rewritten
 from forensics.study.reviewer import Reviewer
 from forensics.study.run import Run
@@ -76,7 +77,8 @@ class _Survey:
         self._reviewer = reviewer
         self._conversations = DiskStore[Conversation](stored)
         self._findings = DiskStore[list[Finding]](stored)
-        self._screens = DiskStore[Screen](stored)
+        self._screens = DiskStore[list[Screen]](stored)
+        self._stretches = Stretches()
         self._study = Study()
 
     def study(self) -> Study:
@@ -90,8 +92,8 @@ class _Survey:
         return self._study
 
     def _groups(self) -> list[Group]:
-        images = [file for file in self._files.values() if file.is_image]
-        others = [file for file in self._files.values() if not file.is_image]
+        images = [file for file in self._files.values() if file.is_capture]
+        others = [file for file in self._files.values() if not file.is_capture]
         manifests = [file for file in others if PurePath(file.path).name == manifest.FILE_NAME]
         origin = origins_of(self._files.values())
         listed = manifest.read_manifests(
@@ -106,8 +108,15 @@ class _Survey:
         are_runs = {text.path for text in pasted}
         self._study.passed_over += archives.passed_over
         self._study.passed_over += [Problem(p, NO_CHAT) for p in archives.loose_texts if p not in are_runs]
-        groups, unpaired = group_files([*archives.runs, *pasted], shots, listed, origin)
-        groups, self._study.unpaired, set_aside = self._reviewer.regroup(groups, unpaired, shots)
+        groups, unpaired = group_files(
+            [*archives.runs, *pasted], shots, self._stretches.listed(listed), origin
+        )
+        groups = list(map(self._stretches.regrouped, groups))
+        unpaired, left_over = self._stretches.sort_unpaired(unpaired, groups)
+        self._study.problems += left_over
+        groups, self._study.unpaired, set_aside = self._reviewer.regroup(
+            groups, unpaired, self._stretches.whole(shots)
+        )
         self._study.passed_over += set_aside
         return groups
 
@@ -132,30 +141,36 @@ class _Survey:
         shots = []
         for start in range(0, len(files), _SCREENS_AT_ONCE):
 
-            def progress(stage: str, done: int, _: int, before: int = start) -> None:
-                self._progress(stage, before + done, len(files))
+            def progress(stage: str, done: int, total: int, before: int = start) -> None:
+                is_share = stage == RECORDINGS_STAGE
+                self._progress(stage, done if is_share else before + done, total if is_share else len(files))
 
             screens, problems = read_screens(files[start : start + _SCREENS_AT_ONCE], self._options, progress)
             self._study.problems += problems
             self._reviewer.see(screens)
-            for screen in screens:
-                self._screens[screen.path] = screen
-                shown = fingerprint_of(stitch([screen]))
-                shots.append(
-                    Shot(screen.path, shown, capture_time(screen.path), bool(screen.conversation_lines))
-                )
+            for path, of_file in groupby(screens, key=lambda screen: screen.path):
+                self._screens[path] = list(of_file)
+            shots += self._stretches.shots_of(screens)
         return shots
 
     def _describe(self, group: Group) -> Described:
         pairings = tuple(sorted(group.pairings, key=lambda pairing: natural_order(pairing.screenshot)))
-        screens = [self._screens[pairing.screenshot] for pairing in pairings]
+        screens = [
+            screen
+            for pairing in pairings
+            for screen in self._screens[pairing.screenshot]
+            if not pairing.stretches or screen.stretch in pairing.stretches
+        ]
         archive = group.archive
         logs = (archive.path, *archive.continuations) if archive else ()
-        hashes = (*(self._files[path].sha256 for path in logs), *(screen.sha256 for screen in screens))
+        hashes = (
+            *(self._files[path].sha256 for path in logs),
+            *(self._stretches.digest(each, self._files[each.screenshot].sha256) for each in pairings),
+        )
         run = Run(
             transcript=archive.path if archive else None,
             continuations=archive.continuations if archive else (),
-            screenshots=tuple(screen.path for screen in screens),
+            screenshots=tuple(pairing.screenshot for pairing in pairings),
             sha256=hashes[0],
             hashes=hashes,
             verdict="no_screenshots" if archive else "no_transcript",
@@ -179,7 +194,9 @@ class _Survey:
         if run.continuations:
             self._study.problems += [p for p in conversation.problems if p not in self._study.problems]
         if screens:
-            digests = dict(zip((run.path, *run.continuations, *run.screenshots), run.hashes, strict=True))
+            digests = {
+                path: self._files[path].sha256 for path in (run.path, *run.continuations, *run.screenshots)
+            }
             found = with_ids(self._compare(screens, conversation), digests)
             run = run.compared(self._reviewer.judge(found, run.screenshots, (run.path, *run.continuations)))
         if not screens or run.verdict == "inconclusive":
@@ -189,7 +206,7 @@ class _Survey:
 
     def _compare(self, screens: Sequence[Screen], conversation: Conversation) -> Comparison:
         """A screenshot that fails at the second look costs its own run's verdict, and no other's."""
-        distinct = list({screen.sha256: screen for screen in screens}.values())
+        distinct = list({(screen.sha256, screen.time): screen for screen in screens}.values())
         try:
             return compare(distinct, conversation, self._options, self._rules)
         except InputError as error:

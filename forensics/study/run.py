@@ -104,6 +104,10 @@ class Pairing:
     screenshot: str
     method: Literal["manifest", "folder", "content", "time", "neighbour", "decision"]
     reason: str
+    # Of a recording, the first and last second that are this run's.
+    seconds: tuple[float, float] | None = None
+    # Their stretches. None are named where all are meant.
+    stretches: tuple[int, ...] = field(default=(), metadata={"private": True})
 
 
 @dataclass(frozen=True, kw_only=True)
