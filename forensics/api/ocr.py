@@ -32,7 +32,7 @@ def ocr(
 ) -> OcrResult:
     """Reads screenshots and recordings.
 
-    With `out`, writes a .txt and a .json for each and a recording's key frames, and with `overlay` marked copies.
+    `out` gets a .txt and a .json for each, and a recording's key frames. `overlay` adds marked copies.
     """
     if overlay and out is None:
         raise ForensicsError("an overlay needs a folder to be written to. Give one as `out`.")

@@ -90,7 +90,8 @@ def _values(run: Run, cut: Finding) -> dict[str, object]:
         **{name: cut.details.get(name) for name in ("url", "kept", "original", "unit")},
         "source_path": source.path,
         "source_line": source.line,
-        "source_pointer": source.pointer,
+        # A second of a recording is written as in a link to a video.
+        "source_pointer": source.pointer if source.time is None else f"t={source.time}",
         "source_box": source.box and " ".join(map(str, source.box)),
         "text": cut.text,
         EVIDENCE: run.sha256,

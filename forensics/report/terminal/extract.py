@@ -9,6 +9,7 @@ from rich.text import Text
 
 from forensics.documents.extract import ExtractResult, RunRecord
 from forensics.model.finding import Finding
+from forensics.model.source import clock_time
 from forensics.report.finding_words import describe
 from forensics.report.terminal.parts import literal
 
@@ -108,6 +109,7 @@ def _row(finding: Finding, run: RunRecord) -> Row:
     source = finding.source
     if source.box is not None:
         place = f"{PurePath(source.path).name if len(run.paths) > 1 else 'box'} {list(source.box)}"
+        place = place if source.time is None else f"{clock_time(source.time)} {place}"
     else:
         place = f"line {source.line}" if source.line else source.pointer or ""
     return finding.kind, finding.basis, describe(finding), place
