@@ -7,7 +7,7 @@ from pathlib import Path
 
 from forensics.custody.content import Content
 from forensics.custody.evidence import damaged_copy
-from forensics.custody.ledger import Ledger, read_ledger
+from forensics.custody.ledger import Ledger, is_store, read_ledger
 from forensics.custody.search import copies_of, hash_all, possible_logs, sealed_from
 from forensics.custody.session import SealedSession
 from forensics.custody.verifying import damaged_among, verify_log
@@ -37,11 +37,15 @@ def verify(
     Without `paths` it looks where each log was sealed from. `head` is a hash that `seal` gave earlier, which
     the ledger must still hold. `html` is a folder for an evidence page on each log that differs.
     """
-    ledger = read_ledger(Path(store))
-    logs = ledger.logs()
     given = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     if absent := [path for path in given if not os.path.lexists(path)]:
         raise ForensicsError("no such file or folder. Check the path.", absent[0])
+    if stores := [path for path in given if is_store(path)]:
+        raise ForensicsError(
+            "is a store. Give it with --store, and as a PATH where the logs are now.", stores[0]
+        )
+    ledger = read_ledger(Path(store))
+    logs = ledger.logs()
     present = possible_logs(given or sealed_from(seal for seals in logs.values() for seal in seals))
     hashed = hash_all([*map(ledger.path_of, ledger.seals), *present])
     damaged = {seal.sha256: seal for seal in damaged_among(ledger, ledger.seals, hashed)}

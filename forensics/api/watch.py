@@ -11,8 +11,10 @@ from forensics.custody.arrivals import Batch, backlog, batches
 from forensics.custody.evidence import stored_files
 from forensics.custody.ledger import Ledger, fullest
 from forensics.custody.places import Place, capture_folders, log_folders
+from forensics.custody.recognising import read_own_turns
 from forensics.custody.session import SealedSession
 from forensics.custody.sitting import Sitting
+from forensics.custody.turns import turn_state
 from forensics.documents.base import Input
 from forensics.documents.watch import WatchedFolder, WatchResult
 from forensics.errors import ForensicsError
@@ -122,10 +124,8 @@ class _Work:
         keys = {seal.sha256: key for key, seals in ledger.logs().items() for seal in seals}
         for run in self._read(ledger, {*news.runs, *owed}):
             own = {keys[digest] for digest in run.hashes if digest in keys}
-            name, is_running = (
-                run.identity.session_id or min(own),
-                not own.isdisjoint(self.sitting.unfinished),
-            )
+            name = run.identity.session_id or min(own)
+            is_running = turn_state(read_own_turns((run.path, *run.continuations)[-1])) == "running"
             self.runs[name] = run
             if not own.isdisjoint(news.runs):
                 self._listener.ran(run, is_running=is_running)

@@ -37,57 +37,51 @@ def backlog(places: Sequence[Place]) -> Batch:
 def batches(places: Sequence[Place], stop: Event) -> Iterator[Batch]:
     """First the backlog, once the watch is in place, so that nothing falls between the two."""
     waiting: dict[Path, tuple[float, _Stamp]] = {}
-    watched: set[Place] = set()
-    is_first = True
-    # An app makes some of its folders only when it first needs them.
+    watched = {place for place in places if place.path.exists()}
+    watchers = [_changes(watched, stop)]
+    changed = next(watchers[0], [])
+    yield backlog(places)
     while not stop.is_set():
         present = {place for place in places if place.path.exists()}
-        fresh = present - watched
+        # An app makes some folders only when it needs them. The other watchers run on, and miss nothing.
+        if fresh := present - watched:
+            watchers.append(_changes(fresh, stop))
+            changed += [place.path for place in fresh]
         watched = present
-        for changed in _changes(watched, stop):
-            if is_first:
-                is_first, fresh = False, set()
-                yield backlog(places)
-            for path in (*changed, *(place.path for place in fresh)):
-                waiting[path] = time.monotonic(), _stamp(path)
-            fresh = set()
-            yield _at_rest(waiting, watched)
-            if watched != {place for place in places if place.path.exists()}:
-                break
+        changed += [path for watcher in watchers for path in next(watcher, ())]
+        waiting.update((path, (time.monotonic(), _stamp(path))) for path in changed)
+        changed = []
+        yield _at_rest(waiting, watched)
 
 
 def _changes(places: set[Place], stop: Event) -> Iterator[list[Path]]:
-    from watchfiles import watch
+    """The paths that changed, at least once a tick."""
+    from watchfiles import Change, watch
 
     # A file is replaced as often as it is written, so its folder is watched.
     folders = {place.path if place.path.is_dir() else place.path.parent for place in places}
-    named: dict[str, Path] = {os.path.realpath(folder): folder for folder in folders}
-    while not named and not stop.wait(_TICK_MILLISECONDS / 1000):
-        yield []
+    named = {os.path.realpath(folder): folder for folder in folders}
     try:
-        for changes in (
-            watch(
-                *named,
-                watch_filter=None,
-                step=_STEP_MILLISECONDS,
-                stop_event=stop,
-                rust_timeout=_TICK_MILLISECONDS,
-                yield_on_timeout=True,
-                ignore_permission_denied=True,
-            )
-            if named
-            else ()
+        for changes in watch(
+            *named,
+            watch_filter=None,
+            step=_STEP_MILLISECONDS,
+            stop_event=stop,
+            rust_timeout=_TICK_MILLISECONDS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
         ):
             yield [
                 folder / Path(path).relative_to(real)
-                for _, path in changes
+                for change, path in changes
+                # Some systems report a folder for any change in it, and only a new one need be searched.
+                if change != Change.modified or not Path(path).is_dir()
                 for real, folder in named.items()
                 if Path(path).is_relative_to(real)
             ]
     except OSError as error:
-        raise ForensicsError(
-            f"the folders cannot be watched ({error}). Name fewer, or use --once."
-        ) from error
+        message = f"the folders cannot be watched ({error}). Name fewer, or use --once."
+        raise ForensicsError(message) from error
 
 
 def _at_rest(waiting: dict[Path, tuple[float, _Stamp]], places: set[Place]) -> Batch:

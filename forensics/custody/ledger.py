@@ -97,7 +97,7 @@ def read_ledger(folder: Path) -> Ledger:
     try:
         # A writer moves HEAD after it appends, so in this order the ledger is never behind it.
         head = (
-            (folder / HEAD).read_bytes().decode("ascii", "replace").strip()
+            (folder / HEAD).read_bytes().decode("ascii", "replace").rstrip("\r\n")
             if (folder / HEAD).exists()
             else None
         )

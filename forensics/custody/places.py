@@ -119,6 +119,13 @@ def codex_folders(home: str) -> list[str]:
     return [home + os.sep + name for name in _CODEX_FOLDERS]
 
 
+def is_in_place(path: str, origin: str) -> bool:
+    """Whether the file lies where a log was sealed from, or where Codex would have moved that log."""
+    here, there = (local(each).removesuffix(".zst") for each in (portable(path), origin))
+    home = codex_home(there)
+    return here == there or (bool(home) and codex_home(here) == home and Path(here).name == Path(there).name)
+
+
 def portable(path: str) -> str:
     """As the ledger writes a path: in full, with `/`, and with `~` for the home folder."""
     full = PurePath(os.path.abspath(path))  # noqa: PTH100 - resolve() would follow a link out of its folder

@@ -57,8 +57,6 @@ class Sitting:
         self._store, self._places, self._takes_all = store, list(places), takes_all
         with opened(store) as kept:
             self.ledger: Ledger = kept.ledger
-        # The keys of logs that were sealed in the middle of a turn, and are no row yet.
-        self.unfinished: set[str] = set()
         self._captures = Captures(options)
         self._open: dict[str, _Open] = {}
         self._paths: dict[str, str] = {}
@@ -136,7 +134,7 @@ class Sitting:
             return
         state = turn_state(log)
         # What was changed is kept at once, since the app may change it again.
-        if state != "ended" and may_wait and not (sealed and sealed.status in ("edited", "inconclusive")):
+        if state != "ended" and may_wait and sealed not in news.changed:
             self._open[path] = _Open(log, place, time.monotonic() + _PATIENCE_SECONDS[state])
             return
         sealing = Sealing()
@@ -146,8 +144,7 @@ class Sitting:
         key = seal.log or seal.sha256
         self._paths[key] = path
         news.problems += sealing.problems
-        (self.unfinished.add if state == "running" else self.unfinished.discard)(key)
-        if seal in kept.added and (not sealed or sealed.status != "edited"):
+        if seal in kept.added and not (sealed and sealed.status == "edited" and sealed in news.changed):
             news.runs[key] = None
 
     def _if_wanted(self, file: InputFile, *, is_sealed: bool) -> Conversation | None:

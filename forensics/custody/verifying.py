@@ -7,10 +7,12 @@ from typing import NamedTuple, get_args
 from forensics.compare.change_ids import with_ids
 from forensics.custody.content import Content, prefix_hashes
 from forensics.custody.ledger import Ledger, Seal, fullest
+from forensics.custody.places import is_in_place
 from forensics.custody.rewriting import Outcome, judge_rewrite
 from forensics.custody.session import SealedSession, Status
 
 _SERIOUSNESS = get_args(Status)
+_IN_DOUBT = ("edited", "inconclusive")
 # A record that is appended to these can overwrite an earlier message.
 _MUTATION_LOGS = ("copilot-log",)
 _DAMAGED = "Its bytes are others, and the sealed copy is too damaged to compare."
@@ -31,14 +33,33 @@ def verify_log(
     """
     if len(seals) == 1 and len(files) == 1 and files[0].sha256 == seals[0].sha256:
         return _session(ledger, seals, _Held(Outcome("intact"), seals[0], files[0]))
-    held = [
-        _Held(_hold(ledger, seal, file, damaged), seal, file)
-        for file in _without_early_copies(files)
-        for seal in _to_hold(seals, damaged)
-    ]
     if not files:
         held = [*_among_seals(ledger, seals, damaged), _Held(Outcome("missing"), seals[-1], None)]
+    else:
+        held = [each for seal in _to_hold(seals, damaged) for each in _hold_all(ledger, seal, files, damaged)]
+    # A file has not gone on if one of the seals has all of it.
+    whole = {each.file for each in held if each.outcome.status == "intact"}
+    held = [each for each in held if each.outcome.status != "continued" or each.file not in whole]
     return _session(ledger, seals, max(held, key=lambda each: _SERIOUSNESS.index(each.outcome.status)))
+
+
+def _hold_all(ledger: Ledger, seal: Seal, files: Sequence[Content], damaged: Collection[str]) -> list[_Held]:
+    """A copy that someone made earlier has lost nothing, if the whole log is there too."""
+    held = [_Held(_hold(ledger, seal, file, damaged), seal, file) for file in files]
+    if seal.sha256 in damaged or all(each.outcome.status in _IN_DOUBT for each in held):
+        return held
+    return [
+        each
+        for each, file in zip(held, files, strict=True)
+        if each.outcome.status not in _IN_DOUBT or not _is_early_copy(file, seal, ledger.path_of(seal))
+    ]
+
+
+def _is_early_copy(file: Content, seal: Seal, sealed_path: str) -> bool:
+    if is_in_place(file.path, seal.origin):
+        return False
+    is_start = file.sha256 in prefix_hashes(sealed_path, [file.size])
+    return is_start or judge_rewrite(file.path, sealed_path).status == "rewritten"
 
 
 def _to_hold(seals: Sequence[Seal], damaged: Collection[str]) -> list[Seal]:
@@ -47,20 +68,6 @@ def _to_hold(seals: Sequence[Seal], damaged: Collection[str]) -> list[Seal]:
         return list(seals)
     covered = {seal.extends for seal in seals if seal.sha256 not in damaged}
     return [seal for seal in seals if seal.sha256 not in covered]
-
-
-def _without_early_copies(files: Sequence[Content]) -> list[Content]:
-    """A copy that someone made while the chat ran has lost nothing, if the whole log is there too."""
-    distinct = list({file.sha256: file for file in reversed(files)}.values())[::-1]
-    if len(distinct) < 2:
-        return distinct
-    sizes = [file.size for file in distinct]
-    starts = {
-        digest
-        for file in distinct
-        for digest in prefix_hashes(file.path, [size for size in sizes if size < file.size])
-    }
-    return [file for file in distinct if file.sha256 not in starts]
 
 
 def _hold(ledger: Ledger, seal: Seal, file: Content, damaged: Collection[str]) -> Outcome:
