@@ -36,6 +36,7 @@ class Line:
     box: Box
     confidence: float
     region: Region
+    # None for chrome, and where the look of a line does not settle it.
     role: Role | None = None
     flaws: tuple[Flaw, ...] = ()
     # Lines of one paragraph, list item, box or table cell share a number.

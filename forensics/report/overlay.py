@@ -18,6 +18,7 @@ _COLOURS = {
     "row": "#e08a00",
     "tool_output": "#b05cff",
     "timer": "#00a9b5",
+    "unknown": "#c9b400",
     "chrome": "#8a8a8a",
     "flaw": "#f03030",
 }
@@ -46,8 +47,9 @@ def _marked(picture: Image.Image, screen: Screen) -> Image.Image:
     em = screen.text_size or 14
     pen, font = max(1, round(em / 14)), ImageFont.load_default(max(9, round(0.55 * em)))
     marks: list[tuple[Box, str, str]] = [
-        (line.box, line.role or "chrome", ", ".join([line.role or "chrome", *line.flaws]))
+        (line.box, name, ", ".join([name, *line.flaws]))
         for line in screen.lines
+        for name in [line.role or ("chrome" if line.region == "chrome" else "unknown")]
     ]
     marks += [(box, "flaw", "unread") for box in screen.unread] + [(box, "flaw", "") for box in screen.covers]
     if screen.panel:

@@ -11,12 +11,23 @@ from forensics.model.source import Box
 
 Pixels = NDArray[Any]
 
+WHITE = 255
 # The background is a median over nine cells: wider than a bold letter, and narrower than a bubble.
-SMALLEST_CELL = 4
+SMALLEST_CELL_PX = 4
 _MEDIAN_CELLS = 9
 # The dimmest real text stands about 50 grey levels from its background, and code chips about 20.
-_FAINTEST_INK = 26
-_LETTER_GAP = 3
+_FAINTEST_INK_LEVELS = 26
+# JPEG ringing and chip fills are weak beside the strokes that they surround.
+_RINGING_SPAN_PX = 9
+_RINGING_SHARE = 0.3
+_LETTER_GAP_PX = 3
+
+_LETTER_HEIGHTS_PX = (4, 120)
+_LETTER_WIDTHS_PER_HEIGHT = (1 / 3, 12)
+# Most blots are as tall as an x or as a capital, and this one is a capital.
+_CAPITAL_PERCENTILE = 70
+_CAPITAL_EMS = 0.76
+_USUAL_EM_PX = 14.0
 
 
 @dataclass(frozen=True)
@@ -33,7 +44,8 @@ class Ink:
 
 
 def within(pixels: Pixels, box: Box) -> Pixels:
-    return pixels[max(box.top, 0) : max(box.bottom, 0), max(box.left, 0) : max(box.right, 0)]
+    left, top, right, bottom = box if min(box) >= 0 else (max(side, 0) for side in box)
+    return pixels[top:bottom, left:right]
 
 
 def rectangle(width: int, height: int) -> Pixels:
@@ -41,21 +53,29 @@ def rectangle(width: int, height: int) -> Pixels:
     return np.ones((height | 1, width | 1), np.uint8)
 
 
+# A pixel and the eight around it.
+NEIGHBOURS = rectangle(3, 3)
+
+
 def find_ink(grey: Pixels, cell: int) -> Ink:
     background = cv2.medianBlur(np.ascontiguousarray(grey[::cell, ::cell]), _MEDIAN_CELLS)
     # Only what lies outside the range of the neighbouring backgrounds is ink, so a bubble's edge is none.
-    lighter = cv2.subtract(grey, _enlarged(cv2.dilate(background, rectangle(3, 3)), cell, grey))
-    darker = cv2.subtract(_enlarged(cv2.erode(background, rectangle(3, 3)), cell, grey), grey)
-    depth = cv2.max(lighter, darker)
-    # JPEG ringing and chip fills are weak beside the strokes that they surround.
-    floor = cv2.convertScaleAbs(cv2.dilate(depth, rectangle(9, 9)), alpha=0.3)
-    mask = cv2.compare(depth, np.maximum(floor, _FAINTEST_INK), cv2.CMP_GT)
-    return Ink(grey, depth, mask)
+    lighter = cv2.subtract(grey, _enlarged(cv2.dilate(background, NEIGHBOURS), cell, grey))
+    darker = cv2.subtract(_enlarged(cv2.erode(background, NEIGHBOURS), cell, grey), grey)
+    depth = cv2.max(lighter, darker, dst=lighter)
+    return Ink(grey, depth, mask_of(depth))
+
+
+def mask_of(depth: Pixels) -> Pixels:
+    floor = cv2.dilate(depth, rectangle(_RINGING_SPAN_PX, _RINGING_SPAN_PX))
+    cv2.convertScaleAbs(floor, floor, _RINGING_SHARE)
+    np.maximum(floor, np.full(floor.shape[1], _FAINTEST_INK_LEVELS, np.uint8), out=floor)
+    return cv2.compare(depth, floor, cv2.CMP_GT, dst=floor)
 
 
 def _enlarged(cells: Pixels, cell: int, like: Pixels) -> Pixels:
-    full = cv2.resize(cells, None, fx=cell, fy=cell, interpolation=cv2.INTER_NEAREST)
-    return full[: like.shape[0], : like.shape[1]]
+    rows = cv2.resize(cells, None, fx=cell, fy=1, interpolation=cv2.INTER_NEAREST)
+    return rows[:, : like.shape[1]].repeat(cell, axis=0)[: like.shape[0]]
 
 
 def outlines(mask: Pixels) -> list[Box]:
@@ -63,26 +83,39 @@ def outlines(mask: Pixels) -> list[Box]:
     contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if hierarchy is None:
         return []
-    outer = (cv2.boundingRect(contours[index]) for index in np.flatnonzero(hierarchy[0, :, 3] < 0).tolist())
+    parents = hierarchy[0, :, -1]
+    outer = (cv2.boundingRect(contours[index]) for index in np.flatnonzero(parents < 0).tolist())
     return [Box(x, y, x + width, y + height) for x, y, width, height in outer]
 
 
 def find_blots(mask: Pixels) -> list[Box]:
     """Letters, or runs of letters that nearly touch."""
-    return outlines(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, rectangle(_LETTER_GAP, 1)))
+    return outlines(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, rectangle(_LETTER_GAP_PX, 1)))
 
 
 def estimate_em(blots: list[Box]) -> float:
     """About the font size of the commonest text, in pixels."""
-    sizes = np.array([(blot.height, blot.width) for blot in blots if 4 <= blot.height <= 120]).reshape(-1, 2)
-    sizes = sizes[(sizes[:, 1] <= 12 * sizes[:, 0]) & (3 * sizes[:, 1] >= sizes[:, 0])]
-    if not len(sizes):
-        return 14.0
-    # Most blots are as tall as an x or as a capital. The upper quartile is the capital, at 0.75 em.
-    return float(np.percentile(np.repeat(sizes[:, 0], sizes[:, 1]), 70)) / 0.76
+    (lowest, highest), (thinnest, widest) = _LETTER_HEIGHTS_PX, _LETTER_WIDTHS_PER_HEIGHT
+    heights = np.array([bottom - top for _, top, _, bottom in blots], int)
+    widths = np.array([right - left for left, _, right, _ in blots], int)
+    is_letter = (heights >= lowest) & (heights <= highest)
+    is_letter &= (widths >= thinnest * heights) & (widths <= widest * heights)
+    if not is_letter.any():
+        return _USUAL_EM_PX
+    by_width = np.repeat(heights[is_letter], widths[is_letter])
+    return float(np.percentile(by_width, _CAPITAL_PERCENTILE)) / _CAPITAL_EMS
 
 
 def runs(flags: Pixels) -> list[tuple[int, int]]:
     """The start and end of each stretch of true values."""
-    edges = np.flatnonzero(np.diff(flags.astype(bool), prepend=False, append=False)).tolist()
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def inked_part(mask: Pixels, box: Box) -> Box | None:
+    """`box`, drawn tight around the ink in it."""
+    x, y, width, height = cv2.boundingRect(within(mask, box))
+    left, top = max(box.left, 0) + x, max(box.top, 0) + y
+    return Box(left, top, left + width, top + height) if width else None

@@ -10,7 +10,7 @@ def rows_of(boxes: Iterable[Box]) -> list[list[Box]]:
     rows: list[list[Box]] = []
     for box in sorted(boxes, key=lambda box: box.middle_y):
         widest = max(rows[-1], key=lambda other: other.width) if rows else None
-        if widest and box.shared_height(widest) > 0.5 * min(box.height, widest.height):
+        if widest and box.shared_height(widest) > min(box.height, widest.height) / 2:
             rows[-1].append(box)
         else:
             rows.append([box])

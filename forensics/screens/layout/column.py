@@ -3,13 +3,28 @@
 from dataclasses import dataclass
 
 from forensics.model.source import Box
-from forensics.screens import labels
 from forensics.screens.geometry.page import Page
-from forensics.screens.geometry.rows import rows_of
-from forensics.screens.layout.composer import find_composer, with_trays
+from forensics.screens.geometry.rows import bounds_of
+from forensics.screens.layout.composer import find_composer
+from forensics.screens.layout.composer_signs import starts_with_caret
+from forensics.screens.layout.footer import above_footer, with_trays
 from forensics.screens.layout.header import header_bottom
 from forensics.screens.layout.panes import find_panes, likeliest_pane
 from forensics.screens.lines.line_reader import LineReader
+
+_MARGIN_EMS = 1.2
+# Lines that fill this much of the column may widen it, if there are more than two.
+_OVERHANGING_SHARE = 0.4
+_PHRASE_EMS = 4
+_SENTENCE_EMS = 10
+# The ground spans this much of the text's width, and holds this much of its lines.
+_GROUND_WIDTH_SHARE = 0.9
+_GROUND_LINES_SHARE = 0.75
+_SAME_SHADE_LEVELS = 2
+_SAME_WIDTH_EMS = 3
+# Sentences this close to a surface show that it is a card among them.
+_BESIDE_CARD_EMS = 2.5
+_TALLEST_SURROUND_EMS = 60
 
 
 @dataclass(frozen=True)
@@ -25,15 +40,15 @@ def find_layout(page: Page, reader: LineReader) -> Layout:
     panes = find_panes(page)
     composer = find_composer(page, reader)
     if composer:
-        pane = next((pane for pane in panes if pane.holds_middle_of(composer)), page.ink.bounds)
+        pane = next((pane for pane in panes if pane.holds_middle_of(composer)), page.window)
         pane = pane._replace(left=min(pane.left, composer.left), right=max(pane.right, composer.right))
         column = _column_above(page, pane, with_trays(page, reader, composer))
     else:
         column = pane = likeliest_pane(page, reader, panes)
-    ground = _ground(page, column).clipped(page.ink.bounds)
+    ground = _with_pinned_prompt(page, _ground(page, column)).clipped(page.window)
     bottom, may_end_in_draft = column.bottom, False
     if not composer:
-        bottom, may_end_in_draft = _above_footer(page, reader, column._replace(bottom=ground.bottom))
+        bottom, may_end_in_draft = above_footer(page, reader, column._replace(bottom=ground.bottom))
     column = Box(column.left, min(ground.top, bottom), column.right, bottom)
     pane = Box(max(pane.left, ground.left), column.top, min(pane.right, ground.right), bottom)
     in_window = sum(bool(page.fragments_in(strip)) for strip in panes) > 1 or column.top > page.em
@@ -43,38 +58,42 @@ def find_layout(page: Page, reader: LineReader) -> Layout:
 
 def _column_above(page: Page, pane: Box, composer: Box) -> Box:
     """As wide as the composer, or as the lines that overhang it."""
-    column = Box(composer.left, 0, composer.right, composer.top).grown(round(1.2 * page.em), 0).clipped(pane)
-    overhanging = [
-        part.box for part in page.fragments_in(column) if part.box.shared_width(column) > 0.4 * column.width
+    column = Box(composer.left, 0, composer.right, composer.top).grown(page.px(_MARGIN_EMS), 0).clipped(pane)
+    long = [
+        box for box in page.text_in(column) if box.shared_width(column) > _OVERHANGING_SHARE * column.width
     ]
-    wide = column.union(*overhanging) if len(overhanging) > 2 else column
-    return Box(max(wide.left, pane.left), 0, min(wide.right, pane.right), composer.top)
+    wide = column.union(*long) if len(long) > 2 else column
+    return Box(max(wide.left, pane.left), pane.top, min(wide.right, pane.right), composer.top)
 
 
 def _ground(page: Page, column: Box) -> Box:
     """The extent of the shade that the column's text stands on. Wallpaper and title bars lie outside it."""
-    text = [part.box for part in page.fragments_in(column) if part.box.width > 4 * page.em]
+    text = page.text_in(column, _PHRASE_EMS)
     if not text:
         return column
-    left, right = min(box.left for box in text), max(box.right for box in text)
+    extent = bounds_of(text)
     spanning = [
         surface
         for surface in page.surfaces
-        if surface.box.shared_width(Box(left, 0, right, 1)) > 0.9 * (right - left)
+        if surface.box.shared_width(extent) > _GROUND_WIDTH_SHARE * extent.width
         and surface.box.overlaps(column)
     ]
     holding = [
-        surface for surface in spanning if sum(map(surface.box.holds_middle_of, text)) >= 0.75 * len(text)
+        each
+        for each in spanning
+        if sum(map(each.box.holds_middle_of, text)) >= _GROUND_LINES_SHARE * len(text)
     ]
     if not holding:
         return column
     # The innermost of them is the pane. Rules may part it into several surfaces of one shade.
     inner = min(holding, key=lambda surface: surface.box.width * surface.box.height)
-    alike = [other.box for other in spanning if abs(other.shade - inner.shade) <= 2]
-    ground = inner.box.union(*(box for box in alike if abs(box.width - inner.box.width) < 3 * page.em))
+    alike = [other.box for other in spanning if abs(other.shade - inner.shade) <= _SAME_SHADE_LEVELS]
+    ground = inner.box.union(
+        *(box for box in alike if abs(box.width - inner.box.width) < _SAME_WIDTH_EMS * page.em)
+    )
     is_card = any(
         other.box.height > ground.height
-        and other.box.width - ground.width > 0
+        and other.box.width > ground.width
         and _holds_text(page, other.box, ground)
         for other in holding
     )
@@ -83,40 +102,19 @@ def _ground(page: Page, column: Box) -> Box:
 
 def _holds_text(page: Page, outer: Box, inner: Box) -> bool:
     """Whether sentences stand above or below `inner`, in line with it and close by."""
-    em = page.em
-    return any(
-        part.box.width > 10 * em
-        and abs(part.box.left - inner.left) < 2.5 * em
-        and -2.5 * em < part.box.shared_height(inner) < 0
-        and outer.height < inner.height + 60 * em
-        and not any(
-            surface.is_boxy and surface.box != outer and surface.box.holds_middle_of(part.box)
-            for surface in page.surfaces
-        )
-        for part in page.fragments_in(outer)
+    near = _BESIDE_CARD_EMS * page.em
+    return outer.height < inner.height + _TALLEST_SURROUND_EMS * page.em and any(
+        abs(line.left - inner.left) < near
+        and -near < line.shared_height(inner) < 0
+        and not any(box != outer and box.holds_middle_of(line) for box in page.boxes)
+        for line in page.text_in(outer, _SENTENCE_EMS)
     )
 
 
-def _above_footer(page: Page, reader: LineReader, column: Box) -> tuple[int, bool]:
-    """Where the composer is cropped or has no border, its placeholder or model label may still show.
-
-    Gives the conversation's bottom, and whether typed text could stand above that.
-    """
-    em, bottom, may_end_in_draft = page.em, column.bottom, False
-    rows = rows_of(part.box for part in page.fragments_in(column) if part.box.width > 2 * em)
-    for row in reversed(rows[1:][-3:]):
-        text = reader.text(row, em)
-        is_short = len(text.split()) <= 9 and not text.endswith((".", ":", "?"))
-        model = labels.MODEL.search(text)
-        is_picker = model is not None and len(model[0]) > 0.3 * len(text) and ":" not in text
-        index = rows.index(row)
-        stands_apart = row[0].top - max(box.bottom for box in rows[index - 1]) > 1.4 * em
-        if is_short and stands_apart and (labels.PLACEHOLDER.match(text) or is_picker):
-            around = [
-                surface.box.top
-                for surface in page.surfaces
-                if surface.is_boxy and surface.box.holds_middle_of(row[0]) and surface.box.height < 12 * em
-            ]
-            bottom = min([*around, min(box.top for box in row) - round(0.6 * em)])
-            may_end_in_draft = not around and not labels.PLACEHOLDER.match(text)
-    return bottom, may_end_in_draft
+def _with_pinned_prompt(page: Page, ground: Box) -> Box:
+    """A terminal's prompt may be a band from side to side, as a title bar is. Its caret tells them apart."""
+    for box in (*page.boxes, *page.highlights):
+        is_seated = abs(box.bottom - ground.top) < page.em and abs(box.left - ground.left) < page.em
+        if is_seated and box.width > _GROUND_WIDTH_SHARE * ground.width and starts_with_caret(page, box):
+            return ground._replace(top=min(box.top, ground.top))
+    return ground

@@ -1,56 +1,61 @@
 """Finds the round scroll button that floats over the foot of a conversation and hides letters."""
 
-import numpy as np
+import cv2
 
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import Pixels, within
+from forensics.screens.geometry.ink import within
 from forensics.screens.geometry.page import Page
+from forensics.screens.geometry.shapes import is_down_arrow
+from forensics.screens.geometry.surfaces import Surface
+
+_FOOT_EMS = 9
+_LEFT_MARGIN_EMS = 5
+_RADIUS_EMS = 1.25
+_BORDER_PX = 2
+_DISC_WIDTHS_EMS = (1.3, 3.4)
+_OUT_OF_ROUND_SHARE = 0.2
+_DISC_FILL_SHARES = (0.35, 0.8)
+_SIGN_WIDTH_SHARE = 0.8
+_OFF_CENTRE_EMS = 0.2
+_ARROW_WIDTHS_EMS = (0.25, 1.3)
+_ARROW_HEIGHTS_EMS = (0.45, 1.4)
+_ARROW_CLEARANCE_EMS = 0.3
 
 
 def find_buttons(page: Page, panel: Box, em: float) -> list[Box]:
     """By its disc, or by its arrow where the disc has the colour of what lies under it."""
-    foot = panel._replace(top=max(panel.top, panel.bottom - round(9 * em)))
-    discs = [
-        surface.box.grown(2, 2) for surface in page.surfaces if _is_disc(page, surface.box, surface.area, em)
+    foot = panel._replace(top=max(panel.top, panel.bottom - round(_FOOT_EMS * em)))
+    leftmost = panel.left + _LEFT_MARGIN_EMS * em
+    buttons = [
+        surface.box.grown(_BORDER_PX, _BORDER_PX)
+        for surface in page.surfaces
+        if foot.holds_middle_of(surface.box) and surface.box.left > leftmost and _is_disc(page, surface, em)
     ]
-    buttons = [disc for disc in discs if foot.holds_middle_of(disc) and disc.left > panel.left + 5 * em]
-    for blot in page.blots:
-        is_placed = foot.holds_middle_of(blot) and blot.left > panel.left + 5 * em
-        if is_placed and _is_down_arrow(page, blot, em) and not any(disc.overlaps(blot) for disc in buttons):
-            x, y, radius = round(blot.middle_x), round(blot.middle_y), round(1.25 * em)
+    for blot in page.blots_in(foot):
+        if blot.left > leftmost and _is_lone_arrow(page, blot, em) and not any(map(blot.overlaps, buttons)):
+            x, y, radius = round(blot.middle_x), round(blot.middle_y), round(_RADIUS_EMS * em)
             buttons.append(Box(x - radius, y - radius, x + radius, y + radius))
     return buttons
 
 
-def _is_disc(page: Page, box: Box, area: int, em: float) -> bool:
-    if not (1.3 * em < box.width < 3.4 * em and abs(box.width - box.height) < 0.2 * box.width):
-        return False
-    marks = [
-        blot
-        for blot in page.blots
-        if box.grown(-2, -2).holds_middle_of(blot) and blot.width < 0.8 * box.width
-    ]
-    is_centred = any(abs(mark.middle_x - box.middle_x) < 0.2 * em for mark in marks)
-    return is_centred and 0.35 < area / (box.width * box.height) < 0.8
-
-
-def _is_down_arrow(page: Page, blot: Box, em: float) -> bool:
-    if not (0.25 * em < blot.width < 1.3 * em and 0.45 * em < blot.height < 1.4 * em):
-        return False
-    clearance = round(0.3 * em)
-    shape = within(page.ink.mask, blot) > 0
-    if np.count_nonzero(within(page.ink.mask, blot.grown(clearance, 0))) > shape.sum():
-        return False
-    widths = _widths(shape)
-    stem, head = widths[: max(1, round(0.35 * len(widths)))], widths[round(0.4 * len(widths)) : -1]
-    centre = np.nonzero(shape[: len(stem)])[1].mean() + 0.5 if stem.any() else 0
-    is_stem = stem.max() <= 0.5 * blot.width and abs(centre - blot.width / 2) <= max(0.6, 0.12 * blot.width)
-    return bool(is_stem and len(head) and head.max() >= 0.8 * blot.width and widths[-1] <= 0.65 * blot.width)
-
-
-def _widths(shape: Pixels) -> Pixels:
-    """From the first to the last ink of each row."""
-    widths: Pixels = (shape.shape[1] - shape[:, ::-1].argmax(axis=1) - shape.argmax(axis=1)) * shape.any(
-        axis=1
+def _is_disc(page: Page, surface: Surface, em: float) -> bool:
+    box, (smallest, largest), (emptiest, fullest) = surface.box, _DISC_WIDTHS_EMS, _DISC_FILL_SHARES
+    return (
+        smallest * em < box.width < largest * em
+        and abs(box.width - box.height) < _OUT_OF_ROUND_SHARE * box.width
+        and emptiest < surface.area / (box.width * box.height) < fullest
+        and any(
+            sign.width < _SIGN_WIDTH_SHARE * box.width
+            and abs(sign.middle_x - box.middle_x) < _OFF_CENTRE_EMS * em
+            for sign in page.blots_in(box.grown(-_BORDER_PX, -_BORDER_PX))
+        )
     )
-    return widths
+
+
+def _is_lone_arrow(page: Page, blot: Box, em: float) -> bool:
+    (narrowest, widest), (lowest, highest) = _ARROW_WIDTHS_EMS, _ARROW_HEIGHTS_EMS
+    if not (narrowest * em < blot.width < widest * em and lowest * em < blot.height < highest * em):
+        return False
+    shape = within(page.ink.mask, blot)
+    around = within(page.ink.mask, blot.grown(round(_ARROW_CLEARANCE_EMS * em), 0))
+    return cv2.countNonZero(around) == cv2.countNonZero(shape) and is_down_arrow(shape)

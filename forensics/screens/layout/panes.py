@@ -11,20 +11,52 @@ from forensics.screens.lines.crops import strength
 from forensics.screens.lines.line_reader import LineReader
 
 _PLAIN_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,:;?!)\"”]*")
+_LABEL_EMS = 2
+_PHRASE_EMS = 4
+_DIVIDER_HEIGHT_SHARE = 0.7
+_SHORTEST_DIVIDER_EMS = 10
+_CROSSING_PX = 2
+_CROSSING_RULE_EMS = 2
+# A header and a status bar may span all panes.
+_HEADER_EMS = 3
+_STATUS_BAR_EMS = 2
+_OUTER_RULES_SHARE = 0.12
+_NARROWEST_GUTTER_EMS = 2
+_ABREAST_EMS = 5
+_FEWEST_PANE_LINES = 4
+_LEVEL_HEIGHT_SHARE = 0.25
+_LEVEL_LINES_SHARE = 0.85
+
+_SAMPLED_LINES = 4
+_SAMPLED_ROWS = 6
+_ROW_WIDTHS_EMS = (5, 12)
+_FULL_LINE_WORDS = 9
+_FULL_PANE_LINES = 12
+# How much each trait counts towards a pane's likeness to a chat, which is about 1 for plain prose.
+_AMOUNT_POWER = 0.3
+_MONOSPACE_WEIGHT = 0.6
+_CHAT_SIGN_WEIGHT = 0.4
+_TOOL_ROW_WEIGHT = 0.6
+_NARROWEST_CARD_EMS = 8
+_CARD_HEIGHTS_EMS = (1.9, 15)
+_DIM_SHARE = 0.6
 
 
 def find_panes(page: Page) -> list[Box]:
     """Strips of the image, left to right."""
-    bounds = page.ink.bounds
-    text = [part.box for part in page.fragments if part.box.width > 2 * page.em]
+    bounds = page.window
+    text = page.text_in(bounds, _LABEL_EMS)
     if not text:
         return [bounds]
-    cuts = sorted({0, bounds.right, *_dividers(page, text), *_gutters(page, text)})
-    return [Box(left, 0, right, bounds.bottom) for left, right in pairwise(cuts)]
+    cuts = {
+        cut for cut in (*_dividers(page, text), *_gutters(page, text)) if bounds.left < cut < bounds.right
+    }
+    sides = (bounds.left, *sorted(cuts), bounds.right)
+    return [bounds._replace(left=left, right=right) for left, right in pairwise(sides)]
 
 
 def _dividers(page: Page, text: list[Box]) -> list[int]:
-    least = max(0.7 * bounds_of(text).height, 10 * page.em)
+    least = max(_DIVIDER_HEIGHT_SHARE * bounds_of(text).height, _SHORTEST_DIVIDER_EMS * page.em)
     tall = [edge for edge in page.upright_edges if edge.height > least]
     return [round(edge.middle_x) for edge in tall if not _is_crossed(page, text, edge)]
 
@@ -32,16 +64,22 @@ def _dividers(page: Page, text: list[Box]) -> list[int]:
 def _gutters(page: Page, text: list[Box]) -> list[int]:
     """Panes of one colour are told apart by a blank strip with text abreast on both sides."""
     extent = bounds_of(text)
-    inner = [box for box in text if extent.top + 3 * page.em < box.middle_y < extent.bottom - 2 * page.em]
+    top, bottom = extent.top + _HEADER_EMS * page.em, extent.bottom - _STATUS_BAR_EMS * page.em
+    inner = [box for box in text if top < box.middle_y < bottom]
     cuts = []
-    for start, end in gutters_of(inner, 2 * page.em):
+    for start, end in gutters_of(inner, _NARROWEST_GUTTER_EMS * page.em):
         left, right = [box for box in inner if box.right <= start], [box for box in inner if box.left >= end]
-        abreast = bounds_of(left).shared_height(bounds_of(right)) > 5 * page.em
+        abreast = bounds_of(left).shared_height(bounds_of(right)) > _ABREAST_EMS * page.em
         strip = Box(start, extent.top, end, extent.bottom)
         bridged = any(
             edge.left < start - page.em and edge.right > end + page.em for edge in _inner_rules(page, strip)
         )
-        if abreast and min(len(left), len(right)) >= 4 and not bridged and not _run_level(left, right):
+        if (
+            abreast
+            and min(len(left), len(right)) >= _FEWEST_PANE_LINES
+            and not bridged
+            and not _run_level(left, right)
+        ):
             cuts.append((start + end) // 2)
     return cuts
 
@@ -49,58 +87,67 @@ def _gutters(page: Page, text: list[Box]) -> list[int]:
 def _run_level(left: list[Box], right: list[Box]) -> bool:
     """Columns of one listing share their lines. Separate panes do so only by chance."""
     level = sum(
-        any(abs(box.middle_y - other.middle_y) < 0.25 * box.height for other in right) for box in left
+        any(abs(box.middle_y - other.middle_y) < _LEVEL_HEIGHT_SHARE * box.height for other in right)
+        for box in left
     )
-    return level > 0.85 * len(left)
+    return level > _LEVEL_LINES_SHARE * len(left)
 
 
 def _inner_rules(page: Page, span: Box) -> list[Box]:
-    margin = 0.12 * span.height
+    margin = _OUTER_RULES_SHARE * span.height
     return [edge for edge in page.level_edges if span.top + margin < edge.top < span.bottom - margin]
 
 
 def _is_crossed(page: Page, text: list[Box], edge: Box) -> bool:
     """The line between two columns of a table is crossed by rules, and the side of a card by text."""
-    reach = 2 * page.em
+    reach = _CROSSING_RULE_EMS * page.em
     rules = [rule for rule in _inner_rules(page, edge) if rule.left + reach < edge.left < rule.right - reach]
-    return (
-        len(rules) >= 2 or sum(box.left < edge.left - 2 and edge.right + 2 < box.right for box in text) >= 2
-    )
+    lines = [
+        box for box in text if box.left + _CROSSING_PX < edge.left and edge.right < box.right - _CROSSING_PX
+    ]
+    return len(rules) > 1 or len(lines) > 1
 
 
 def likeliest_pane(page: Page, reader: LineReader, panes: list[Box]) -> Box:
-    filled = [pane for pane in panes if any(part.box.width > 4 * page.em for part in page.fragments_in(pane))]
+    filled = [pane for pane in panes if page.text_in(pane, _PHRASE_EMS)]
     if len(filled) < 2:
-        return filled[0] if filled else page.ink.bounds
+        return filled[0] if filled else page.window
     return max(filled, key=lambda pane: _likeness(page, reader, pane))
 
 
 def _likeness(page: Page, reader: LineReader, pane: Box) -> float:
     """Long lines of plain words in a proportional font, judged from a sample. Amount counts for little."""
     em = page.em
-    boxes = [
-        row[-1] for row in rows_of(part.box for part in page.fragments_in(pane) if part.box.width > 4 * em)
-    ]
-    long = sorted(boxes, key=lambda box: -box.width)[: max(4, len(boxes) // 2)]
-    sample = reader.read(long[:: max(1, len(long) // 4)], em)
+    boxes = [row[-1] for row in rows_of(page.text_in(pane, _PHRASE_EMS))]
+    long = sorted(boxes, key=lambda box: -box.width)[: max(_SAMPLED_LINES, len(boxes) // 2)]
+    sample = reader.read(long[:: max(1, len(long) // _SAMPLED_LINES)], em)
     words = [word.text for piece in sample for word in piece.words]
     plain = sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words) / max(len(words), 1)
-    length = min(len(words) / len(sample), 9) / 9
+    length = min(len(words) / len(sample), _FULL_LINE_WORDS) / _FULL_LINE_WORDS
     monospace = sum(bool(piece.is_monospace) for piece in sample) / len(sample)
-    short = reader.read([box for box in boxes if 5 * em < box.width < 12 * em][:6], em)
+    narrowest, widest = (ems * em for ems in _ROW_WIDTHS_EMS)
+    short = reader.read([box for box in boxes if narrowest < box.width < widest][:_SAMPLED_ROWS], em)
     has_row = any(labels.timer_seconds(piece.text) or labels.ROW.fullmatch(piece.text) for piece in short)
-    prose = plain * length * (1 - 0.6 * monospace) * min(len(boxes), 12) ** 0.3
-    return float(prose * (1 + 0.4 * _signs_of_chat(page, pane, boxes)) + 0.6 * has_row)
+    prose = (
+        plain
+        * length
+        * (1 - _MONOSPACE_WEIGHT * monospace)
+        * min(len(boxes), _FULL_PANE_LINES) ** _AMOUNT_POWER
+    )
+    return float(
+        prose * (1 + _CHAT_SIGN_WEIGHT * _signs_of_chat(page, pane, boxes)) + _TOOL_ROW_WEIGHT * has_row
+    )
 
 
 def _signs_of_chat(page: Page, pane: Box, lines: list[Box]) -> int:
     """A document is all of one kind. A chat has bubbles or cards, and dim rows among its prose."""
+    lowest, highest = (ems * page.em for ems in _CARD_HEIGHTS_EMS)
     cards = [
-        surface.box
-        for surface in page.surfaces
-        if surface.is_boxy and pane.left < surface.box.left and surface.box.right <= pane.right
-        if surface.box.width > 8 * page.em and 1.9 * page.em < surface.box.height < 15 * page.em
+        box
+        for box in page.boxes
+        if pane.left < box.left and box.right <= pane.right
+        if box.width > _NARROWEST_CARD_EMS * page.em and lowest < box.height < highest
     ]
     strengths = [strength(page.ink, line) for line in lines[1:]]
-    has_dim_rows = any(each < 0.6 * max(strengths) for each in strengths)
+    has_dim_rows = any(each < _DIM_SHARE * max(strengths) for each in strengths)
     return any(card.holds_middle_of(line) for card in cards for line in lines[1:]) + has_dim_rows

@@ -1,1 +1,1 @@
-"""Reads the conversation into words and lines, with their order, style and role."""
+"""Turns the fragments of a page into words, in reading order."""

@@ -6,13 +6,21 @@ import cv2
 import numpy as np
 
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import Ink, Pixels, within
+from forensics.screens.geometry.ink import WHITE, Ink, Pixels, within
 
 # The height that recognisers are trained on.
 FULL_HEIGHT = 48
-_PAD = 8
+_PAD_PX = 8
 # Letters are scaled to this many pixels, from ascender to descender. Fewer lose doubled letters.
-_LETTERS = 28
+_LETTERS_PX = 28
+_LETTERS_EMS = 0.96
+# Smoothing makes small letters look taller than they are.
+_SMOOTHING_PX = 1.5
+# The recogniser gives one character for each step of this width.
+STEP_PX = 8
+_CORE_RANK_SHARE = 0.92
+_NOISE_SHARE = 0.1
+_SHRINKING_TIMES = 0.8
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ def strength(ink: Ink, box: Box) -> float:
     depths = within(ink.depth, box)[within(ink.mask, box) > 0]
     if not len(depths):
         return 0.0
-    rank = int(0.92 * (len(depths) - 1))
+    rank = int(_CORE_RANK_SHARE * (len(depths) - 1))
     return float(np.partition(depths, rank)[rank])
 
 
@@ -38,13 +46,14 @@ def cut(ink: Ink, box: Box, em: float, stretch: float = 1.0, rows: int = FULL_HE
     """Only the ink of `box` is taken, so that neighbouring lines cannot intrude."""
     area = box.grown(1, 1).clipped(ink.bounds)
     depth = within(ink.depth, area).astype(np.float32) / max(strength(ink, box), 1.0)
-    shade = ((1 - (depth - 0.1) / 0.9).clip(0, 1) * 255).astype(np.uint8)
-    # Smoothing makes small letters look a pixel taller than they are.
-    scale = _LETTERS / max(box.height, 0.96 * em - 1.5)
+    shade = ((1 - (depth - _NOISE_SHARE) / (1 - _NOISE_SHARE)).clip(0, 1) * WHITE).astype(np.uint8)
+    scale = _LETTERS_PX / max(box.height, _LETTERS_EMS * em - _SMOOTHING_PX)
     width, height = max(1, round(area.width * scale * stretch)), min(max(1, round(area.height * scale)), rows)
-    method = cv2.INTER_AREA if scale < 0.8 else cv2.INTER_CUBIC
-    pixels = np.full((rows, -(-(width + 2 * _PAD) // 8) * 8), 255, np.uint8)
+    method = cv2.INTER_AREA if scale < _SHRINKING_TIMES else cv2.INTER_CUBIC
+    pixels = np.full((rows, -(-(width + 2 * _PAD_PX) // STEP_PX) * STEP_PX), WHITE, np.uint8)
     top = (rows - height) // 2
-    pixels[top : top + height, _PAD : _PAD + width] = cv2.resize(shade, (width, height), interpolation=method)
+    pixels[top : top + height, _PAD_PX : _PAD_PX + width] = cv2.resize(
+        shade, (width, height), interpolation=method
+    )
     across = width / area.width
-    return Crop(pixels, area.left - _PAD / across, across)
+    return Crop(pixels, area.left - _PAD_PX / across, across)

@@ -10,9 +10,11 @@ from forensics.screens.lines.crops import FULL_HEIGHT, cut
 from forensics.screens.lines.engine import Engine, Glyph
 from forensics.screens.lines.words import Group, Piece, groups_of, piece_of
 
-_WIDER = 1.2
-_CREDIT = 1.3
+_WIDER_TIMES = 1.2
+_CREDIT_TIMES = 1.3
 _SHAPELY = frozenset("'\"‘’“”-–—")
+_SURE_OF_SHAPELY = 0.4
+_LONG_WORD_CHARACTERS = 8
 
 
 class LineReader:
@@ -49,7 +51,7 @@ class LineReader:
     ) -> list[Group]:
         """Reads doubtful words larger and wider. The surer of the two readings stands."""
         boxes = [piece._replace(left=groups[first].left, right=groups[end - 1].right) for first, end in spans]
-        readings = self._glyphs(boxes, em, FULL_HEIGHT, _WIDER)
+        readings = self._glyphs(boxes, em, FULL_HEIGHT, _WIDER_TIMES)
         groups = list(groups)
         for (first, end), box, glyphs in reversed(list(zip(spans, boxes, readings, strict=True))):
             again = groups_of(self._ink, box, glyphs, em)
@@ -74,7 +76,7 @@ def _doubtful_spans(groups: list[Group]) -> list[tuple[int, int]]:
         return []
     spans: list[tuple[int, int]] = []
     for at in doubtful:
-        reach = len(groups[at].glyphs) < 8
+        reach = len(groups[at].glyphs) < _LONG_WORD_CHARACTERS
         first = spans.pop()[0] if spans and at - reach < spans[-1][1] else max(at - reach, 0)
         spans.append((first, min(at + reach + 1, len(groups))))
     return spans
@@ -82,9 +84,11 @@ def _doubtful_spans(groups: list[Group]) -> list[tuple[int, int]]:
 
 def _is_doubtful(group: Group) -> bool:
     """A quote or dash is often torn between two shapes, which are one to every later stage."""
-    return any(glyph.confidence < (0.4 if glyph.text in _SHAPELY else SURE) for glyph in group.glyphs)
+    return any(
+        glyph.confidence < (_SURE_OF_SHAPELY if glyph.text in _SHAPELY else SURE) for glyph in group.glyphs
+    )
 
 
 def _sureness(groups: list[Group]) -> float:
     """A reading must not win by leaving out a hard character, so each one that it holds earns a little."""
-    return math.prod(glyph.confidence * _CREDIT for group in groups for glyph in group.glyphs)
+    return math.prod(glyph.confidence * _CREDIT_TIMES for group in groups for glyph in group.glyphs)

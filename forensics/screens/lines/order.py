@@ -8,6 +8,22 @@ from forensics.model.source import Box
 from forensics.screens.geometry.fragments import Fragment
 from forensics.screens.geometry.rows import bounds_of, gutters_of, rows_of
 
+_SHORTEST_RULE_EMS = 9
+_SAME_TABLE_EMS = 1.5
+_PARAGRAPH_GAP_EMS = 1.15
+_RULE_SLACK_PX = 2
+_CELL_PADDING_EMS = 1.7
+_NARROWEST_GUTTER_EMS = 0.75
+# A gutter nearer the left than this follows a list's marker.
+_NARROWEST_COLUMN_EMS = 2.6
+# A gutter this wide needs one other band to share it, and a wider one none if its cells wrap.
+_WIDE_GUTTER_EMS = 1.2
+_PLAIN_GUTTER_EMS = 1.4
+_WORD_EMS = 1.6
+_ABREAST_SHARE = 0.6
+_SHARED_GUTTER_EMS = 0.6
+_RAGGED_COLUMN_EMS = 9
+
 
 @dataclass(frozen=True)
 class Row:
@@ -16,17 +32,21 @@ class Row:
     cell: Box | None = None
 
 
-def reading_order(fragments: list[Fragment], rules: list[Box], em: float) -> list[Row]:
-    rules = [rule for rule in rules if rule.width > 9 * em]
+def reading_order(fragments: list[Fragment], rules: list[Box], covers: list[Box], em: float) -> list[Row]:
+    rules = [rule for rule in rules if rule.width > _SHORTEST_RULE_EMS * em]
     bands = _bands(fragments, rules, em)
     tables: dict[tuple[int, int], list[int]] = defaultdict(list)
     for index, band in enumerate(bands):
         if rule := _rule_beside(bounds_of(part.box for part in band), rules, em):
-            known = (key for key in tables if abs(key[0] - rule.left) + abs(key[1] - rule.right) < 1.5 * em)
+            known = (
+                key
+                for key in tables
+                if abs(key[0] - rule.left) + abs(key[1] - rule.right) < _SAME_TABLE_EMS * em
+            )
             tables[next(known, (rule.left, rule.right))].append(index)
     cuts: dict[int, list[int]] = {}
     for members in tables.values():
-        cuts |= _column_cuts({index: bands[index] for index in members}, em)
+        cuts |= _column_cuts({index: bands[index] for index in members}, covers, em)
     return [row for index, band in enumerate(bands) for row in _rows(band, cuts.get(index, []))]
 
 
@@ -36,8 +56,9 @@ def _bands(fragments: list[Fragment], rules: list[Box], em: float) -> list[list[
     bottom = 0
     for fragment in sorted(fragments, key=lambda fragment: fragment.box.top):
         box = fragment.box
-        is_ruled = any(bottom - 2 <= rule.top <= box.top + 2 and rule.shared_width(box) > 0 for rule in rules)
-        if not bands or box.top - bottom > 1.15 * em or (is_ruled and box.top >= bottom):
+        between = range(bottom - _RULE_SLACK_PX, box.top + _RULE_SLACK_PX + 1)
+        is_ruled = any(rule.top in between and rule.shared_width(box) > 0 for rule in rules)
+        if not bands or box.top - bottom > _PARAGRAPH_GAP_EMS * em or (is_ruled and box.top >= bottom):
             bands.append([])
         bands[-1].append(fragment)
         bottom = max(bottom, box.bottom)
@@ -46,32 +67,36 @@ def _bands(fragments: list[Fragment], rules: list[Box], em: float) -> list[list[
 
 def _rule_beside(band: Box, rules: list[Box], em: float) -> Box | None:
     spanning = [rule for rule in rules if rule.left - em <= band.left and band.right <= rule.right + em]
-    near = [rule for rule in spanning if -1.7 * em < rule.shared_height(band) <= 0]
+    near = [rule for rule in spanning if -_CELL_PADDING_EMS * em < rule.shared_height(band) <= 0]
     return max(near, key=lambda rule: rule.shared_height(band), default=None)
 
 
-def _column_cuts(bands: dict[int, list[Fragment]], em: float) -> dict[int, list[int]]:
+def _column_cuts(bands: dict[int, list[Fragment]], covers: list[Box], em: float) -> dict[int, list[int]]:
     """Where each ruled band parts into cells. A narrow gutter counts if the bands beside it share it."""
     gutters = {}
     for index, band in bands.items():
         blots = [blot for fragment in band for blot in fragment.blots]
-        left = min(blot.left for blot in blots)
+        extent = bounds_of(fragment.box for fragment in band)
+        # The hole that a button makes in a line is no gutter.
+        blots += filter(extent.overlaps, covers)
         gutters[index] = [
-            (start, end) for start, end in gutters_of(blots, 0.75 * em) if end > left + 2.6 * em
+            (start, end)
+            for start, end in gutters_of(blots, _NARROWEST_GUTTER_EMS * em)
+            if end > extent.left + _NARROWEST_COLUMN_EMS * em
         ]
     cuts = {}
     for index, own in gutters.items():
         others = [
             gutters[other] for other in (index - 2, index - 1, index + 1, index + 2) if other in gutters
         ]
-        text = [part.box for part in bands[index] if part.box.width > 1.6 * em]
+        text = [part.box for part in bands[index] if part.box.width > _WORD_EMS * em]
         is_wrapped = len(rows_of(text)) > 1
         cuts[index] = [
             (start + end) // 2
             for start, end in own
             if sum(_shares(start, end, theirs, em) for theirs in others)
-            >= (1 if end - start > 1.2 * em else 2)
-            or (end - start > 1.4 * em and is_wrapped and _stand_abreast(text, start, end))
+            >= (1 if end - start > _WIDE_GUTTER_EMS * em else 2)
+            or (end - start > _PLAIN_GUTTER_EMS * em and is_wrapped and _stand_abreast(text, start, end))
         ]
     return cuts
 
@@ -82,12 +107,13 @@ def _stand_abreast(boxes: list[Box], start: int, end: int) -> bool:
     if not left or not right:
         return False
     one, other = bounds_of(left), bounds_of(right)
-    return min(abs(one.top - other.top), abs(one.middle_y - other.middle_y)) < 0.6 * left[0].height
+    return min(abs(one.top - other.top), abs(one.middle_y - other.middle_y)) < _ABREAST_SHARE * left[0].height
 
 
 def _shares(start: int, end: int, gutters: list[tuple[int, int]], em: float) -> bool:
     return any(
-        min(end, other_end) - max(start, other_start) > 0.6 * em and abs(end - other_end) < 9 * em
+        min(end, other_end) - max(start, other_start) > _SHARED_GUTTER_EMS * em
+        and abs(end - other_end) < _RAGGED_COLUMN_EMS * em
         for other_start, other_end in gutters
     )
 

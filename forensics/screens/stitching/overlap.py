@@ -11,10 +11,16 @@ from forensics.model.recording import stretches_of
 from forensics.model.screen import SURE, Line, Screen
 from forensics.normalise import loose_in_bulk
 
-_ALIKE = 88
+_ALIKE_PERCENT = 88
 # Characters that two screenshots must share. Less could be a phrase that merely recurs.
-_LEAST_OVERLAP = 24
+_LEAST_OVERLAP_CHARACTERS = 24
 _NUMBER = re.compile(r"\d{2,}")
+_KEY_CHARACTERS = 20
+_SHORTEST_KEY_CHARACTERS = 10
+_SHORTEST_FIRM_CHARACTERS = 6
+_NEIGHBOURS = 6
+_TRIED_SHIFTS = 6
+_LINES_OF_A_TABLE_ROW = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +32,9 @@ class Placed:
     key: str
 
     @property
-    def quality(self) -> tuple[bool, float]:
-        return not self.line.flaws, self.line.confidence
+    def quality(self) -> tuple[bool, bool, float]:
+        """A line near an edge may have lost what settles its role, such as the prose that introduces it."""
+        return not self.line.flaws, self.line.role is not None, self.line.confidence
 
 
 @dataclass
@@ -73,13 +80,17 @@ def _suspects(scrolls: dict[int, Scroll]) -> set[tuple[int, int]]:
     """Pairs that share a line. In a large folder, each is tried only against its neighbours by name."""
     holders: dict[str, list[int]] = defaultdict(list)
     for index, scroll in scrolls.items():
-        for key in {placed.key[:20] for placed in scroll.lines if len(placed.key) >= 10}:
+        for key in {
+            placed.key[:_KEY_CHARACTERS]
+            for placed in scroll.lines
+            if len(placed.key) >= _SHORTEST_KEY_CHARACTERS
+        }:
             holders[key].append(index)
     return {
         (one, other)
         for indices in holders.values()
         for place, one in enumerate(indices)
-        for other in indices[place + 1 : place + 7]
+        for other in indices[place + 1 : place + 1 + _NEIGHBOURS]
     }
 
 
@@ -87,13 +98,15 @@ def _best_shift(upper: list[Placed], lower: list[Placed]) -> tuple[int, int] | N
     """The characters shared, and the index in `upper` of the first line of `lower`, which may be negative."""
     places: dict[str, list[int]] = defaultdict(list)
     for index, placed in enumerate(upper):
-        places[placed.key[:20]].append(index)
+        places[placed.key[:_KEY_CHARACTERS]].append(index)
     votes = Counter(
-        index - own for own, placed in enumerate(lower) for index in places.get(placed.key[:20], ())
+        index - own
+        for own, placed in enumerate(lower)
+        for index in places.get(placed.key[:_KEY_CHARACTERS], ())
     )
-    shifts = [shift for shift, _ in votes.most_common(6)]
+    shifts = [shift for shift, _ in votes.most_common(_TRIED_SHIFTS)]
     best = max(((_agreement(upper, lower, shift), shift) for shift in shifts), default=None)
-    return best if best and best[0] >= _LEAST_OVERLAP else None
+    return best if best and best[0] >= _LEAST_OVERLAP_CHARACTERS else None
 
 
 def _agreement(upper: list[Placed], lower: list[Placed], shift: int) -> int:
@@ -101,17 +114,18 @@ def _agreement(upper: list[Placed], lower: list[Placed], shift: int) -> int:
     pairs = list(zip(upper[max(shift, 0) :], lower[max(-shift, 0) :], strict=False))
     shared = 0
     for index, (one, other) in enumerate(pairs):
-        if fuzz.ratio(one.key, other.key) >= _ALIKE:
+        if fuzz.ratio(one.key, other.key) >= _ALIKE_PERCENT:
             if _firm_numbers_differ(one.line, other.line):
                 return 0
             shared += len(one.key)
             continue
         # A table row that the viewport cuts loses lines, and so falls out of step.
         near_edge = min(index, len(pairs) - 1 - index) < (
-            4 if "cell" in (one.line.setting, other.line.setting) else 1
+            _LINES_OF_A_TABLE_ROW if "cell" in (one.line.setting, other.line.setting) else 1
         )
         is_poor = (
-            min(one.line.confidence, other.line.confidence) < SURE or max(len(one.key), len(other.key)) < 6
+            min(one.line.confidence, other.line.confidence) < SURE
+            or max(len(one.key), len(other.key)) < _SHORTEST_FIRM_CHARACTERS
         )
         if not (one.line.flaws or other.line.flaws or is_poor or (near_edge and len(pairs) > 2)):
             return 0
@@ -138,7 +152,7 @@ def _merged(one: Scroll, other: Scroll, shift: int) -> Scroll:
 
 
 def _better(above: Placed, below: Placed, *, in_upper_half: bool) -> Placed:
-    if fuzz.ratio(above.key, below.key) < _ALIKE and bool(above.line.flaws) == bool(below.line.flaws):
+    if fuzz.ratio(above.key, below.key) < _ALIKE_PERCENT and bool(above.line.flaws) == bool(below.line.flaws):
         # Trust the screenshot in which the line lies further from the edge.
         return above if in_upper_half else below
     return max(above, below, key=lambda placed: placed.quality)

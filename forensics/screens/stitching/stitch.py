@@ -14,6 +14,8 @@ _KINDS: Mapping[Role | None, EventKind] = {
     "row": "row",
     "tool_output": "tool_output",
     "timer": "timer",
+    # What such a line says can be no more than a claim.
+    None: "prose",
 }
 
 
