@@ -14,8 +14,9 @@ from forensics.output import replace_file
 from forensics.recognition.installed import engine_versions
 from forensics.recognition.options import ReadOptions
 
-# Every package whose code shapes a reading.
-_READING_CODE = ("inputs", "model", "recognition", "recordings", "screens")
+# All the code that shapes a reading.
+_PACKAGES = ("inputs", "model", "recognition", "recordings", "screens")
+_READING_CODE = ("normalise.py", *(f"{name}/**/*.py" for name in _PACKAGES))
 # The hook is for NumPy's numbers.
 _encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode
 
@@ -23,7 +24,7 @@ _encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode
 @cache
 def code_digest(package: Path = Path(__file__).parents[1]) -> str:
     digest = hashlib.sha256()
-    for source in sorted(file for part in _READING_CODE for file in (package / part).rglob("*.py")):
+    for source in sorted(file for part in _READING_CODE for file in package.glob(part)):
         digest.update(source.read_bytes())
     return digest.hexdigest()
 

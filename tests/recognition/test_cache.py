@@ -6,7 +6,8 @@ from forensics.recognition.cache import code_digest
 
 
 @pytest.mark.parametrize(
-    "changed", ["screens/analysis.py", "screens/layout/column.py", "recognition/engines/ppocr.py"]
+    "changed",
+    ["normalise.py", "screens/analysis.py", "screens/layout/column.py", "recognition/engines/ppocr.py"],
 )
 def test_the_digest_covers_subpackages(changed, tmp_path):
     for copy in ("old", "new"):
