@@ -94,6 +94,10 @@ class Event:
         return replace(source, box=source.box.union(*boxes))
 
 
+# An app's live timer stops when the answer starts, and can be this much below a turn's `answer_after`.
+TIMER_SLACK_SECONDS = 5.0
+
+
 @dataclass(frozen=True, slots=True)
 class Turn:
     """A turn's logged timings. `answer_after` is the seconds until the final answer began to stream."""

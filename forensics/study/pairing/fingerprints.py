@@ -6,15 +6,13 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from forensics.model.conversation import Conversation, Event
+from forensics.model.conversation import TIMER_SLACK_SECONDS, Conversation, Event
 from forensics.study.facts.identity import find_test_ids, prompt_text
 
 _NEVER_DRAWN = re.compile(r"\]\([^)\s]{0,2000}\)|\ue200[^\ue201]{0,200}\ue201|^[ \t]*(?:```|~~~).*", re.M)
 # One-digit numbers are mostly list marks. Scripts without spaces give a token a character.
 _TOKEN = re.compile(r"(?P<number>\d{1,3}(?:,\d{3})+|\d{2,})|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
 _A_NUMBER = "#"
-# The live timer stops when the answer starts to stream, a little before the logged end.
-_TIMER_SLACK = 5.0
 _USUAL_STREAMING = 18.0
 
 
@@ -80,7 +78,7 @@ def _tokens(event: Event, is_markdown: bool) -> list[str]:
 
 def _timers(conversation: Conversation) -> tuple[tuple[float, float], ...]:
     logged = tuple(
-        ((turn.answer_after or turn.seconds - _USUAL_STREAMING) - _TIMER_SLACK, turn.seconds + 1)
+        ((turn.answer_after or turn.seconds - _USUAL_STREAMING) - TIMER_SLACK_SECONDS, turn.seconds + 1)
         for turn in conversation.turns
         if turn.seconds is not None
     )
