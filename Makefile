@@ -1,15 +1,11 @@
-# Needs only Python 3.11 or newer. To choose one: make demo PYTHON=python3.12
+# Needs only Python 3.11 to 3.14. To choose one: make demo PYTHON=python3.12
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 STUDY := samples/study
 OUT := results/demo
 
-# Nothing is compiled, so a Python that the libraries do not support yet fails at once.
-install = @echo "Installing into $(VENV)"; \
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary :all: --editable $(1) || { \
-	echo "The install failed with $$($(BIN)/python -V). It needs the network once, and is tested with Python 3.11 to 3.13."; \
-	echo "To use another Python, delete $(VENV) and name it: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
+install = $(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary :all: --editable
 
 .PHONY: demo test lint
 
@@ -36,15 +32,15 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 $(VENV)/.has-product: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(call install,.)
+	$(install) .
 	@touch $@
 
 $(VENV)/.has-test $(VENV)/.has-lint: $(VENV)/.has-%: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(call install,".[$*]")
+	$(install) ".[$*]"
 	@touch $@ $(VENV)/.has-product
 
 $(VENV)/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-		echo "forensics needs Python 3.11 or newer, and '$(PYTHON)' is older or missing."; \
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null || { \
+		echo "forensics needs Python 3.11 to 3.14, and '$(PYTHON)' is another version or missing."; \
 		echo "Install one from python.org, then name it: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }

@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[1] / "pyproject.toml"
-PYTHONS = ("3.11", "3.12", "3.13")
+PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 # uv's name for each, and the version of macOS.
 SYSTEMS = {
     "macOS 14": ("aarch64-apple-darwin", "14.0"),

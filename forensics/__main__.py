@@ -9,7 +9,7 @@ _COULD_NOT_RUN = 2
 def main() -> None:
     if sys.version_info < _OLDEST_PYTHON:
         found = sys.version.split()[0]
-        _refuse(f"forensics needs Python 3.11 or newer, and this is {found}. Install one from python.org.")
+        _refuse(f"forensics needs Python 3.11 to 3.14, and this is {found}. Install one from python.org.")
     try:
         from forensics import cli
     except Exception as error:

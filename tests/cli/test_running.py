@@ -75,7 +75,7 @@ def test_a_bug_is_exit_2_with_a_document(debug):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("sys.version_info = (3, 9, 6)", "needs Python 3.11 or newer"),
+        ("sys.version_info = (3, 9, 6)", "needs Python 3.11 to 3.14"),
         ("sys.modules['typer'] = None", "Install it again"),
     ],
 )
