@@ -51,7 +51,7 @@ def _is_text_of_capture(path: Path) -> bool:
         return False
     try:
         document, text = json.loads(record.read_bytes()), path.read_text(encoding="utf-8")
-        [capture] = [*document["images"], *document.get("recordings", ())]
+        [capture] = document["images"] or document["recordings"]
         lines = [line["text"] for line in capture["lines"] if line["region"] == "conversation"]
     except (OSError, ValueError, LookupError, TypeError):
         return False
