@@ -162,11 +162,11 @@ def _reason_in(problem: Problem) -> str:
 def _clues(fit: Fit, *, is_timely: bool) -> str:
     lacking = (*fit.replaced, *fit.absent)
     clues = {
-        f"Has {fit.wording:.0%} of the capture’s wording.": True,
+        f"{fit.wording:.0%} of the wording agrees.": True,
         f"Shares {', '.join(fit.shared[:_NUMBERS_NAMED])}.": bool(fit.shared),
         f"Lacks {', '.join(lacking[:_NUMBERS_NAMED])}.": bool(lacking),
-        f"Its timer {'agrees' if fit.timer_agrees else 'differs'}.": fit.timer_agrees is not None,
-        "Is of another test.": fit.same_test is False,
-        "Ran at the time of the capture.": is_timely,
+        f"The timer {'agrees' if fit.timer_agrees else 'differs'}.": fit.timer_agrees is not None,
+        "Another test.": fit.same_test is False,
+        "Ran at that time.": is_timely,
     }
     return " ".join(clue for clue, holds in clues.items() if holds)

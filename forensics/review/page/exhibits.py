@@ -10,6 +10,7 @@ from functools import lru_cache
 from forensics.errors import InputError
 from forensics.inputs.files import discover
 from forensics.inputs.images import open_picture
+from forensics.model.conversation import Conversation, Event
 from forensics.model.source import Box
 from forensics.transcripts import read_transcript
 
@@ -23,6 +24,10 @@ _CLOSE_LINES_DOWN = 2.2
 _AROUND_LINES = 14
 _LONGEST_CHARS = {"prompt": 400, "prose": 12_000}
 _LAST_MESSAGES = 30
+# What no app draws, and so only hinders the eye: citation marks, link targets, and bold and code marks.
+_UNDRAWN = re.compile(
+    r"\ue200[^\ue201]{0,200}\ue201|\[([^\]\n]{1,300})\]\([^)\s]+\)|(\*\*|`)(?=[^\s`])(.{1,300}?)\2"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +76,9 @@ def _messages(path: str, sha256: str) -> Sequence[tuple[str, str]] | None:
     for file in discover(path)[0]:
         with suppress(InputError):
             if file.sha256 == sha256:
-                said = [each for each in read_transcript(file).events if each.kind in _LONGEST_CHARS]
-                return [(each.kind, each.text) for each in said if not each.withdrawn][-_LAST_MESSAGES:]
+                chat = read_transcript(file)
+                said = [each for each in chat.events if each.kind in _LONGEST_CHARS and not each.withdrawn]
+                return [(each.kind, _as_drawn(each, chat)) for each in said[-_LAST_MESSAGES:]]
     return None
 
 
@@ -83,14 +89,16 @@ def messages_in(path: str, sha256: str, numbers: Collection[str] = ()) -> list[M
     messages = _messages(path, sha256)
     if messages is None:
         return None
-    return [
-        Message(kind == "prompt", marked.split(_shortened(text.strip(), _LONGEST_CHARS[kind])))
-        for kind, text in messages
-    ]
+    return [Message(kind == "prompt", marked.split(text)) for kind, text in messages]
 
 
-def _shortened(text: str, most_chars: int) -> str:
-    return text if len(text) <= most_chars else f"{text[: most_chars // 2]} […] {text[-most_chars // 2 :]}"
+def _as_drawn(event: Event, chat: Conversation) -> str:
+    text = shortened(event.text.strip(), _LONGEST_CHARS[event.kind])
+    return _UNDRAWN.sub(r"\1\3", text) if chat.markdown and event.kind == "prose" else text
+
+
+def shortened(text: str, most_chars: int) -> str:
+    return text if len(text) <= most_chars else f"{text[: most_chars // 2]}…{text[-most_chars // 2 :]}"
 
 
 def _line_height(box: Box) -> int:

@@ -9,18 +9,19 @@ from flask import g, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from forensics.model.review import Choice, Question
-from forensics.model.source import Source
+from forensics.model.source import Source, clock_time
 from forensics.report.html.rendering import environment
 from forensics.report.questions import TOPICS, runs_by_file
 from forensics.report.run_names import counted
 from forensics.review.decisions import DEFAULT_FILE
-from forensics.review.page.exhibits import Message, Pixels, messages_in, pixels_of
+from forensics.review.page.exhibits import Message, Pixels, messages_in, pixels_of, shortened
 from forensics.review.page.queue import Queue
 from forensics.review.session import Session
 from forensics.study.run import Run
 
 _TEMPLATES = {"edit": "change", "unclear": "change", "run": "run", "capture": "capture", "number": "number"}
 _PICTURES_AHEAD = 6
+_LONGEST_NAME_CHARS = 42
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,8 @@ def _environment() -> Environment:
         "url_for": url_for,
         "topics": TOPICS,
         "default_file": DEFAULT_FILE,
+        "clock_time": clock_time,
         "counted": counted,
-        "file_name": lambda path: PurePath(path).name,
+        "file_name": lambda path: shortened(PurePath(path).name, _LONGEST_NAME_CHARS),
     }
     return pages
