@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
@@ -20,7 +19,6 @@ from forensics.version import VERSION
 DEFAULT_FILE = Path("results/decisions.jsonl")
 # Every line names its format and version, so that git can merge two people's files line by line.
 _FORMAT, _VERSION = "forensics_decision", 1
-_LINE_START = re.compile(rb'^\W*\{\s*"%s":' % _FORMAT.encode(), re.MULTILINE)
 _DAMAGED = "is no whole decision, and was ignored. Mend the line or delete it."
 
 
@@ -46,8 +44,6 @@ def read_decisions(path: Path) -> Decisions:
         return Decisions()
     except OSError as error:
         raise ForensicsError(describe_os_error(error), path) from error
-    if data.strip() and not _LINE_START.search(data):
-        raise ForensicsError("is not a decisions file in UTF-8. Give --decisions another name.", path)
     latest: dict[str, Decision] = {}
     problems = []
     for number, line in enumerate(data.splitlines(), start=1):
@@ -56,6 +52,9 @@ def read_decisions(path: Path) -> Decisions:
             latest[decision.id] = decision
         elif line.strip():
             problems.append(Problem(str(path), _DAMAGED, number))
+    # Nothing may be appended to a file of another kind. Ours has a decision, or the start of one.
+    if problems and not latest and not data.startswith(f'{{"{_FORMAT}"'.encode()):
+        raise ForensicsError("is not a decisions file in UTF-8. Give --decisions another name.", path)
     file = Evidence(str(path), hashlib.sha256(data).hexdigest())
     return Decisions(file, tuple(latest.values()), tuple(problems))
 
