@@ -26,6 +26,16 @@ _DECIDED: dict[Answer, Verdict] = {"same": "unchanged", "edit": "edited", "unsur
 
 
 @dataclass(frozen=True, slots=True)
+class Moment:
+    """Words that came or went in a recording. `source` is a frame that shows them."""
+
+    time: float
+    kind: Literal["appeared", "vanished"]
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
 class Change:
     """One difference. A side with no words has the source of the place where they would stand."""
 
@@ -51,6 +61,8 @@ class Change:
     failed: Condition | None = None
     # What a person who looked at it decided.
     decision: Answer | None = None
+    # In a recording, what later stood where these words had come to rest.
+    replacement: Moment | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -86,6 +98,8 @@ class Comparison:
     unreviewed_verdict: Verdict | None = None
     # What a person decided about `reasons`.
     decision: Answer | None = None
+    # Of the recordings among the records.
+    timeline: tuple[Moment, ...] = ()
 
     @property
     def is_reviewed(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from forensics.model.screen import SURE
 from forensics.model.source import Box
 from forensics.recordings.entry import Entry
 from forensics.recordings.patches import Shift, moved
@@ -147,20 +148,27 @@ def with_misread(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) ->
 def strays_of(
     entries: Sequence[Entry], view: View, pairs: Sequence[Pair]
 ) -> tuple[set[Entry], set[Sighting]]:
-    """Known lines that the pointer has broken in pieces or put out of order, and those pieces."""
+    """Known lines that a cover has made unreadable or put out of order, and their stray readings."""
     shifts = list({shift_of(entries[at], view.sightings[own]) for at, own in pairs})
     paired = {own for _, own in pairs}
-    is_pointed_at = any("covered" in sighting.line.flaws for sighting in view.sightings)
-    near = [entry for entry in entries if is_pointed_at and not entry.vanished]
+    blots = [*view.screen.unread, *view.screen.covers]
+    is_disturbed = blots or any(sighting.is_garbled for sighting in view.sightings)
+    live = [entry for entry in entries if is_disturbed and not entry.vanished]
     found = [
         (entry, seen)
         for own, seen in enumerate(view.sightings)
         if own not in paired
-        for entry in near
+        for entry in live
         if is_in_place(entry.box, seen.line.box, shifts)
-        and (seen.key == entry.best.key or ("covered" in seen.line.flaws and _is_misread(entry, seen)))
+        and (seen.key == entry.best.key or _is_spoilt(entry, seen))
     ]
-    return {entry for entry, _ in found}, {seen for _, seen in found}
+    unread = {entry for entry in live for box in view.screen.unread if is_in_place(entry.box, box, shifts)}
+    return unread | {entry for entry, _ in found}, {seen for _, seen in found}
+
+
+def _is_spoilt(entry: Entry, seen: Sighting) -> bool:
+    plain = sum(len(word.text) for word in seen.line.words if not word.covered and word.confidence >= SURE)
+    return seen.is_garbled and (2 * plain < len(seen.key) or _is_misread(entry, seen))
 
 
 def _is_misread(entry: Entry, seen: Sighting) -> bool:

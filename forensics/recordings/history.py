@@ -1,6 +1,6 @@
 """Joins a recording's views into stretches, and writes what was learnt of each line back into the frames."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from forensics.model.screen import Line, Screen
@@ -41,8 +41,13 @@ def _annotated(stretch: Stretch, number: int, first_order: int) -> Iterator[Scre
     entries = {sighting: entry for entry in stretch.entries for sighting in entry.sightings}
     orders = {entry.best: first_order + index for index, entry in enumerate(stretch.entries)}
     live = [entry for entry in stretch.entries if not entry.vanished]
+    overlays = set(_overlays(stretch.entries))
     for view in _needed(stretch.views, entries, orders):
         lines = [_line(each, entries.get(each), orders.get(each)) for each in view.sightings]
+        lines = [
+            replace(line, role="row") if entries.get(each) in overlays else line
+            for each, line in zip(view.sightings, lines, strict=True)
+        ]
         # Blank space under a line that more would follow is not the conversation's end.
         shows_end = view is stretch.views[-1] or (bool(live) and entries.get(view.sightings[-1]) is live[-1])
         yield replace(
@@ -52,6 +57,23 @@ def _annotated(stretch: Stretch, number: int, first_order: int) -> Iterator[Scre
             ends_blank=view.screen.ends_blank and shows_end,
             ends_in_icons=view.screen.ends_in_icons and shows_end,
         )
+
+
+def _overlays(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """A tooltip, toast or menu comes after the text beneath it, replaces none, and goes again."""
+    below: Entry | None = None
+    departures = {entry.vanished_at for entry in entries if entry.is_prose}
+    for entry in reversed(entries):
+        if not entry.vanished:
+            below = entry
+        elif (
+            entry.is_prose
+            and below
+            and entry.since > below.since
+            and entry.since not in departures
+            and entry.last.line.setting == "box"
+        ):
+            yield entry
 
 
 def _needed(views: list[View], entries: dict[Sighting, Entry], orders: dict[Sighting, int]) -> list[View]:

@@ -20,7 +20,7 @@ _WORD_GAP = 1.0
 _TALLEST_TEXT = 2.4
 _MARGIN = 0.9
 _POINTER_HEIGHT = 1.0
-_POINTER_WIDTH = 3.0
+POINTER_WIDTH = 3.0
 _POINTER_REACH = 0.55
 WORD_WIDTH = 1.8
 
@@ -91,7 +91,7 @@ class Patch:
         differs = (_difference(*pair) > self.tolerance).astype(np.uint8)
         columns = within(differs, zone).max(axis=0, keepdims=True)
         spans = runs(cv2.dilate(columns, rectangle(round(0.8 * self.em), 1))[0])
-        if len(spans) > 2 or any(end - start > _POINTER_WIDTH * self.em for start, end in spans):
+        if len(spans) > 2 or any(end - start > POINTER_WIDTH * self.em for start, end in spans):
             return None
         found: tuple[list[Box], list[Box]] = ([], [])
         for start, end in spans:

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from forensics.model.screen import Line, Screen
+from forensics.model.screen import SURE, Line, Screen
 from forensics.model.source import Box
 from forensics.recordings.patches import WORD_WIDTH, moved
 from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, Track, Tracked
 from forensics.recordings.wording import key_of
 
+_TALLEST_LINE_EM = 1.6
 _DIGIT = re.compile(r"\d")
 _RUNNING_TIMER = re.compile(
     r"(?:\S{1,2} |\W*)[A-Z][a-z]+ing\b.{0,40}\b[\dOol]+(?:\.\d)?\s?(?:[hms]|min|sec)\b"
@@ -41,6 +42,7 @@ class Sighting:
     view: View
     line: Line
     tracks: frozenset[Track]
+    widest: Track | None
 
     @cached_property
     def key(self) -> str:
@@ -97,6 +99,14 @@ class Sighting:
         return not any(map(self.line.hides, range(len(self.line.words))))
 
     @property
+    def is_garbled(self) -> bool:
+        """Something lies on it, or something taller than text has spoilt its reading."""
+        is_tall = self.line.box.height > _TALLEST_LINE_EM * self.view.em
+        return "covered" in self.line.flaws or (
+            is_tall and any(word.confidence < SURE for word in self.line.words)
+        )
+
+    @property
     def is_at_the_end(self) -> bool:
         """In the last paragraph, box or table on screen, which is where text streams in."""
         below = self.view.sightings[self.view.sightings.index(self) + 1 :]
@@ -115,7 +125,11 @@ def view_of(screen: Screen, until: float, tracked: list[Tracked]) -> View:
         own = [each for each in tracked if _lies_on(each.box, line.box)]
         own = [each for each in own if each.box.width >= WORD_WIDTH * view.em] or own
         pointers = [moved(box, (each.box.left, each.box.top)) for each in own for box in each.pointers]
-        view.sightings.append(Sighting(view, covered(line, pointers), frozenset(each.track for each in own)))
+        widest = max(own, key=lambda each: each.box.width).track if own else None
+        sighting = Sighting(view, covered(line, pointers), frozenset(each.track for each in own), widest)
+        if sighting.is_garbled and "covered" not in sighting.line.flaws and line.confidence < SURE:
+            sighting.line = covered(line, [line.box])
+        view.sightings.append(sighting)
     return view
 
 

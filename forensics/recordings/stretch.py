@@ -103,7 +103,6 @@ class Stretch:
     def _lost(self, hunk: Hunk, view: View) -> list[Entry]:
         """The entries that the view would show if they were still there."""
         entries = (self.entries[at] for at in hunk.entries)
-        # What reading has missed is still there if its pixels are.
         live = [entry for entry in entries if not entry.vanished and not _is_in(view, entry)]
         if hunk.above and hunk.below:
             return live
@@ -155,8 +154,7 @@ class Stretch:
             elif any(_hid(entry, original) for original in returned):
                 _mark_as_covered(entry)
                 dropped.add(entry)
-            # A line that had scrolled away is known to be gone only now.
-            entry.vanished_at = view.time if _left_by_scrolling(entry, self.views[-1]) else entry.last.until
+            entry.vanished_at = _moment_of_loss(entry, lost, self.views[-1], view)
         entries = [self.entries[at] for at in hunk.entries if self.entries[at] not in dropped]
         for entry in entries:
             entry.box = moved(entry.box, (0, hunk.shifts[0][1] if hunk.shifts else 0))
@@ -167,11 +165,19 @@ class Stretch:
 
 
 def _is_in(view: View, entry: Entry) -> bool:
-    return bool(entry.last.tracks) and entry.last.tracks <= view.tracks and not entry.is_sliced
+    """Whether its pixels are still there, and reading has missed or garbled them."""
+    own = entry.last.widest
+    is_read = any(own in each.tracks and not each.is_garbled for each in view.sightings)
+    return own in view.tracks and not entry.is_sliced and (entry.last.tracks <= view.tracks or not is_read)
 
 
-def _left_by_scrolling(entry: Entry, previous: View) -> bool:
-    return entry.last.until <= previous.time
+def _moment_of_loss(entry: Entry, lost: Sequence[Entry], previous: View, view: View) -> float:
+    """A line that had scrolled away went with those that were still in sight, or is known gone only now."""
+    ends = [each.last.until for each in lost if each.last.until > previous.time]
+    may_have_scrolled = entry.last.until <= previous.time or any(
+        track.ended_in_motion for track in entry.last.tracks
+    )
+    return min(max(ends, default=view.time) if may_have_scrolled else entry.last.until, view.time)
 
 
 def _within(view: View, indices: range, more: int = 0) -> list[Sighting]:

@@ -8,7 +8,7 @@ import cv2
 
 from forensics.inputs.video import Frame
 from forensics.model.source import Box
-from forensics.recordings.patches import WORD_WIDTH, Patch, Shift, find_text, moved
+from forensics.recordings.patches import POINTER_WIDTH, WORD_WIDTH, Patch, Shift, find_text, moved
 from forensics.screens.geometry.ink import Pixels, within
 
 # Text that stays this long has come to rest. Half a second of it, sampled, never measures less.
@@ -56,6 +56,8 @@ class Track:
     # It began as a shorter stretch: it was streamed or typed.
     grew: bool = False
     is_read: bool = False
+    # It ended while other text moved, so it may have scrolled away.
+    ended_in_motion: bool = False
     # For each height that it stood at, how often the text above it scrolled up and left it there.
     left_behind: Counter[int] = field(default_factory=Counter)
 
@@ -118,6 +120,8 @@ class Tracker:
             fresh = list(self._start(found, grey, frame))
             step.lost = [(each.now, self._hand_on(each, fresh, grey, shifts, step)) for each in missing]
             self._followed += fresh
+            for each in missing:
+                each.now.track.ended_in_motion = bool(shifts)
         for followed in self._followed:
             followed.now.track.until = followed.now.track.series.until = frame.until
         return step
@@ -147,7 +151,7 @@ class Tracker:
             waiting, missing = sorted(missing, key=lambda each: -each.now.box.width), []
             for followed in waiting:
                 before = followed.now
-                shift = next((shift for shift in shifts if _settle(followed, grey, shift)), None)
+                shift = next((shift for shift in _rounded(shifts) if _settle(followed, grey, shift)), None)
                 if shift is None and is_first_round and (shift := self._search(followed, grey, free)):
                     shifts.append(shift)
                     _settle(followed, grey, shift)
@@ -182,19 +186,20 @@ class Tracker:
             around = (each.now.box for each in level if each.now.box.holds_middle_of(box))
             boxes = [*around, *(each.now.box for each in known)]
             spanned = boxes[0].union(*boxes) if boxes else None
-            if spanned and box.width - box.shared_width(spanned) < 0.25 * self.em:
-                continue
-            if (
-                spanned
-                and box.height > spanned.height + 0.6 * self.em
-                and box.width < spanned.width + 2 * self.em
-            ):
-                # The pointer has come up beside it.
+            if spanned and not self._has_grown(spanned, box):
                 continue
             self._followed = [each for each in self._followed if each not in known]
             track = Track(frame.time, frame.until, Series(frame.time, frame.until), grew=bool(known))
             pointers: list[Box] = []
             yield _Followed(Tracked(track, box, pointers), Patch.cut(grey, box, self.em), pointers)
+
+    def _has_grown(self, before: Box, now: Box) -> bool:
+        """Text grows to the right. What makes a line taller, or longer on its left, is mostly the pointer."""
+        is_taller = now.height > before.height + 0.5 * self.em
+        gained = now.width - now.shared_width(before)
+        return gained > POINTER_WIDTH * self.em or (
+            not is_taller and now.right > before.right + 0.25 * self.em
+        )
 
     def _hand_on(
         self, lost: _Followed, fresh: list[_Followed], grey: Pixels, shifts: list[Shift], step: Step
@@ -214,6 +219,11 @@ class Tracker:
                 track.series.ticks += is_tick
                 return is_tick
         return False
+
+
+def _rounded(shifts: list[Shift]) -> list[Shift]:
+    """On a scaled display each line rounds to a pixel of its own."""
+    return list(dict.fromkeys((across, down + more) for more in (0, -1, 1) for across, down in shifts))
 
 
 def _count_left_behind(still: list[Tracked], step: Step) -> None:

@@ -2,15 +2,21 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from forensics.documents.diff import DiffResult
-from forensics.model.source import Box, Source
+from forensics.model.source import Box, Source, clock_time
 from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
 from forensics.report.html.pictures import Pictures, pictures_of
 from forensics.report.html.rendering import render
+
+# Of one recording, so that a page stays small enough to open. Edits come first.
+_MOST_FRAMES = 40
+
+_Still = tuple[str, float | None]
+"""A screenshot, or the frame of one second."""
 
 
 @dataclass(frozen=True)
@@ -39,32 +45,50 @@ def evidence_page(result: DiffResult, *, images: bool = True) -> str:
         figures=figures,
         unseen=unseen,
         images=images,
+        clock_time=clock_time,
         command=_command(result),
         name=lambda path: names.get(path, path),
     )
 
 
-def _figures(result: DiffResult, entries: list[Entry]) -> tuple[dict[str, _Figure], list[str]]:
-    """The screenshots by path, and the paths of cited ones that can no longer be shown."""
+def _figures(result: DiffResult, entries: list[Entry]) -> tuple[dict[_Still, _Figure], list[str]]:
+    """The screenshots and cited frames, and the paths of cited files that can no longer be shown."""
     hashes = {file.path: file.sha256 for file in result.inputs}
-    figures: dict[str, _Figure] = {}
+    figures: dict[_Still, _Figure] = {}
     unseen = []
-    for path in dict.fromkeys((*result.before, *result.after)):
-        marks = [
-            (entry, box)
-            for entry in entries
-            for box in _boxes_in(path, (entry.change.before_source, entry.change.after_source))
-        ]
-        uncompared = _boxes_in(path, (stretch.source for stretch in result.comparison.not_compared))
-        if path in hashes and (pictures := pictures_of(path, hashes[path], {box for _, box in marks})):
-            figures[path] = _Figure(len(figures) + 1, pictures, marks, uncompared)
-        elif marks or uncompared:
+    for path, time in _stills(result, entries):
+        marks = [(entry, box) for entry in entries for box in _boxes_in(path, time, _sources_of(entry))]
+        uncompared = _boxes_in(path, time, (stretch.source for stretch in result.comparison.not_compared))
+        if path in hashes and (pictures := pictures_of(path, hashes[path], {box for _, box in marks}, time)):
+            figures[path, time] = _Figure(len(figures) + 1, pictures, marks, uncompared)
+        elif (marks or uncompared) and path not in unseen:
             unseen.append(path)
     return figures, unseen
 
 
-def _boxes_in(path: str, sources: Iterable[Source | None]) -> list[Box]:
-    return [source.box for source in sources if source and source.box and source.path == path]
+def _stills(result: DiffResult, entries: list[Entry]) -> Iterator[_Still]:
+    """Every screenshot. Of a recording, the frames behind its changes and the last with a new line."""
+    weighty = sorted(entries, key=lambda entry: entry.change.kind == "panel_collapsed")
+    cited = [source for entry in weighty for source in _sources_of(entry) if source]
+    seen = [moment.source for moment in result.comparison.timeline]
+    for path in dict.fromkeys((*result.before, *result.after)):
+        last = max((source.time or 0.0 for source in seen if source.path == path), default=None)
+        times = [source.time for source in cited if source.path == path and source.time is not None]
+        chosen = sorted(list(dict.fromkeys(times if last is None else [last, *times]))[:_MOST_FRAMES])
+        yield from ((path, time) for time in chosen) if chosen else [(path, None)]
+
+
+def _sources_of(entry: Entry) -> list[Source | None]:
+    change = entry.change
+    return [change.before_source, change.after_source, change.replacement and change.replacement.source]
+
+
+def _boxes_in(path: str, time: float | None, sources: Iterable[Source | None]) -> list[Box]:
+    return [
+        source.box
+        for source in sources
+        if source and source.box and (source.path, source.time) == (path, time)
+    ]
 
 
 def _short_names(paths: Collection[str]) -> dict[str, str]:

@@ -35,13 +35,13 @@ class Pictures:
     crops: Mapping[Box, Picture]
 
 
-def pictures_of(path: str, sha256: str, boxes: Collection[Box]) -> Pictures | None:
-    """The screenshot, and a crop around each box. None unless the file is still the image that was read."""
-    whole = _own_bytes(path, sha256)
+def pictures_of(path: str, sha256: str, boxes: Collection[Box], time: float | None = None) -> Pictures | None:
+    """The screenshot or frame, and a crop around each box. None if the file has changed since it was read."""
+    whole = _own_bytes(path, sha256) if time is None else None
     if whole and not boxes:
         return Pictures(whole, {})
     try:
-        image = open_picture(path, sha256)
+        image = open_picture(path, sha256, time)
     except InputError:
         return None
     bounds = Box(0, 0, *image.size)

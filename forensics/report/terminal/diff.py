@@ -10,7 +10,7 @@ from rich.text import Text
 from forensics.documents.diff import DiffResult
 from forensics.model.change import Change, Comparison, Verdict
 from forensics.model.conversation import Anomaly
-from forensics.model.source import Source
+from forensics.model.source import Source, clock_time
 from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
 from forensics.report.terminal.parts import literal, place
 from forensics.report.terminal.review import show_standing
@@ -42,6 +42,12 @@ def _show_change(console: Console, entry: Entry) -> None:
         console.print(Padding.indent(words, _INDENT))
     _show_place(console, "before", change.before_source)
     _show_place(console, "after", change.after_source)
+    if later := change.replacement:
+        _show_field(
+            console,
+            "then",
+            _words(f"from {clock_time(later.time)} the screen showed: {later.text or 'nothing there'}"),
+        )
     for effect in change.effects:
         _show_field(console, "effect", _words(effect, "bold"))
     if change.reason:
