@@ -57,8 +57,9 @@ def _is_text_of_capture(path: Path) -> bool:
         return False
     if document["images"]:
         return text.split() == " ".join(lines).split()
-    # A recording's lines stand among times and marks.
-    return all(line in text for line in lines)
+    # Each of a recording's lines stands between its times.
+    rows = text.split("\n")[:-1]
+    return len(rows) == len(lines) and all(line in row for line, row in zip(lines, rows, strict=True))
 
 
 def _is_plain_overlay(path: Path) -> bool:

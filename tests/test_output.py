@@ -91,3 +91,17 @@ def test_a_link_to_an_empty_file_is_written_through(tmp_path):
 def test_a_folder_is_not_replaced(tmp_path):
     with pytest.raises(ForensicsError, match="so it stays"):
         write_file(tmp_path, "new")
+
+
+def test_a_recordings_files_are_replaced_until_a_person_adds_to_them(tmp_path):
+    lines = ["The view stopped at L305 of 1864 lines.", "Both tables were intact."]
+    first, second = chat_picture(lines[:1]), chat_picture(lines)
+    movie, out = tmp_path / "run.gif", tmp_path / "out"
+    first.save(movie, save_all=True, append_images=[second.crop((0, 0, *first.size))], duration=2000)
+    for _ in range(2):
+        written = forensics.ocr(movie, out=out, overlay=True).written
+    assert any("-frames" in path for path in written)
+    with (out / "run.txt").open("a") as text:
+        text.write("My note\n")
+    with pytest.raises(ForensicsError, match=r"run\.txt"):
+        forensics.ocr(movie, out=out)
