@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from forensics.compare.comparison import compare
-from forensics.compare.logs import log_changes, lost_messages, word_changes
+from forensics.compare.logs import log_changes, lost_messages
+from forensics.custody.copies import changed_copies
 from forensics.custody.recognising import read_own_turns
 from forensics.custody.session import Status
 from forensics.errors import InputError
 from forensics.findings import Rules, load_rules
 from forensics.inputs.text import open_lines
 from forensics.model.change import EDITS, Change, Comparison
-from forensics.model.conversation import Conversation, Event
+from forensics.model.conversation import Conversation
 from forensics.recognition.options import ReadOptions
 
 ROLLED_BACK = "Migration erases rolled-back turns."
@@ -59,7 +60,7 @@ def _compared(sealed: Conversation, present: Conversation) -> Comparison:
         found = compare(sealed, present, ReadOptions(), _rules())
         changes = list(found.changes)
     if not _edits(changes):
-        changes += _changed_copies(sealed, present)
+        changes += changed_copies(sealed, present)
     if not _edits(changes) and not is_said_again and sealed.session.id and _is_read_in_full(present, sealed):
         changes += _edits([*lost_messages(sealed, present), *log_changes(sealed, present)])
     found = replace(found, changes=tuple(changes), anomalies=present.anomalies)
@@ -94,19 +95,6 @@ def _adds_to_a_finished_turn(sealed: Conversation, present: Conversation, count:
 def _messages(log: Conversation) -> list[tuple[str, str]]:
     kinds = _SAID if log.marks_speakers else (*_SAID, "row", "timer", "tool_call", "tool_output")
     return [(event.kind, " ".join(event.text.split())) for event in log.events if event.kind in kinds]
-
-
-def _changed_copies(sealed: Conversation, present: Conversation) -> Iterator[Change]:
-    """A rollout holds each answer up to three times, and the reader keeps one. An edit may be in another."""
-    answers = {event.text: event for event in sealed.events if event.kind == "prose"}
-    known = {(each.text, each.other_text) for each in sealed.anomalies}
-    for anomaly in present.anomalies:
-        if anomaly.kind == "copies_differ" and (anomaly.text, anomaly.other_text) not in known:
-            copies = [(anomaly.text, anomaly.source), (anomaly.other_text, anomaly.other_source)]
-            for (kept, _), (text, source) in (copies, copies[::-1]):
-                if kept in answers and source:
-                    for change in word_changes(answers[kept], Event("prose", text or "", source)):
-                        yield replace(change, proof=(*change.proof, "comparable", "ordered"))
 
 
 def _unread(sealed: Conversation, present: Conversation, is_said_again: bool) -> Iterator[str]:

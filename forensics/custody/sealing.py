@@ -15,7 +15,7 @@ from forensics.model.progress import Progress
 from forensics.model.source import Problem
 from forensics.study.facts.identity import find_test_ids, prompt_text
 from forensics.study.pairing import manifest
-from forensics.study.pairing.archives import is_a_chat
+from forensics.study.pairing.archives import is_loose_text
 from forensics.transcripts import NotATranscript, parent_files, read_transcript
 
 _NO_CHAT = "is text that shows no chat. If it is a run's record, name the file itself."
@@ -83,7 +83,7 @@ def _marks(file: InputFile, sealing: Sealing) -> Marks:
         sealing.problems.append(Problem(file.path, f"was sealed, though it {error.message}"))
         return NO_MARKS
     # An app's folder also holds its settings and keys, which read as plain text.
-    if log.format == "text" and not file.named and not is_a_chat(log):
+    if not file.named and is_loose_text(log):
         raise NotATranscript(_NO_CHAT, file.path)
     return marks_of(log)
 

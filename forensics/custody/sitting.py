@@ -23,7 +23,7 @@ from forensics.model.conversation import Conversation
 from forensics.model.source import Problem
 from forensics.recognition.options import ReadOptions
 from forensics.study.own_files import without_own_files
-from forensics.study.pairing.archives import is_a_chat
+from forensics.study.pairing.archives import is_loose_text
 from forensics.transcripts import read_transcript
 
 # How long a turn may be silent before it is taken as over: after the agent spoke, and at any other point.
@@ -149,8 +149,7 @@ class Sitting:
 
     def _if_wanted(self, file: InputFile, *, is_sealed: bool) -> Conversation | None:
         log = read_transcript(file) if is_sealed or self._takes_all else read_if_test_run(file)
-        is_chat = log and (is_sealed or log.format != "text" or is_a_chat(log))
-        return log if is_chat else None
+        return log if log and (is_sealed or not is_loose_text(log)) else None
 
     def _take_captures(self, paths: Mapping[str, Place], is_backlog: bool, news: News) -> None:
         known = {seal.sha256 for seal in self.ledger.seals}

@@ -11,7 +11,7 @@ import typer.main
 
 import forensics
 from forensics.cli import app
-from tests.command import run
+from tests.command import home_at, run
 from tests.compatibility import schema
 from tests.conftest import ROOT
 
@@ -77,7 +77,7 @@ def test_no_field_is_lost(name):
     ids=lambda value: value[0] if isinstance(value, list) else value,
 )
 def test_every_document_passes_the_schema(arguments, code, tmp_path):
-    done = run(*arguments, "--json", cwd=tmp_path)
+    done = run(*arguments, "--json", cwd=tmp_path, **home_at(tmp_path))
     assert done.returncode == code, done.stderr
     jsonschema.validate(json.loads(done.stdout), published())
 

@@ -68,14 +68,16 @@ def test_what_happens_to_a_log(archive, happening, status):
     assert result.exit_code == {"edited": 1, "missing": 3, "inconclusive": 3}.get(status, 0)
 
 
-@pytest.mark.parametrize("copy", range(3))
-def test_an_edit_of_one_of_an_answers_three_copies_is_found(archive, copy):
+@pytest.mark.parametrize(
+    ("word", "copy"), [("L305", 0), ("L305", 1), ("L305", 2), ("directly:", 0), ("directly:", 1)]
+)
+def test_an_edit_of_only_one_copy_of_a_message_is_found(archive, word, copy):
     log = archive.write()
     archive.seal()
-    parts = log.read_text(encoding="utf-8").split("L305")
-    log.write_bytes(("L305".join(parts[: copy + 1]) + "L385" + "L305".join(parts[copy + 1 :])).encode())
+    parts = log.read_text(encoding="utf-8").split(word)
+    log.write_bytes((word.join(parts[: copy + 1]) + "L385" + word.join(parts[copy + 1 :])).encode())
     (session,) = archive.verify().sessions
-    assert (session.status, quoted(session)) == ("edited", [("L305", "L385")])
+    assert (session.status, quoted(session)) == ("edited", [(word, "L385")])
 
 
 def test_a_lost_turn_is_an_edit(archive):

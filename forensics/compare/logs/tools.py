@@ -24,7 +24,7 @@ def changes_within_format(steps: Steps) -> Iterator[Change]:
     for one, other in in_full(steps.paired(*_TOOL_KINDS)):
         if one.turn == open_turn and other.text.startswith(one.text) and one.kind == "tool_output":
             continue
-        changes = _text_changes(one, other) or _call_changes(one, other)
+        changes = _text_changes(one, other) or _call_changes(one, other) or _limit_changes(one, other)
         yield from (_unless_running(change, one, open_turn) for change in changes)
     yield from _stored_changes(steps)
     for event, change in _absent("removed", steps.lost()):
@@ -75,6 +75,16 @@ def _text_changes(one: Event, other: Event) -> list[Change]:
 def _call_changes(one: Event, other: Event) -> list[Change]:
     """For calls of the same text: the tool's name, and the arguments that the text leaves out."""
     return word_changes(*(replace(each, text=_described(each), spans=()) for each in (one, other)))
+
+
+def _limit_changes(one: Event, other: Event) -> list[Change]:
+    """For outputs of the same text: how much of it the log says that the model was sent."""
+    if one.late_cut == other.late_cut or one.shortened or other.shortened:
+        return []
+    texts = (f"cut to {each.late_cut.kept_tokens} tokens" if each.late_cut else "" for each in (one, other))
+    return word_changes(
+        *(replace(each, text=text, spans=()) for each, text in zip((one, other), texts, strict=True))
+    )
 
 
 def _described(event: Event) -> str:

@@ -58,7 +58,7 @@ def sort_archives(paths: Sequence[str], stored: DiskStore[Conversation], listed:
         conversation = stored[path]
         if path in listed:
             threads[path, ""].append(archive_of(conversation))
-        elif conversation.format in _FRAGMENTS and not is_a_chat(conversation):
+        elif is_loose_text(conversation):
             archives.loose_texts.append(path)
         elif not any(event.kind != "instructions" for event in conversation.events):
             archives.passed_over.append(Problem(path, "holds a session in which nothing was said."))
@@ -74,7 +74,11 @@ def sort_archives(paths: Sequence[str], stored: DiskStore[Conversation], listed:
     return archives
 
 
-def is_a_chat(text: Conversation) -> bool:
+def is_loose_text(conversation: Conversation) -> bool:
+    return conversation.format in _FRAGMENTS and not _is_a_chat(conversation)
+
+
+def _is_a_chat(text: Conversation) -> bool:
     """Summaries, prompt files and pages that an agent saved lie among the transcripts, and are text too."""
     if {"prompt", "prose"} <= {event.kind for event in text.events}:
         return True

@@ -107,6 +107,16 @@ def test_a_change_is_found_in_text_that_the_reader_did_not_keep(differ, monkeypa
     assert quoted(differ(log, log.replace("reads 350", "reads 351"))) == [("changed", "350", "351")]
 
 
+def test_another_limit_on_what_the_model_was_sent_is_an_edit(differ):
+    def log(limit):
+        call, output = logs.shell(PAGE)
+        return logs.rollout(
+            logs.prompt("Read it."), call, {**output, "metadata": {"fallback_token_limit_override": limit}}
+        )
+
+    assert quoted(differ(log(100), log(200))) == [("changed", "100", "200")]
+
+
 def test_what_cannot_be_proved_is_unclear(differ):
     log = logs.rollout(turn())
     damaged = log.replace('"function_call",', '"function_call,')
