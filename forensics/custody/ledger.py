@@ -14,8 +14,9 @@ import msgspec
 from forensics.errors import ForensicsError
 from forensics.inputs.files import describe_os_error
 from forensics.model.source import Problem
+from forensics.study.pairing.sealed import LEDGER as LEDGER
 
-LEDGER, HEAD, FILES = "ledger.jsonl", "HEAD", "files"
+HEAD, FILES = "HEAD", "files"
 VERSION = 1
 FIRST_LINE = b'{"format":"forensics-store","version":%d}\n' % VERSION
 _SIGNATURE = FIRST_LINE.partition(b",")[0]

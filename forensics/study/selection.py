@@ -11,6 +11,7 @@ from forensics.inputs.files import PathArgument, discover, files_under
 from forensics.inputs.text import TooDeep, open_lines, parse_json
 from forensics.study.facts.identity import find_test_ids, identify
 from forensics.study.names import fold
+from forensics.study.pairing.sealed import LEDGER
 from forensics.study.run import Run
 from forensics.transcripts import read_transcript
 from forensics.transcripts.unescaping import flatten
@@ -50,6 +51,9 @@ class Selection:
         paths, problems = files_under(roots)
         rollouts = {path: rollout for path in paths if (rollout := _first_line(path))}
         others = [path for path in paths if path not in rollouts]
+        # A store is read through its ledger.
+        if any(str(path).endswith(LEDGER) for path in others):
+            return roots
         # A screenshot is paired by holding it against every run.
         if not rollouts or problems or any(file.is_capture for file in discover(others)[0]):
             return roots

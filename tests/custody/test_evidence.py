@@ -60,7 +60,7 @@ def test_diff_takes_the_seal_of_the_log_that_it_is_given(archive):
     assert (change.before, change.after) == ("L305", "L385")
 
 
-def test_a_damaged_copy_is_never_read_as_evidence(archive):
+def test_a_damaged_copy_is_never_read_as_evidence(archive, tmp_path):
     archive.write()
     archive.write(2)
     copy = Path(archive.seal().sealed[0].sealed_copy)
@@ -68,3 +68,5 @@ def test_a_damaged_copy_is_never_read_as_evidence(archive):
     edit(copy, "L305", "L385")
     result = forensics.audit(archive.store)
     assert (len(result.runs), [problem.path for problem in result.problems]) == (1, [str(copy)])
+    chosen = forensics.results(archive.store, tests="BL-1", csv=tmp_path / "rows.csv")
+    assert [run.facts.cutpoint_line for run in chosen.runs] == [305]

@@ -22,7 +22,8 @@ def changes_within_format(steps: Steps) -> Iterator[Change]:
     """One format records the same things each time, so all of both logs is held against each other."""
     open_turn = _open_turn(steps.before)
     for one, other in in_full(steps.paired(*_TOOL_KINDS)):
-        if one.turn == open_turn and other.text.startswith(one.text) and one.kind == "tool_output":
+        has_grown = one.text != other.text and other.text.startswith(one.text)
+        if has_grown and one.turn == open_turn and one.kind == "tool_output":
             continue
         changes = _text_changes(one, other) or _call_changes(one, other) or _limit_changes(one, other)
         yield from (_unless_running(change, one, open_turn) for change in changes)

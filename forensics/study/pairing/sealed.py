@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from forensics.inputs.files import InputFile
 
+LEDGER = "ledger.jsonl"
+
 
 @dataclass(frozen=True, slots=True)
 class SealedCopy(InputFile):
