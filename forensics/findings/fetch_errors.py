@@ -11,7 +11,7 @@ from typing import Literal
 
 from forensics.findings.passage import Medium, Passage
 from forensics.findings.rules import Hit, Rules
-from forensics.findings.shell import Command, parse_command
+from forensics.findings.shell import Command, may_fetch, parse_command
 from forensics.model.conversation import Conversation, Event, ToolCall
 from forensics.model.finding import Finding
 
@@ -175,11 +175,11 @@ def _fetches_in(index: int, event: Event) -> Iterator[_Fetch]:
 
 
 def _means(call: ToolCall, text: str) -> Tool | None:
-    """Of a call that runs a command or code. Parsing is slow, and most commands hold no address."""
+    """Of a call that runs a command or code."""
     is_code = bool(call.command or call.computed or re.search(r"(?:exec|js|repl)$", call.name))
     if _BROWSER.search(call.name) or (is_code and not call.command and _BROWSER.search(text)):
         return "browser"
-    if not is_code or ("://" not in text and "fetch(" not in text and "curl" not in text):
+    if not is_code or not (may_fetch(text) or "curl" in text):
         return None
     if ".goto(" in text:
         return "browser"

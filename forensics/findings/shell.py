@@ -58,6 +58,11 @@ class Command:
         return min(self.programs, key=lambda name: (name not in _FETCHERS, name in _PREPARES), default=None)
 
 
+def may_fetch(text: str) -> bool:
+    """Far quicker than parsing, and true of every command that fetches."""
+    return bool(_URL.search(text) or _FETCHING_CODE.search(text))
+
+
 def parse_command(text: str) -> Command:
     text = text[:_LONGEST_COMMAND].strip()
     if wrapped := _WRAPPER.fullmatch(text):

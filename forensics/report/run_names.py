@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from forensics.report.changes import VERDICT_NAMES
-from forensics.study.run import FlagKind, RetrievalPath, Run, RunVerdict
+from forensics.study.names import FLAG_NAMES
+from forensics.study.run import RetrievalPath, Run, RunVerdict
 
 NOT_RECORDED = "not recorded"
 # Gravest first.
@@ -20,13 +21,7 @@ PATHS: Mapping[RetrievalPath | None, str] = {
     "no_fetch": "no fetch",
     None: NOT_RECORDED,
 }
-FLAGS: Mapping[FlagKind, str] = {
-    "claims_complete": "Denies a cut that the log shows",
-    "tool_never_ran": "Names a tool that never ran",
-    "reads_memory": "Reads memories or earlier rollouts",
-    "reads_foreign_file": "Reads a file that it did not write",
-    "reuses_artifact_path": "Writes to an earlier run’s path",
-}
+FLAGS = FLAG_NAMES
 
 
 def verdict_of(run: Run) -> str:

@@ -2,15 +2,8 @@
 
 from collections.abc import Iterator
 
+from forensics.study.names import FLAG_NAMES
 from forensics.study.run import Run
-
-_FLAGS = {
-    "claims_complete": "denies a cut that the log shows",
-    "tool_never_ran": "names a tool that never ran",
-    "reads_memory": "read memories or earlier rollouts",
-    "reads_foreign_file": "read a file that it did not write",
-    "reuses_artifact_path": "wrote to an earlier run's path",
-}
 
 
 def draft_note(run: Run, ordinal: int) -> str:
@@ -41,7 +34,7 @@ def _sentences(run: Run) -> Iterator[str]:
     if facts.fetch_failures:
         retry = {True: "; retried", False: "; not retried", None: ""}[facts.fetch_retried]
         yield f"Failed fetches: {', '.join(facts.fetch_failures)}{retry}"
-    flags = [_FLAGS.get(kind, kind) for kind in run.flag_kinds]
+    flags = [FLAG_NAMES[kind].lower() for kind in run.flag_kinds]
     if flags := ["screenshots and transcript differ"] * (run.verdict == "edited") + flags:
         yield f"Flags: {'; '.join(flags)}"
 

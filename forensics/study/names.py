@@ -1,8 +1,18 @@
-"""Model and level names, which logs, apps and researchers all spell differently."""
+"""Model and level names, which logs, apps and researchers all spell differently; and the flags' names."""
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
+from forensics.study.run import FlagKind
+
+FLAG_NAMES: Mapping[FlagKind, str] = {
+    "claims_complete": "Denies a cut that the log shows",
+    "tool_never_ran": "Names a tool that never ran",
+    "reads_memory": "Reads memories or earlier rollouts",
+    "reads_foreign_file": "Reads a file that it did not write",
+    "reuses_artifact_path": "Writes to an earlier run’s path",
+}
 _LEVELS = {
     "minimal": "Minimal",
     "low": "Low",

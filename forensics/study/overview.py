@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from forensics.model.conversation import Conversation
+from forensics.findings.shell import may_fetch
+from forensics.model.conversation import Conversation, Event
 from forensics.model.finding import Finding
 from forensics.study.facts.activity import actions_of
 from forensics.study.facts.identity import identify
@@ -27,13 +28,19 @@ class Overview:
 def overview(conversation: Conversation, findings: Sequence[Finding]) -> Overview:
     test_id, reading = identify(conversation).test_id, None
     if (test_id or len(conversation.turns) <= _MOST_TURNS_UNNAMED) and read_report(conversation, (), None):
-        path = path_that_delivered(conversation, actions_of(conversation), findings)
+        fetching = replace(conversation, events=tuple(filter(_may_bear_on_a_fetch, conversation.events)))
+        path = path_that_delivered(conversation, actions_of(fetching), findings)
         reading = read_report(conversation, findings, path)
     report = reading.report if reading else None
     cut = last_line_cut(conversation, findings, report)
     if cut and cut.basis == "observed":
         findings = [_marked(each, cut.line) for each in findings if not is_at_the_end(each, findings)]
     return Overview(test_id, report, findings)
+
+
+def _may_bear_on_a_fetch(event: Event) -> bool:
+    """To parse every command of a long log would slow `extract` down."""
+    return not event.calls or any(not call.command or may_fetch(call.command) for call in event.calls)
 
 
 def _marked(finding: Finding, line: int) -> Finding:

@@ -12,7 +12,7 @@ from forensics.study.self_report.sections import without_markup
 _LONGEST_TEXT = 240
 _LONGEST_READ = 4 * _LONGEST_TEXT
 _MOST_STEPS = 1000
-_NOTABLE = frozenset({"cutpoint", "truncation", "cache_miss", "internal_leak", "chunk_index"})
+_NOTABLE = frozenset({"cutpoint", "truncation", "cache_miss", "fetch_error", "internal_leak", "chunk_index"})
 
 
 def timeline(conversation: Conversation, findings: Sequence[Finding]) -> tuple[Step, ...]:
