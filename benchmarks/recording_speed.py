@@ -26,7 +26,7 @@ from forensics.inputs.video import Video
 
 _RATE = 60
 _CLIP_SECONDS = 6
-_WORDS = "page view line tool fetch table index chunk header footer limit token shell copy list note".split()
+_WORDS = ("page", "view", "line", "tool", "fetch", "table", "index", "chunk", "header", "footer", "limit")
 _MEASURED = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()

@@ -154,7 +154,7 @@ class Stretch:
             elif any(_hid(entry, original) for original in returned):
                 _mark_as_covered(entry)
                 dropped.add(entry)
-            entry.vanished_at = _moment_of_loss(entry, lost, self.views[-1], view)
+            entry.vanished_at = _moment_of_loss(entry, lost, hunk, self.views[-1], view)
         entries = [self.entries[at] for at in hunk.entries if self.entries[at] not in dropped]
         for entry in entries:
             entry.box = moved(entry.box, (0, hunk.shifts[0][1] if hunk.shifts else 0))
@@ -171,13 +171,18 @@ def _is_in(view: View, entry: Entry) -> bool:
     return own in view.tracks and not entry.is_sliced and (entry.last.tracks <= view.tracks or not is_read)
 
 
-def _moment_of_loss(entry: Entry, lost: Sequence[Entry], previous: View, view: View) -> float:
+def _moment_of_loss(entry: Entry, lost: Sequence[Entry], hunk: Hunk, previous: View, view: View) -> float:
     """A line that had scrolled away went with those that were still in sight, or is known gone only now."""
-    ends = [each.last.until for each in lost if each.last.until > previous.time]
-    may_have_scrolled = entry.last.until <= previous.time or any(
-        track.ended_in_motion for track in entry.last.tracks
+    own = entry.last.until
+    neighbours = (
+        [view.sightings[hunk.sightings.start - 1], view.sightings[hunk.sightings.stop]]
+        if hunk.above and hunk.below
+        else []
     )
-    return min(max(ends, default=view.time) if may_have_scrolled else entry.last.until, view.time)
+    was_in_sight = bool(neighbours) and all(sighting.since < own for sighting in neighbours)
+    was_moving = own <= previous.time or any(track.ended_in_motion for track in entry.last.tracks)
+    ends = [each.last.until for each in lost if each.last.until > previous.time]
+    return min(max(ends, default=view.time) if was_moving and not was_in_sight else own, view.time)
 
 
 def _within(view: View, indices: range, more: int = 0) -> list[Sighting]:
