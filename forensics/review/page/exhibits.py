@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from forensics.model.conversation import Conversation, Event
 from forensics.model.source import Box
 from forensics.transcripts import read_transcript
 
+# The video decoder borrows standard error, which two threads cannot do at once.
+_DECODING = threading.Lock()
 _PICTURES_KEPT = 24
 _TRANSCRIPTS_KEPT = 32
 _LINE_PIXELS = (12, 48)
@@ -63,7 +66,8 @@ class Message:
 def pixels_of(path: str, sha256: str, time: float | None) -> Pixels | None:
     """Exactly the pixels that were read, or None if the file has changed or gone."""
     try:
-        image = open_picture(path, sha256, time)
+        with _DECODING:
+            image = open_picture(path, sha256, time)
     except InputError:
         return None
     buffer = io.BytesIO()
