@@ -16,6 +16,8 @@ demo: $(VENV)/.has-product
 	@echo
 	$(BIN)/forensics diff $(STUDY)/2-edited --html $(OUT)/evidence.html; test $$? -eq 1
 	@echo
+	$(BIN)/forensics diff samples/recording --html $(OUT)/recording.html; test $$? -eq 1
+	@echo
 	$(BIN)/forensics results $(STUDY) --csv $(OUT)/results.csv
 	@echo
 	$(BIN)/forensics audit $(STUDY) --out $(OUT)/audit; test $$? -eq 1

@@ -25,7 +25,7 @@ from forensics.inputs.files import discover
 from forensics.inputs.video import Video
 
 _RATE = 60
-_CLIP_SECONDS = 6
+_CLIP_SECONDS = 3
 _WORDS = ("page", "view", "line", "tool", "fetch", "table", "index", "chunk", "header", "footer", "limit")
 _MEASURED = """
 import json, resource, subprocess, sys, time
