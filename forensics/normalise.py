@@ -4,31 +4,61 @@ import re
 import unicodedata
 from functools import lru_cache
 
+TICK, CROSS, WARNING = "✓", "✗", "⚠"
+_SYMBOL_FORMS = {TICK: "✓✔✅☑√🗸🟢", CROSS: "✗✘✕✖❌❎☒🔴", WARNING: "⚠🟡🟠"}
+SYMBOLS = "".join(_SYMBOL_FORMS.values())
+
 _SHAPES = str.maketrans("’‘‚“”„‐‑‒–—―−", "'''\"\"\"-------")
-# Many fonts draw I, l and 1 alike, and O and 0. Case is folded first, which brings i and L along.
-_SIGN_SHAPES = str.maketrans("≈∼≤≥", "~~<>")
-_LOOK_ALIKES = str.maketrans("ilıoø→", "11100>") | _SIGN_SHAPES
-# The signs that change a number, and a lone comparison.
-_TELLING_SIGN = re.compile(
-    r"(?<=\d)[.,:/-](?=\d)|(?<![^\W_])(?<!-)[-+~<>$€£±](?=[$€£]?\d)|(?<=\d)%|(?<!\S)[<>](?==?(?!\S))"
+# Fonts with ligatures draw two signs as one.
+_SIGN_SHAPES = str.maketrans(
+    {
+        "≈": "~",
+        "∼": "~",
+        "≤": "<=",
+        "≥": ">=",
+        "⩽": "<=",
+        "⩾": ">=",
+        "≠": "!=",
+        "⇒": "=>",
+        "≡": "===",
+        "×": "x",
+    }
+    | {form: symbol for symbol, forms in _SYMBOL_FORMS.items() for form in forms}
 )
-_EMOJI = "[\u2600-\u27bf\U0001f000-\U0001faff]"
-_PASTED_SYMBOL = re.compile(rf"[^\W_]|[!=]=|{_TELLING_SIGN.pattern}|{_EMOJI}")
-_UNREAD_MARK = re.compile(rf"{_EMOJI}|[!=<>]=|[≠≤≥]|~~")
+# Many fonts draw I, l and 1 alike, and O and 0. Case is folded first, which brings i and L along.
+_LOOK_ALIKES = str.maketrans("ilıoø", "11100")
+_NUMBER_SIGN = (
+    r"(?<=\d)[.,:/-](?=\d)|(?<![^\W_])(?<!-)[-+~<>$€£±](?=[$€£]?\.?\d)|(?<![^\s+-])\.(?=\d)|(?<=\d)%"
+)
+_OPERATOR = r"[!<>]?=+>?|(?<!\S)(?:[<>+~±÷]|&&|\|\|)(?!\S)|(?<=\d )[*/](?!\S)"
+_TELLING = re.compile(rf"{_OPERATOR}|{_NUMBER_SIGN}|[{TICK}{CROSS}{WARNING}]")
+# The capitals that tell bytes from bits, and mega from milli.
+_UNIT_CAPITAL = re.compile(r"(?<![^\W\d])(?:[kKmMGT]i?(B)(?:ps)?|(M)(?:[WVAs]|Hz))(?![^\W_])|(?<=\d)([BM])\b")
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
+_LONE_SIGNS = frozenset(("<", ">", "<=", ">=", "!=", "==", TICK, CROSS, WARNING))
+
+
+def plain_signs(text: str) -> str:
+    """With one shape for each quote, dash, operator and symbol."""
+    return text.translate(_SHAPES).translate(_SIGN_SHAPES).replace("\ufe0f", "")
 
 
 @lru_cache(maxsize=4096)
 def fold(char: str) -> str:
     """What pixels can settle about a character: no case, accent or choice among look-alikes."""
-    plain = unicodedata.normalize("NFKD", char.translate(_SHAPES)).casefold() if char not in "™℠" else "*"
+    plain = unicodedata.normalize("NFKD", plain_signs(char)).casefold() if char not in "™℠" else "*"
     return "".join(part for part in plain if not unicodedata.combining(part)).translate(_LOOK_ALIKES)
 
 
 @lru_cache(maxsize=65536)
 def loose(text: str) -> str:
-    """The letters and digits. Words are aligned by this."""
+    """The letters and digits, or else a symbol or comparison that stands alone. Words are aligned by this."""
     folded = "".join(map(fold, text))
-    return folded if text in ("<", ">", "≤", "≥") else "".join(filter(str.isalnum, folded))
+    if letters := "".join(filter(str.isalnum, folded)):
+        return letters
+    return next(
+        (part for part in (folded, *folded) if part in _LONE_SIGNS and part in (folded, *SYMBOLS)), ""
+    )
 
 
 def loose_in_bulk(text: str) -> str:
@@ -36,27 +66,36 @@ def loose_in_bulk(text: str) -> str:
     return re.sub(r"\\[nt]|[\W_]+", "", text.casefold()).translate(_LOOK_ALIKES)
 
 
-def symbols(text: str) -> list[tuple[str, bool]]:
-    """Each folded character, and whether it tells: letters, digits and the signs of numbers do."""
-    signs = {
-        match.start() for match in _TELLING_SIGN.finditer(text.translate(_SHAPES).translate(_SIGN_SHAPES))
-    }
-    return [(part, part.isalnum() or at in signs) for at, char in enumerate(text) for part in fold(char)]
+def _marked(text: str) -> set[int]:
+    places = {at for match in _TELLING.finditer(text) for at in range(*match.span())}
+    return places | {match.start(match.lastindex or 0) for match in _UNIT_CAPITAL.finditer(text)}
 
 
+def marks(text: str) -> str:
+    """The characters that change the sense and that `fold` would lose: signs, operators, a unit's capital."""
+    text = plain_signs(text)
+    return "".join(text[at] for at in sorted(_marked(text)))
+
+
+@lru_cache(maxsize=65536)
 def strict(text: str) -> str:
-    """All that is held against pixels."""
-    return "".join(symbol for symbol, tells in symbols(text) if tells)
-
-
-def has_unread_mark(text: str) -> bool:
-    """Whether `strict` drops a mark that can reverse the sense, such as a red cross or `!=`."""
-    return bool(_UNREAD_MARK.search(text))
+    """All that is held against pixels: the folded letters and digits, and the marks."""
+    text = plain_signs(text)
+    marked = _marked(text)
+    return "".join(
+        char if at in marked else "".join(filter(str.isalnum, fold(char))) for at, char in enumerate(text)
+    )
 
 
 def pasted(text: str) -> str:
     """All that is held against a paste, whose punctuation may or may not be Markdown."""
-    return "".join(_PASTED_SYMBOL.findall(unicodedata.normalize("NFKC", text).translate(_SHAPES).casefold()))
+    text = unicodedata.normalize("NFKC", plain_signs(text))
+    marked = _marked(text)
+    return "".join(
+        char if at in marked else char.casefold()
+        for at, char in enumerate(text)
+        if at in marked or char.isalnum() or _EMOJI.match(char)
+    )
 
 
 def exact(text: str) -> str:

@@ -18,6 +18,7 @@ from forensics.model.progress import Progress
 from forensics.model.source import Problem
 from forensics.output import write_file
 from forensics.recognition.batch import engine_versions, read_screens
+from forensics.recognition.inspector import PixelInspector
 from forensics.recognition.options import ReadOptions
 from forensics.review.decisions import Decisions, given_decisions
 from forensics.review.invitation import review_command
@@ -93,11 +94,12 @@ def compared(
             first = next(problem for problem in problems if problem.path in paths)
             raise ForensicsError(first.message, first.path)
     digests = {file.path: file.sha256 for files, _ in sides for file in files}
+    digests |= {path: sha for _, each in sides if each for path, sha in each.inherited}
     earlier, later = (tuple(file.path for file in files) for files, _ in sides)
     arguments = ("--diff", *(each.path for each in found))
     questions = Questions(decided, digests)
     questions.see(screens)
-    comparison = with_ids(compare(records[0], records[1], options, rules), digests)
+    comparison = with_ids(compare(records[0], records[1], PixelInspector(options), rules), digests)
     comparison = judged(comparison, earlier, later, questions)
     return DiffResult(
         inputs=inputs_of(dict.fromkeys(file for files, _ in sides for file in files)),

@@ -5,28 +5,30 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from forensics.compare import coverage, identity
+from forensics.compare.align.hunks import Hunk
 from forensics.compare.display import display_changes, second_copy
 from forensics.compare.logs import log_changes
+from forensics.compare.quoting import change_from
 from forensics.compare.tokens.screenshots import pictured_side
 from forensics.compare.tokens.token import SPEECH, Side
 from forensics.compare.tokens.transcript import archived_side
 from forensics.compare.verdict import summary_of, verdict_of
-from forensics.compare.view import View, view_of
-from forensics.compare.wording import Difference, change_from, settle
+from forensics.compare.view import View, aligned, judged
+from forensics.compare.witnesses import Difference, differences_of
 from forensics.findings import Rules
 from forensics.model.change import Change, Comparison, Uncompared
 from forensics.model.conversation import Conversation
+from forensics.model.pixels import Inspector
 from forensics.model.screen import Screen
 from forensics.model.source import Source
 from forensics.normalise import loose
-from forensics.recognition.options import ReadOptions
 
 Record = Conversation | Sequence[Screen]
 
 _CHECK_PAIR = "Check that both are of the same run, and with ocr --overlay that the chat's pane was read."
 
 
-def compare(before: Record, after: Record, options: ReadOptions, rules: Rules) -> Comparison:
+def compare(before: Record, after: Record, inspector: Inspector, rules: Rules) -> Comparison:
     names = _name(before), _name(after)
     anomalies = [
         each for record in (before, after) if isinstance(record, Conversation) for each in record.anomalies
@@ -35,15 +37,16 @@ def compare(before: Record, after: Record, options: ReadOptions, rules: Rules) -
     is_reversed = isinstance(before, Conversation) and not isinstance(after, Conversation)
     before, after = (after, before) if is_reversed else (before, after)
     unusable = list(_unusable(before, after))
-    later = _side(after)
-    views = _views(before, later)
-    foreign = [view for view in views if identity.is_foreign(view)]
-    views = [view for view in views if view not in foreign]
+    later = _side(after, inspector)
+    alignments = _alignments(before, later, inspector)
+    is_one_run = identity.is_one_session(before, after)
+    foreign = [view for view, _ in alignments if not is_one_run and identity.is_foreign(view)]
+    views = [judged(view, hunks, inspector) for view, hunks in alignments if view not in foreign]
 
-    differences = settle(views, options)
-    if another_run := identity.why_another_run(differences, views):
+    differences = differences_of(views)
+    if another_run := None if is_one_run else identity.why_another_run(differences, views):
         doubt = "The records may be of different runs."
-        differences = [replace(difference, doubt=doubt) for difference in differences]
+        differences = [difference.doubted("anchored", doubt) for difference in differences]
     changes = [change_from(difference, rules, is_reversed=is_reversed) for difference in differences]
     if not another_run:
         shown = _display_changes(views, after, differences)
@@ -57,7 +60,6 @@ def compare(before: Record, after: Record, options: ReadOptions, rules: Rules) -
         *_foreign_reasons(foreign, views, later),
         *([f"These seem to be different runs: {another_run}. {_CHECK_PAIR}"] if another_run else []),
         *(_thin_reasons(views, later, compared, before) if views or not (foreign or unusable) else ()),
-        *(_unclear_reasons(changes) if not another_run else ()),
     ]
     left_out = (
         *(Uncompared("", Source(screen.path, box=screen.panel), "illegible") for screen, _ in unusable),
@@ -86,24 +88,25 @@ def _unusable(*records: Record) -> Iterator[tuple[Screen, str]]:
             )
 
 
-def _side(record: Record) -> Side:
+def _side(record: Record, inspector: Inspector) -> Side:
     if isinstance(record, Conversation):
         return archived_side(record)
-    return pictured_side([screen for screen in record if not screen.illegible])
+    return pictured_side([screen for screen in record if not screen.illegible], inspector)
 
 
-def _views(before: Record, later: Side) -> list[View]:
+def _alignments(before: Record, later: Side, inspector: Inspector) -> list[tuple[View, list[Hunk]]]:
     """Each screenshot is aligned alone, so that a fault in joining them cannot become an accusation."""
     parts: Sequence[Record] = (
         [before] if isinstance(before, Conversation) else [[screen] for screen in before]
     )
-    return [view_of(side, later) for side in map(_side, parts) if side.tokens]
+    sides = (_side(part, inspector) for part in parts)
+    return [aligned(side, later) for side in sides if side.tokens]
 
 
 def _display_changes(views: Sequence[View], after: Record, differences: Sequence[Difference]) -> list[Change]:
     archive = after if isinstance(after, Conversation) else None
     found = [change for view in views for change in display_changes(view, archive)]
-    if all(difference.doubt for difference in differences):
+    if not any(difference.is_edit for difference in differences):
         found += filter(None, map(second_copy, views))
     # Overlapping screenshots repeat a change.
     distinct = {
@@ -141,12 +144,6 @@ def _thin_reasons(views: Sequence[View], later: Side, compared: set[int], before
             else "Scroll through it and capture the rest"
         )
         yield f"Only {int(100 * share)}% of the final answer was compared. {remedy}."
-
-
-def _unclear_reasons(changes: Sequence[Change]) -> Iterator[str]:
-    if count := sum(change.kind == "unclear" for change in changes):
-        places = "1 place is" if count == 1 else f"{count} places are"
-        yield f"{places} unclear. Look there yourself, or capture the finished turn again with larger text."
 
 
 def _shown_share(views: Sequence[View], foreign: Sequence[View]) -> float:

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from forensics.compare.exclusions import TIMER
+from forensics.compare.align.exclusions import TIMER
 from forensics.compare.tokens.token import SPEECH, Side, Token, source_of, text_of
 from forensics.compare.view import View
 from forensics.model.change import Uncompared
-from forensics.normalise import has_unread_mark
 
 _QUOTED_WORDS = 40
 
@@ -44,11 +43,11 @@ def left_out(views: Sequence[View], after: Side, compared: set[int]) -> Iterator
         own = set(view.matching.before.tokens)
         why = {token: token.hidden for token in view.matching.before.tokens if token.glimpse and token.hidden}
         reasons |= {other.origin: why[one] for one, other in view.matching.token_pairs if one in why}
-        for aside in view.skipped:
-            if aside.tokens[0] not in own:
-                reasons |= dict.fromkeys((token.origin for token in aside.tokens), aside.reason)
-            elif aside.reason != TIMER:
-                why |= dict.fromkeys(aside.tokens, aside.reason)
+        for exclusion in view.excluded:
+            if exclusion.tokens[0] not in own:
+                reasons |= dict.fromkeys((token.origin for token in exclusion.tokens), exclusion.reason)
+            elif exclusion.reason != TIMER:
+                why |= dict.fromkeys(exclusion.tokens, exclusion.reason)
         yield from _stretches(view.matching.before.tokens, why)
     unseen = (
         "not in the screenshots"
@@ -57,9 +56,6 @@ def left_out(views: Sequence[View], after: Side, compared: set[int]) -> Iterator
     )
     missed = [token for token in after.tokens if token.kind in SPEECH and token.index not in compared]
     yield from _stretches(after.tokens, {token: reasons.get(token.index, unseen) for token in missed})
-    if any("screen" in (view.matching.before.medium, after.medium) for view in views):
-        marked = (token for token in after.tokens if token.index in compared and has_unread_mark(token.text))
-        yield from _stretches(after.tokens, dict.fromkeys(marked, "a symbol that OCR cannot settle"))
 
 
 def _stretches(tokens: Sequence[Token], reasons: Mapping[Token, str]) -> Iterator[Uncompared]:

@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
-from forensics.compare.exclusions import FOLDED, ROW, TIMER
-from forensics.compare.tokens.screenshots import obstacle_between
+from forensics.compare.align.exclusions import FOLDED, ROW, TIMER
+from forensics.compare.tokens.layout import is_open_between
 from forensics.compare.tokens.token import (
     SPEECH,
     Side,
@@ -19,13 +19,11 @@ from forensics.compare.tokens.token import (
 )
 from forensics.compare.view import View
 from forensics.model.change import Change
-from forensics.model.conversation import Conversation, Turn
+from forensics.model.conversation import TIMER_SLACK_SECONDS, Conversation, Turn
 from forensics.model.screen import SURE
 from forensics.normalise import loose
 from forensics.screens.labels import timer_seconds
 
-# A live timer stops when the answer starts, and can be this much below the log's estimate of that moment.
-_TIMER_SLACK = 5
 _WEB_ROW = re.compile(r"\W*(?:Search(?:ed|ing) (?:the )?web|Web search)", re.IGNORECASE)
 _COMMAND_ROW = re.compile(r"\W*(?:Ran \d+ commands?|Explored \d+ \w+)")
 _WEB_CALL = re.compile(r"web|search|fetch|url|brows|chunk", re.IGNORECASE)
@@ -33,11 +31,11 @@ _WEB_CALL = re.compile(r"web|search|fetch|url|brows|chunk", re.IGNORECASE)
 
 def display_changes(view: View, archive: Conversation | None) -> Iterator[Change]:
     """`archive` is the later record, unless that is pictured."""
-    for aside in view.matching.asides:
-        if aside.reason == TIMER:
-            yield from _timer_change(aside.tokens, view, archive)
-        elif aside.reason == ROW and archive and archive.records_calls:
-            yield from _unlogged(aside.tokens, view, archive)
+    for exclusion in view.matching.exclusions:
+        if exclusion.reason == TIMER:
+            yield from _timer_change(exclusion.tokens, view, archive)
+        elif exclusion.reason == ROW and archive and archive.records_calls:
+            yield from _unlogged(exclusion.tokens, view, archive)
     if archive is None:
         yield from _collapsed(view)
 
@@ -92,7 +90,7 @@ def _timer_change(timer: Sequence[Token], view: View, archive: Conversation | No
         after.medium == "screen"
         and above
         and below
-        and not obstacle_between(after, above[1].index, below[1].index)
+        and is_open_between(after, above[1].index, below[1].index)
     ):
         yield Change("timer_removed", text_of(timer), "", source_of(timer), below[1].source)
 
@@ -121,7 +119,7 @@ def _drift_from_log(timer: Sequence[Token], shown: float, turn: Turn, logged: fl
             None,
             "A live timer stops when the answer begins. The log does not say when that was.",
         )
-    elif turn.answer_after is not None and turn.answer_after - _TIMER_SLACK <= shown <= logged:
+    elif turn.answer_after is not None and turn.answer_after - TIMER_SLACK_SECONDS <= shown <= logged:
         expected = True
         reason = (
             f"A live timer stops when the answer begins, which the log puts at {turn.answer_after:.0f} s."
@@ -149,15 +147,21 @@ def _unlogged(row: Sequence[Token], view: View, archive: Conversation) -> Iterat
 
 def _collapsed(view: View) -> Iterator[Change]:
     after = view.matching.after
-    asides = [aside for aside in view.matching.asides if aside.reason in (ROW, FOLDED)]
-    asides += [aside for aside in view.skipped if aside.reason == FOLDED and aside.tokens[0].kind == "prose"]
+    exclusions = [exclusion for exclusion in view.matching.exclusions if exclusion.reason in (ROW, FOLDED)]
+    exclusions += [
+        exclusion
+        for exclusion in view.excluded
+        if exclusion.reason == FOLDED and exclusion.tokens[0].kind == "prose"
+    ]
     own = set(view.matching.before.tokens)
-    shown = sorted({t for aside in asides for t in aside.tokens} & own, key=lambda token: token.index)
+    shown = sorted(
+        {t for exclusion in exclusions for t in exclusion.tokens} & own, key=lambda token: token.index
+    )
     for (above, below), members in groupby(shown, key=lambda token: _neighbours([token], view)):
         gone = list(members)
         # With no agreeing word above, the later screenshot has to show where the turn begins.
         start = above[1].index if above else _prompt_above(after, below[1]) if below else None
-        if start is None or below is None or obstacle_between(after, start, below[1].index):
+        if start is None or below is None or not is_open_between(after, start, below[1].index):
             continue
         kept = [token for token in after.tokens[start + 1 : below[1].index] if token.kind != "timer"]
         if 2 * len(kept) < len(gone) and len(key_of(gone)) > 3:

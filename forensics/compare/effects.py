@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import NamedTuple
 
 from forensics.findings import Rules, find
 from forensics.model.conversation import Conversation, Event
@@ -9,28 +10,37 @@ from forensics.model.finding import Finding
 from forensics.model.source import Source
 
 
-def effects_of(before: str, after: str, rules: Rules) -> tuple[str, ...]:
-    """Each text is the same passage of prose, as one record has it."""
-    earlier, later = _findings_in(before, rules), _findings_in(after, rules)
-    kinds = dict.fromkeys(finding.kind for finding in (*earlier, *later))
+class Passage(NamedTuple):
+    """An edit's words with their surroundings, all as one record has them."""
+
+    leading: str
+    words: str
+    trailing: str
+
+
+def effects_of(before: Passage, after: Passage, rules: Rules) -> tuple[str, ...]:
+    """What another edit close by does is left to that edit."""
+    earlier, later = _findings_in(" ".join(before), rules), _findings_in(" ".join(after), rules)
+    undone = _findings_in(" ".join(after._replace(words=before.words)), rules)
+    done = _findings_in(" ".join(before._replace(words=after.words)), rules)
+    gone, new = _only_in(_only_in(earlier, later), done), _only_in(_only_in(later, earlier), undone)
     return tuple(
         effect
-        for kind in kinds
-        for effect in _differences(
-            *([each for each in side if each.kind == kind] for side in (earlier, later))
-        )
+        for kind in dict.fromkeys(finding.kind for finding in (*gone, *new))
+        for effect in _worded(*([each for each in side if each.kind == kind] for side in (gone, new)))
     )
+
+
+def _only_in(findings: list[Finding], others: list[Finding]) -> list[Finding]:
+    known = [(other.kind, other.value) for other in others]
+    return [finding for finding in findings if (finding.kind, finding.value) not in known]
 
 
 def _findings_in(text: str, rules: Rules) -> list[Finding]:
     return find(Conversation("", "passage", (Event("prose", text, Source("")),), markdown=False), rules)
 
 
-def _differences(earlier: list[Finding], later: list[Finding]) -> Iterator[str]:
-    gone, new = (
-        [each for each in side if each.value not in [other.value for other in others]]
-        for side, others in ((earlier, later), (later, earlier))
-    )
+def _worded(gone: list[Finding], new: list[Finding]) -> Iterator[str]:
     for one, other in zip_longest(gone, new):
         if one and other:
             yield f"{_named(one)} became {_value(other)}"

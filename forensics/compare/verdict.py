@@ -8,7 +8,7 @@ from forensics.model.change import EDITS, Change, Verdict
 def verdict_of(changes: Sequence[Change], reasons: Sequence[str]) -> Verdict:
     if any(change.kind in EDITS for change in changes):
         return "edited"
-    if reasons:
+    if reasons or any(change.kind == "unclear" for change in changes):
         return "inconclusive"
     return "display_only" if changes else "unchanged"
 

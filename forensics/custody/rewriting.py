@@ -14,6 +14,7 @@ from forensics.findings import Rules, load_rules
 from forensics.inputs.text import open_lines
 from forensics.model.change import EDITS, Change, Comparison
 from forensics.model.conversation import Conversation
+from forensics.recognition.inspector import PixelInspector
 from forensics.recognition.options import ReadOptions
 
 ROLLED_BACK = "Migration erases rolled-back turns."
@@ -57,7 +58,7 @@ def _compared(sealed: Conversation, present: Conversation) -> Comparison:
     if is_said_again:
         changes = log_changes(sealed, present)
     else:
-        found = compare(sealed, present, ReadOptions(), _rules())
+        found = compare(sealed, present, PixelInspector(ReadOptions()), _rules())
         changes = list(found.changes)
     if not _edits(changes):
         changes += changed_copies(sealed, present)

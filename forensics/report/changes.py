@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from forensics.model.change import Answer, Change, ChangeKind, Comparison, Verdict
+from forensics.model.change import Answer, Change, ChangeKind, Comparison, Condition, Verdict
 from forensics.model.conversation import Anomaly
 
 # Gravest first.
@@ -25,12 +25,19 @@ _TITLES: Mapping[ChangeKind, str] = {
     "timer_removed": "The timer is gone",
     "panel_collapsed": "Activity folded away",
     "unlogged_activity": "Activity that the log lacks",
-    "unclear": "The pixels cannot settle this",
+    "unclear": "This cannot be settled",
 }
 _DECIDED: Mapping[Answer, str] = {
     "same": "a person found no edit",
     "edit": "a person confirmed an edit",
     "unsure": "a person could not tell",
+}
+_CONDITIONS: Mapping[Condition, str] = {
+    "anchored": "it lies within a message that otherwise agrees, or at its proven end",
+    "visible": "nothing covers, cuts or fades the place",
+    "comparable": "the words belong to the text around them, and not to the app",
+    "ordered": "they are not merely in another place",
+    "read": "a second reading rules out the other wording",
 }
 _CONTEXT_WORDS = 6
 
@@ -47,6 +54,11 @@ class Entry:
     @property
     def tone(self) -> Verdict:
         return self.change.verdict
+
+    @property
+    def proof(self) -> list[tuple[str, str]]:
+        """Each condition that an edit met, by name and in plain words."""
+        return [(condition.capitalize(), _CONDITIONS[condition]) for condition in self.change.proof]
 
     @property
     def caveat(self) -> str | None:

@@ -18,6 +18,7 @@ from forensics.model.progress import Progress
 from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.recognition.batch import read_screens
+from forensics.recognition.inspector import PixelInspector
 from forensics.recognition.options import ReadOptions
 from forensics.recognition.recording_batch import RECORDINGS_STAGE
 from forensics.screens.stitching.stitch import stitch
@@ -197,7 +198,7 @@ class _Survey:
             digests = {
                 path: self._files[path].sha256 for path in (run.path, *run.continuations, *run.screenshots)
             }
-            found = with_ids(self._compare(screens, conversation), digests)
+            found = with_ids(self._compare(screens, conversation), digests | dict(conversation.inherited))
             run = run.compared(self._reviewer.judge(found, run.screenshots, (run.path, *run.continuations)))
         if not screens or run.verdict == "inconclusive":
             return describe(run, conversation, findings)
@@ -208,7 +209,7 @@ class _Survey:
         """A screenshot that fails at the second look costs its own run's verdict, and no other's."""
         distinct = list({(screen.sha256, screen.time): screen for screen in screens}.values())
         try:
-            return compare(distinct, conversation, self._options, self._rules)
+            return compare(distinct, conversation, PixelInspector(self._options), self._rules)
         except InputError as error:
             self._study.problems.append(problem_from(error))
             summary = "A screenshot could not be read a second time, so nothing was settled."

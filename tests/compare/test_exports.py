@@ -9,12 +9,14 @@ from forensics.findings import load_rules
 from forensics.model.change import EDITS
 from forensics.model.conversation import Conversation, Event
 from forensics.model.source import Source
+from forensics.recognition.inspector import PixelInspector
 from forensics.recognition.options import ReadOptions
 from tests import logs
 from tests.compare.conftest import PROMPT, changes, log, remark
 
 ANSWER = "The first view stopped at L305 of 1864 lines. The saved file was not cut, and it ends well."
 RULES = load_rules(None)
+INSPECTOR = PixelInspector(ReadOptions())
 
 
 @pytest.mark.parametrize(
@@ -69,9 +71,7 @@ def test_any_edit_is_found_and_its_quotes_rebuild_the_counts(words, data):
     start = data.draw(st.integers(0, len(words)))
     end = data.draw(st.integers(start, min(start + 4, len(words))))
     later = [*words[:start], *data.draw(st.lists(WORDS, max_size=4)), *words[end:]]
-    found = compare(
-        conversation(" ".join(words)), conversation(" ".join(later)), ReadOptions(), RULES
-    ).changes
+    found = compare(conversation(" ".join(words)), conversation(" ".join(later)), INSPECTOR, RULES).changes
     assert any(change.kind in EDITS for change in found) == (later != words)
     went, came = (" ".join(getattr(change, side) for change in found).split() for side in ("before", "after"))
     assert sorted(words + came) == sorted(later + went)
@@ -82,7 +82,7 @@ def test_any_edit_is_found_and_its_quotes_rebuild_the_counts(words, data):
 )
 def test_no_text_differs_from_itself(parts, marks_speakers):
     record = conversation("".join(parts), marks_speakers)
-    assert compare(record, record, ReadOptions(), RULES).changes == ()
+    assert compare(record, record, INSPECTOR, RULES).changes == ()
 
 
 @pytest.mark.parametrize(("one", "other"), [("✅", "❌"), ("a != b", "a == b"), ("L1", "11")])

@@ -8,8 +8,8 @@ from itertools import groupby, islice, takewhile
 from rapidfuzz.distance import Levenshtein
 
 from forensics.compare.align import sequences as align
+from forensics.compare.align.exclusions import Exclusion, exclusions_of
 from forensics.compare.align.sequences import Index, Pair
-from forensics.compare.exclusions import Aside, set_aside
 from forensics.compare.tokens.token import SPEECH, Side, Token, TokenPair, key_of, outwards
 
 # A second copy must explain at least this many more words, in runs: single words agree by chance.
@@ -24,13 +24,13 @@ _ECHO = 20
 class Matching:
     before: Side
     after: Side
-    # The tokens in play: no asides, and of `after` only those near.
+    # The tokens in play: no exclusions, and of `after` only those near.
     ones: Sequence[Token]
     others: Sequence[Token]
     # Indices into those two.
     pairs: Sequence[Pair]
-    asides: Sequence[Aside]
-    other_asides: Sequence[Aside]
+    exclusions: Sequence[Exclusion]
+    other_exclusions: Sequence[Exclusion]
 
     @cached_property
     def token_pairs(self) -> list[TokenPair]:
@@ -77,8 +77,8 @@ def _match(before: Side, after: Side) -> Matching:
         reach = len(before.tokens) + _MARGIN
         near = near[max(rough[0][1] - reach, 0) : rough[-1][1] + reach] if rough else []
     found = [(before.tokens[one], after.tokens[other]) for one, other in rough]
-    asides, other_asides = set_aside(before, after, near, found)
-    gone = {token for aside in (*asides, *other_asides) for token in aside.tokens}
+    exclusions, other_exclusions = exclusions_of(before, after, near, found)
+    gone = {token for exclusion in (*exclusions, *other_exclusions) for token in exclusion.tokens}
     ones, others = ([token for token in tokens if token not in gone] for tokens in (before.tokens, near))
     pairs = _rough_pairs(ones, others, Index(_keys(others)) if is_part else None)
     bounds = (-1, -1), (len(ones), len(others))
@@ -86,7 +86,7 @@ def _match(before: Side, after: Side) -> Matching:
         pairs = _without_weak_ends(pairs, ones, others, is_rough=False)
         bounds = _bound(pairs[0], ones, others, -1), _bound(pairs[-1], ones, others, 1)
     pairs = align.filled([bounds[0], *pairs, bounds[1]], _keys(ones), _keys(others))[1:-1] if pairs else []
-    return Matching(before, after, ones, others, _slid(pairs, ones, others), asides, other_asides)
+    return Matching(before, after, ones, others, _slid(pairs, ones, others), exclusions, other_exclusions)
 
 
 def _keys(tokens: Sequence[Token]) -> list[str]:
@@ -101,7 +101,7 @@ def _rough_pairs(ones: Sequence[Token], others: Sequence[Token], index: Index | 
 def _without_weak_ends(
     pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token], *, is_rough: bool
 ) -> list[Pair]:
-    """Before the asides have gone, a folded message still makes a long gap, and only echoes can be told."""
+    """Before the exclusions, a folded message still makes a long gap, and only echoes can be told."""
     for trim in (_without_echo,) if is_rough else (_without_echo, _without_weak_end):
         pairs = trim(trim(pairs, ones, others)[::-1], ones, others)[::-1]
     return pairs

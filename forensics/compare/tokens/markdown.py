@@ -27,6 +27,7 @@ _MAYBE_DRAWN = re.compile(
 _CITATION = re.compile(
     r"\ue200[^\ue200\ue201\n]*\ue201|(?:file)?cite(?:\W?turn\d+[a-z]+\d+)+|【[^【】\n]{0,200}?(?:turn\d|†)[^【】\n]{0,200}】"
 )
+_TASK_BOX = re.compile(r"^\[[ xX]\](?= )")
 _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 # Emoji that Unicode counts as letters or digits.
 _LETTER_EMOJI = re.compile("[0-9#*]\ufe0f?\u20e3|[ℹⓂ㊗㊙]\ufe0f?")
@@ -39,6 +40,7 @@ class DrawnLine:
     number: int
     opens_block: bool = True
     is_code: bool = False
+    is_item: bool = False
     table_row: int | None = None
     # An app may fold it, drop it or turn it into a picture.
     is_optional: bool = False
@@ -48,7 +50,7 @@ def drawn_lines(text: str, *, is_markdown: bool) -> Iterator[DrawnLine]:
     text = _CITATION.sub(CITATION, _NEVER_DRAWN.sub(lambda match: "\n" * match[0].count("\n"), text))
     text = _LETTER_EMOJI.sub(ICON, text)
     if not is_markdown:
-        return (DrawnLine(line, number) for number, line in enumerate(text.split("\n")))
+        return (DrawnLine(line, number, is_item=True) for number, line in enumerate(text.split("\n")))
     optional: set[int] = set()
     for match in _MAYBE_DRAWN.finditer(text):
         first = text.count("\n", 0, match.start())
@@ -64,7 +66,7 @@ def _rendered(text: str) -> Iterator[DrawnLine]:
             row = number if node.nesting > 0 else None
         elif node.type == "inline":
             for offset, line in enumerate(_inline_text(node.children or []).split("\n")):
-                yield DrawnLine(line, number + offset, opens_block=not offset, table_row=row)
+                yield DrawnLine(line, number + offset, not offset, is_item=node.level > 1, table_row=row)
         elif node.type in ("fence", "code_block"):
             for offset, line in enumerate((LANGUAGE + node.content).split("\n")):
                 yield DrawnLine(line, number + offset + (node.type == "fence"), not offset, is_code=True)
@@ -78,7 +80,7 @@ def _inline_text(nodes: list["Node"]) -> str:
         for node in nodes
     )
     # A link with no label is drawn as a chip.
-    return "".join(parts).replace(ICON + TARGET, CITATION)
+    return _TASK_BOX.sub(ICON, "".join(parts).replace(ICON + TARGET, CITATION))
 
 
 @cache

@@ -1,29 +1,37 @@
-"""Screenshots as words, and what may lie unseen between two of them."""
+"""Screenshots as words and symbols."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from forensics.compare.tokens.token import SPEECH, Glimpse, Side, Token, numbered, word_spans
+from forensics.model.pixels import Inspector, Symbol
 from forensics.model.screen import Line, Screen
 from forensics.model.source import Box, Source
+from forensics.normalise import CROSS, TICK, WARNING
 from forensics.screens.stitching.overlap import Placed, scrolls_of
 from forensics.screens.stitching.stitch import blocks_of
 
-SCROLLED_AWAY, COVERED = "scrolled away", "covered"
+COVERED, CUT = "covered", "cut by an edge"
+# The recogniser makes at most this many characters of a symbol.
+_MISREAD_SYMBOL = 2
 
 
-def pictured_side(screens: Sequence[Screen]) -> Side:
+def pictured_side(screens: Sequence[Screen], inspector: Inspector) -> Side:
+    symbols = {id(screen): _by_line(screen, inspector.symbols(screen)) for screen in screens}
     tokens: list[Token] = []
     message = turn = unit = 0
     for number, scroll in enumerate(scrolls_of(screens)):
         role = None
         for block in blocks_of(scroll):
-            is_new = block[0].line.role != role
-            role = block[0].line.role
+            is_new = (block[0].line.role or "prose") != role
+            role = block[0].line.role or "prose"
             message, turn = message + is_new, turn + (is_new and role == "prompt")
             for place, placed in enumerate(block):
                 unit += not place or role not in SPEECH
-                for token in _line_tokens(placed, message, turn, unit):
+                words = list(_line_tokens(placed, message, turn, unit))
+                for token in _with_symbols(words, symbols[id(placed.screen)].get(placed.line.box, [])):
                     token.scroll = number
                     token.opens = "block" if token.opens and not place else token.opens
                     tokens.append(token)
@@ -47,7 +55,7 @@ def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator
         boxes = [line.words[index].box for index in indices]
         token = Token(
             line.text[start:end],
-            Source(placed.screen.path, box=boxes[0].union(*boxes)),
+            Source(placed.screen.path, box=boxes[0].union(*boxes), time=placed.screen.time),
             line.role or "prose",
             message,
             turn,
@@ -62,56 +70,54 @@ def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator
 
 
 def _why_hidden(line: Line, index: int) -> str:
-    return COVERED if line.words[index].covered and "sliced" not in line.flaws else "cut by an edge"
+    if "streaming" in line.flaws:
+        return "still streaming"
+    return COVERED if line.words[index].covered and "sliced" not in line.flaws else CUT
 
 
-def obstacle_between(side: Side, first: int, last: int) -> str | None:
-    """Why words might be missed between two tokens of a screenshot. An index outside stands for its edge."""
-    one, other = side.at(first), side.at(last)
-    inside = side.tokens[max(first, 0) : last + 1]
-    if one is None or len({token.scroll for token in inside}) > 1:
-        return SCROLLED_AWAY
-    if other is None and not seen(inside[-1]).screen.ends_blank:
-        return SCROLLED_AWAY
-    if reason := next((token.hidden for token in inside if token.hidden), None):
-        return reason
-    for screen in {id(seen(token).screen): seen(token).screen for token in inside}.values():
-        own = [token for token in inside if seen(token).screen is screen]
-        area = area_between(own, other is None)
-        if len(own) < len(inside):
-            # The other end is in another screenshot, so the words could stand anywhere along this line.
-            area = area._replace(left=0, right=screen.width)
-        if any(map(area.overlaps, screen.covers)):
-            return COVERED
-        if any(map(area.overlaps, screen.unread)):
-            return "ink that gave no text"
-    return None
+def _by_line(screen: Screen, symbols: Sequence[Symbol]) -> dict[Box, list[Symbol]]:
+    """A symbol belongs to the nearest line level with it. One alone in a cell goes with the cell before."""
+    found = defaultdict(list)
+    for symbol in symbols:
+        box = symbol.box
+        level = [
+            line.box for line in screen.conversation_lines if line.box.shared_height(box) > box.height / 3
+        ]
+        near = [line for line in level if line.shared_width(box) > -box.width]
+        earlier = [line for line in level if line.left < box.left]
+        if level:
+            found[max(near or earlier or level, key=lambda line: line.shared_width(box))].append(symbol)
+    return found
 
 
-def is_cropped(screen: Screen) -> bool:
-    """Whether a side of the column is cut off. Short lines and a table's outer cells can be gone whole."""
-    panel, reach = screen.panel, screen.text_size or 0
-    return panel is not None and any(
-        "cut_left" in line.flaws or ("cut_right" in line.flaws and line.box.right > panel.right - reach / 3)
-        for line in screen.conversation_lines
-        if line.role != "tool_output" and "elided" not in line.flaws
-    )
-
-
-def area_between(tokens: Sequence[Token], to_bottom: bool = False) -> Box:
-    """Where words between these, all of one screenshot, could stand."""
-    screen, line = seen(tokens[0]).screen, seen(tokens[0]).line
-    if all(seen(token).line is line for token in tokens) and not to_bottom:
-        boxes = [token.source.box for token in tokens if token.source.box]
-        return boxes[0].union(*boxes)
-    box = line.box.union(*(seen(token).line.box for token in tokens))
-    reach = round(2 * (screen.text_size or 0))
-    if any(seen(token).line.setting == "cell" for token in tokens):
-        # A cell's other lines lie above or below those of its neighbours.
-        box = box.grown(0, reach // 2)
-    return Box(0, box.top, screen.width, box.bottom + reach * to_bottom)
+def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
+    if not words or not symbols or words[0].kind == "timer":
+        return words
+    like, tokens = words[0], words
+    for text, box in symbols:
+        under = [token for token in tokens if box_of(token).shared_width(box) > box.width / 2]
+        if any(len(token.text) > _MISREAD_SYMBOL for token in under) and box.height < 0.7 * seen(like).em:
+            # A coloured letter.
+            continue
+        tokens = [token for token in tokens if token not in under or len(token.text) > _MISREAD_SYMBOL]
+        at = max((seen(token).end for token in tokens if box_of(token).middle_x < box.middle_x), default=0)
+        glimpse, source = seen(like)._replace(start=at, end=at), replace(like.source, box=box)
+        tokens.append(replace(like, text=text, source=source, glimpse=glimpse, is_numbering=False))
+    tokens.sort(key=lambda token: box_of(token).middle_x)
+    for place, token in enumerate(tokens):
+        token.opens = "" if place else "line"
+    return tokens
 
 
 def seen(token: Token) -> Glimpse:
     assert token.glimpse, "only tokens of a screenshot have pixels"
     return token.glimpse
+
+
+def box_of(token: Token) -> Box:
+    assert token.source.box, "only tokens of a screenshot have pixels"
+    return token.source.box
+
+
+def is_symbol(token: Token) -> bool:
+    return token.key in (TICK, CROSS, WARNING)

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from forensics.compare.align.sequences import Index
 from forensics.model.conversation import EventKind
 from forensics.model.screen import Line, Screen
 from forensics.model.source import Source
-from forensics.normalise import loose, loose_in_bulk
+from forensics.normalise import SYMBOLS, loose, loose_in_bulk
 
-Extra = Literal["icon", "citation", "language", "target"]
-"""What an app may draw that the archive's text lacks: an icon, a citation's chip, a code block's language
-or a link's target."""
+Extra = Literal["icon", "citation", "language", "target", "omission"]
+"""What an app may draw that the archive's text lacks: an icon, a citation's chip, a code block's language,
+a link's target, or whatever the export left out there."""
 Opening = Literal["", "line", "block"]
 
 SPEECH: frozenset[EventKind] = frozenset({"prompt", "prose"})
@@ -23,18 +24,22 @@ _PROBE = 14
 # The number of a message that is drawn a second time.
 _COPY = -1
 _CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
-_WORD = re.compile(rf"[{_CJK}]|[^\s{_CJK}]+")
+_WORD = re.compile(rf"[{_CJK}{SYMBOLS}]\ufe0f?|[^\s{_CJK}{SYMBOLS}]+")
 _BULLET = re.compile(r"\s*(?:[•·●◦○▪■‣⁃└]\s*|[-–*+>]\s+)*")
 _NUMBERING = re.compile(r"(?:\d{1,3}|[a-h]|[ivx]{1,4})[.)](?=\s)|\d\.$|\d{1,2}\.(?=[A-Z][a-z])")
 
 
 class Glimpse(NamedTuple):
-    """Where a token was seen: `line.text[start:end]`."""
+    """Where a token was seen: `line.text[start:end]`. A symbol has no text in its line."""
 
     screen: Screen
     line: Line
     start: int
     end: int
+
+    @property
+    def em(self) -> float:
+        return self.screen.text_size or 1.0
 
 
 @dataclass(slots=True, eq=False)
@@ -51,6 +56,8 @@ class Token:
     # A list number, which apps count for themselves.
     is_numbering: bool = False
     is_code: bool = False
+    # In a list or table, whose lines lie closer than paragraphs do.
+    is_item: bool = False
     table_row: int | None = None
     extras_before: tuple[Extra, ...] = ()
     extras_after: tuple[Extra, ...] = ()
@@ -85,6 +92,7 @@ class Side:
     form: str = ""
     # Calls, output and instructions, which a card on screen may show.
     tool_texts: Sequence[str] = ()
+    records_calls: bool = False
 
     @cached_property
     def index(self) -> Index:
@@ -168,6 +176,10 @@ def outwards(tokens: Sequence[Token], at: int, step: int) -> Iterator[Token]:
     return map(tokens.__getitem__, range(at + step, len(tokens) if step > 0 else -1, step))
 
 
+def units_of(tokens: Sequence[Token]) -> list[list[Token]]:
+    return [list(unit) for _, unit in groupby(tokens, key=lambda token: token.unit)]
+
+
 def text_of(tokens: Sequence[Token]) -> str:
     return re.sub(rf"(?<=[{_CJK}]) (?=[{_CJK}])", "", " ".join(token.text for token in tokens))
 
@@ -179,5 +191,9 @@ def key_of(tokens: Sequence[Token]) -> str:
 def source_of(tokens: Sequence[Token]) -> Source:
     """The first token's line, or the box around those in its image."""
     first = tokens[0].source
-    boxes = [token.source.box for token in tokens if token.source.box and token.source.path == first.path]
+    boxes = [token.source.box for token in tokens if token.source.box and _same_picture(token.source, first)]
     return replace(first, box=first.box.union(*boxes)) if first.box else first
+
+
+def _same_picture(one: Source, other: Source) -> bool:
+    return (one.path, one.time) == (other.path, other.time)

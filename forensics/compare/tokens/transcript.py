@@ -8,8 +8,9 @@ from itertools import accumulate
 from forensics.compare.tokens.markdown import EXTRAS, DrawnLine, drawn_lines
 from forensics.compare.tokens.token import SPEECH, Extra, Side, Token, numbered, word_spans
 from forensics.model.conversation import Conversation, Event
+from forensics.normalise import SYMBOLS
 
-_PICTOGRAPH = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")
+_PICTOGRAPH = re.compile(f"(?![{SYMBOLS}])[\u2190-\u2bff\U0001f000-\U0001faff]")
 _PLACEHOLDERS = dict.fromkeys(map(ord, EXTRAS))
 # The recogniser knows Latin and CJK letters. It reads others as Latin ones, and with confidence.
 _OTHER_SCRIPT = re.compile("(?=[^\\W\\d_])[\u0370-\u1dff\u1f00-\u1fff\ua000-\ud7ff\ufb50-\ufeff]")
@@ -27,13 +28,21 @@ def archived_side(conversation: Conversation) -> Side:
             first_unit = tokens[-1].unit + 1 if tokens else 0
             is_markdown = conversation.markdown and event.kind != "tool_output"
             tokens += _message_tokens(event, message, first_unit, is_log, is_markdown)
+        if tokens and (event.kind == "gap" or (event.shortened and event.kind in kinds)):
+            tokens[-1].extras_after += ("omission",)
     tool_texts = [
         text
         for event in conversation.events
         if event.kind not in SPEECH
         for text in (event.text, *(call.command or call.query or call.url or "" for call in event.calls))
     ]
-    return Side("log" if is_log else "paste", numbered(tokens), conversation.format, tool_texts)
+    return Side(
+        "log" if is_log else "paste",
+        numbered(tokens),
+        conversation.format,
+        tool_texts,
+        conversation.records_calls,
+    )
 
 
 def _message_tokens(event: Event, message: int, unit: int, is_log: bool, is_markdown: bool) -> list[Token]:
@@ -69,7 +78,9 @@ def _message_tokens(event: Event, message: int, unit: int, is_log: bool, is_mark
 def _line_tokens(line: DrawnLine, like: Token) -> Iterator[Token]:
     for place, (start, end, is_numbering) in enumerate(word_spans(line.text, has_markers=not line.is_code)):
         word = line.text[start:end]
-        first_letter = next((at for at, char in enumerate(word) if char.isalnum()), len(word))
+        first_letter = next(
+            (at for at, char in enumerate(word) if char.isalnum() or char in SYMBOLS), len(word)
+        )
         yield Token(
             word.translate(_PLACEHOLDERS).strip(),
             like.source,
@@ -81,6 +92,7 @@ def _line_tokens(line: DrawnLine, like: Token) -> Iterator[Token]:
             is_final=like.is_final,
             is_numbering=is_numbering,
             is_code=line.is_code,
+            is_item=line.is_item,
             table_row=like.table_row,
             extras_before=_extras_in(word[:first_letter]),
             extras_after=_extras_in(word[first_letter:]),
@@ -95,6 +107,8 @@ def _extras_in(text: str) -> tuple[Extra, ...]:
 
 
 def _unreadable(word: str, line: DrawnLine) -> str | None:
+    if not line.is_code and word.count("~~"):
+        return "struck through"
     if not line.is_code and _FORMULA.search(word) and ":\\" not in word:
         return "a formula"
     return "a script that OCR cannot read" if not word.isascii() and _OTHER_SCRIPT.search(word) else None

@@ -8,9 +8,9 @@ import numpy as np
 import onnxruntime
 
 from forensics.errors import ForensicsError
+from forensics.model.pixels import Lattice
 from forensics.model.screen import SURE
 from forensics.recognition.engines.network import load_network
-from forensics.recognition.second_reading import Lattice
 from forensics.screens.geometry.ink import Pixels
 from forensics.screens.lines.crops import FULL_HEIGHT
 from forensics.screens.lines.engine import Glyph

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensics.compare.ctc import cost
+from forensics.compare.proof.ctc import cost
 
 
 def frames_of(text):
@@ -39,7 +39,7 @@ def test_what_pixels_cannot_settle_is_free(shown, text):
     ],
 )
 def test_a_digit_or_the_sign_of_a_number_is_dear(shown, text):
-    assert cost(frames_of(shown), text) > 10
+    assert cost(frames_of(shown), text, "-.%") > 10
 
 
 @given(

@@ -7,64 +7,69 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from rapidfuzz import fuzz
 
-from forensics.compare.tokens.token import SPEECH, Side, Token, TokenPair, key_of, text_of
+from forensics.compare.tokens.layout import ends_turn, is_inset
+from forensics.compare.tokens.token import SPEECH, Side, Token, TokenPair, key_of, text_of, units_of
 from forensics.screens import labels
 
 TIMER, ROW, FOLDED = "a timer", "a tool row or card", "folded away"
-LABEL, FRAGMENT = "a label of the app", "a label or fragment"
+LABEL = "a label of the app"
+_LABEL = re.compile(
+    rf"{labels.APPROVAL.pattern}"
+    r"|^\W*(?:Codex|Cascade|Cursor|Claude|Assistant|You|Web search|No files changed)$",
+    re.IGNORECASE,
+)
+# Fewer letters stand by chance in any tool's output.
+_DISTINCT_LETTERS = 12
+_SENTENCE_WORDS = 6
 _ALIKE = 65
 _SENTENCE_END = re.compile(r"[^.][.?!。][\"”)]?$")
 _PLAIN_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:['’-][^\W\d_]+)*\W*")
 
 
 @dataclass(frozen=True, slots=True)
-class Aside:
+class Exclusion:
     tokens: Sequence[Token]
     reason: str
 
 
-def reads_as_prose(tokens: Sequence[Token], beside: Sequence[Token]) -> bool:
-    """A sentence, list item or cell, unlike the words of a button or card. `beside` are its neighbours."""
-    text, line = text_of(tokens), tokens[0].glimpse.line if tokens[0].glimpse else None
-    if labels.ROW.fullmatch(text) or labels.APPROVAL.search(text):
-        return False
-    if line and line.role != "prompt" and line.setting != "plain":
-        return any(token.glimpse and token.glimpse.line.setting == line.setting == "cell" for token in beside)
-    ends_sentence = bool(_SENTENCE_END.search(text))
-    if not ends_sentence and labels.DEED.match(text):
-        return False
-    if tokens[0].is_numbering or (line and labels.LIST_MARKER.match(line.text)):
-        return True
+def why_apps_own(unit: Sequence[Token], side: Side, other: Side, beside: Sequence[Token]) -> str | None:
+    """Why a line outside the messages that agree is the app's own. `beside` are agreeing words near it."""
+    text, first = text_of(unit), unit[0]
+    if first.kind not in SPEECH or labels.ROW.fullmatch(text) or _LABEL.search(text):
+        return LABEL
+    key = key_of(unit)
+    if side.medium != "log" and len(key) >= _DISTINCT_LETTERS and other.logs_tool_text(key):
+        return ROW
+    line = first.glimpse.line if first.glimpse else None
+    if line is None or line.role == "prompt":
+        return None if first.is_numbering or is_sentence(unit) else LABEL
+    is_item = first.is_numbering or bool(labels.LIST_MARKER.match(line.text))
+    is_paragraph = line.setting == "plain" and not is_inset(first)
+    if _touches(first, side, beside):
+        # Whatever it says, it may be part of the message that it touches, unless it looks otherwise.
+        is_alike = (
+            is_paragraph or is_item or line.setting != "plain" if line.role else len(unit) < _SENTENCE_WORDS
+        )
+        return None if is_alike or is_sentence(unit) else LABEL
+    is_statement = (is_item and not labels.DEED.match(text)) or (is_paragraph and is_sentence(unit))
+    return None if line.role and is_statement else LABEL
+
+
+def _touches(token: Token, side: Side, beside: Sequence[Token]) -> bool:
+    """Whether no row, timer or end of a turn parts it from an agreeing word."""
+    near = [each for each in beside if each.message == token.message]
+    return any(each.index > token.index or not ends_turn(side, each) for each in near)
+
+
+def is_sentence(tokens: Sequence[Token]) -> bool:
+    text = text_of(tokens)
     plain_share = sum(bool(_PLAIN_WORD.fullmatch(token.text)) for token in tokens) / len(tokens)
-    is_wordy = (
-        plain_share >= 0.5 and len(tokens) >= 2 if ends_sentence else plain_share >= 0.75 and len(tokens) >= 6
-    )
-    return is_wordy and not _is_inset(tokens[0])
-
-
-def stands_in_answer(token: Token) -> bool:
-    """Whether a screenshot's line, however short, is set like a paragraph of its last answer."""
-    if not (token.glimpse and is_set_as_paragraph(token)) or labels.DEED.match(token.glimpse.line.text):
-        return False
-    return token.is_final and token.glimpse.screen.ends_blank
-
-
-def is_set_as_paragraph(token: Token) -> bool:
-    line = token.glimpse.line if token.glimpse else None
-    return line is not None and line.role == "prose" and line.setting == "plain" and not _is_inset(token)
-
-
-def _is_inset(token: Token) -> bool:
-    """A paragraph starts at the column's margin, and the text of a card whose border is unseen further in."""
-    if not token.glimpse or token.kind != "prose" or not token.opens:
-        return False
-    screen, line, _, _ = token.glimpse
-    margin = min(each.box.left for each in screen.conversation_lines if each.role == "prose")
-    return line.box.left > margin + 1.7 * (screen.text_size or 0)
+    if _SENTENCE_END.search(text):
+        return plain_share >= 0.5
+    return plain_share >= 0.75 and len(tokens) >= _SENTENCE_WORDS and not labels.DEED.match(text)
 
 
 def resembles(words: Sequence[Token], others: Sequence[Token]) -> bool:
@@ -76,13 +81,13 @@ def resembles(words: Sequence[Token], others: Sequence[Token]) -> bool:
     )
 
 
-def set_aside(
+def exclusions_of(
     before: Side, after: Side, near: Sequence[Token], pairs: Sequence[TokenPair]
-) -> tuple[list[Aside], list[Aside]]:
-    """The asides of `before`, and of the tokens `near` it in `after`."""
+) -> tuple[list[Exclusion], list[Exclusion]]:
+    """The exclusions of `before`, and of the tokens `near` it in `after`."""
     mirrored = [(other, one) for one, other in pairs]
-    rows = list(_rows(before.tokens, after, pairs)), list(_rows(near, before, mirrored))
-    gone = {token for asides in rows for aside in asides for token in aside.tokens}
+    rows = list(_rows(before, before.tokens, after, pairs)), list(_rows(after, near, before, mirrored))
+    gone = {token for found in rows for each in found for token in each.tokens}
     pairs, mirrored = ([pair for pair in each if gone.isdisjoint(pair)] for each in (pairs, mirrored))
     return (
         [*rows[0], *_absent_speech(before, before.tokens, after, pairs)],
@@ -93,34 +98,37 @@ def set_aside(
 def _units(tokens: Sequence[Token], pairs: Sequence[TokenPair]) -> Iterator[tuple[list[Token], range]]:
     """Each unit, and the indices of its pairs. `pairs` holds these tokens first."""
     places = [own.index for own, _ in pairs]
-    for _, members in groupby(tokens, key=lambda token: token.unit):
-        unit = list(members)
+    for unit in units_of(tokens):
         yield unit, range(bisect_left(places, unit[0].index), bisect_left(places, unit[-1].index + 1))
 
 
-def _rows(tokens: Sequence[Token], other: Side, pairs: Sequence[TokenPair]) -> Iterator[Aside]:
-    """What looks like a row and is found in a message is dim prose, and stays."""
+def _rows(
+    side: Side, tokens: Sequence[Token], other: Side, pairs: Sequence[TokenPair]
+) -> Iterator[Exclusion]:
+    """What looks like a row and is found in a message, or lies inside one, is dim prose, and stays."""
     for unit, paired in _units(tokens, pairs):
+        least = max(min(0.6 * len(unit), 12), 5 if other.medium == "log" else 1)
         if unit[0].kind == "timer":
-            yield Aside(unit, TIMER)
-        elif unit[0].kind not in SPEECH and len(paired) < max(
-            min(0.6 * len(unit), 12), 5 if other.medium == "log" else 1
-        ):
-            yield Aside(unit, FOLDED if unit[0].kind == "reasoning" else ROW)
+            yield Exclusion(unit, TIMER)
+        elif unit[0].kind not in SPEECH and len(paired) < least:
+            is_between = side.medium == "screen" and paired.start > 0 and paired.stop < len(pairs)
+            gap = _Gap(side, other, pairs[paired.start - 1], pairs[paired.stop]) if is_between else None
+            if not (gap and gap.holds_as_speech(unit, bool(paired))):
+                yield Exclusion(unit, FOLDED if unit[0].kind == "reasoning" else ROW)
 
 
 def _absent_speech(
     side: Side, tokens: Sequence[Token], other: Side, pairs: Sequence[TokenPair]
-) -> Iterator[Aside]:
+) -> Iterator[Exclusion]:
     for unit, paired in _units(tokens, pairs):
         is_absent = unit[0].kind in SPEECH and len(paired) < min(3, len(unit))
         if is_absent and paired.start > 0 and paired.stop < len(pairs):
-            place = _Place(side, other, pairs[paired.start - 1], pairs[paired.stop])
-            if not place.has_counterpart(unit) and (reason := place.excuse(unit)):
-                yield Aside(unit, reason)
+            gap = _Gap(side, other, pairs[paired.start - 1], pairs[paired.stop])
+            if not gap.has_counterpart(unit) and (reason := gap.why_absent(unit)):
+                yield Exclusion(unit, reason)
 
 
-class _Place:
+class _Gap:
     """The stretch of both records between two agreeing words."""
 
     def __init__(self, side: Side, other: Side, above: TokenPair, below: TokenPair) -> None:
@@ -131,6 +139,13 @@ class _Place:
         self._is_boundary = above[1].message != below[1].message or (
             other.medium == "paste" and any(token.opens for token in (*self._facing, below[1]))
         )
+
+    def holds_as_speech(self, row: Sequence[Token], is_paired: bool) -> bool:
+        """No tool runs in the middle of a message of a log that records calls."""
+        if self._is_boundary or self._other.medium != "log":
+            facing = [token for token in self._facing if token.kind in SPEECH]
+            return self._other.medium != "screen" and len(key_of(row)) > 3 and resembles(row, facing)
+        return self._other.records_calls or is_paired or bool(self._facing) or is_sentence(row)
 
     def has_counterpart(self, unit: Sequence[Token]) -> bool:
         """Whether the other record has words here that may be these, misread or rewritten."""
@@ -146,7 +161,7 @@ class _Place:
         is_label = any(labels.ROW.fullmatch(text_of(tokens)) for tokens in (unit, facing))
         return is_alone and not is_label and all(tokens[0].is_final for tokens in (unit, facing))
 
-    def excuse(self, unit: Sequence[Token]) -> str | None:
+    def why_absent(self, unit: Sequence[Token]) -> str | None:
         side, other = self._side, self._other
         if side.medium == "log":
             # Formats differ in whether they keep commentary.
@@ -156,10 +171,8 @@ class _Place:
             return ROW
         if not self._is_boundary:
             return None
-        if not reads_as_prose(unit, self._neighbours):
-            return LABEL
-        if other.medium == "log":
-            return ROW if other.logs_tool_text(key_of(unit)) else None
+        if reason := why_apps_own(unit, side, other, self._neighbours):
+            return reason
         return FOLDED if other.medium == "screen" and self._is_folded(unit) else None
 
     def _is_folded(self, unit: Sequence[Token]) -> bool:

@@ -1,0 +1,1 @@
+"""Decides each difference. `judge` calls it an edit only if every condition, each a file, is shown."""

@@ -1,0 +1,160 @@
+"""Anchored: agreeing words stand on both sides, within one message.
+
+At a message's end, a paragraph or list that goes on, or a finished turn, can stand in for them.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from forensics.compare.align.exclusions import FOLDED, is_sentence, why_apps_own
+from forensics.compare.proof.place import Objection, Place
+from forensics.compare.tokens.layout import Typography, ends_turn
+from forensics.compare.tokens.screenshots import box_of, seen
+from forensics.compare.tokens.token import SPEECH, Side, Token, units_of
+from forensics.screens import labels
+
+_MAY_BE_NOTICE = "These words stand apart from the messages that agree, and may be a notice of the app."
+_BEYOND = "These words lie beyond all that the two records share, so one may just not reach that far."
+_STREAMING = "Nothing shows that the message had ended here, so it may still have been streaming."
+# No notice of an app has this many paragraphs of whole sentences.
+_REPORT_SENTENCES = 3
+# A reading may split or join so many words.
+_SLACK_WORDS = 2
+_LIST_INDENT_EM = 0.5
+
+
+def objection(place: Place) -> Objection | None:
+    if _is_shortened_prompt(place):
+        return Objection(FOLDED, is_excluded=True)
+    if _is_anchored(place):
+        return None
+    own, hunk = place.own, place.hunk
+    if own and not place.rival and not place.is_inside:
+        reasons = [why_apps_own(unit, place.shown, place.recorded, hunk.around(0)) for unit in units_of(own)]
+        if all(reasons):
+            return Objection(reasons[0] or "", is_excluded=True)
+    if len(place.rival) > len(own) and place.shown.medium == "screen" and place.anchor(-1):
+        return Objection(_STREAMING)
+    return Objection(_MAY_BE_NOTICE if place.shown.medium == "screen" and not place.rival else _BEYOND)
+
+
+def _is_anchored(place: Place) -> bool:
+    hunk, shown, recorded = place.hunk, place.shown, place.recorded
+    is_paragraph = not (place.own and place.rival) and _is_paragraphs(place)
+    if shown.medium == recorded.medium == "log":
+        pairs = [pair for pair in (hunk.above, hunk.below) if pair]
+        sides = enumerate((place.own, place.rival))
+        in_turn = len(pairs) == 2 or all(t.turn == pairs[0][at].turn for at, each in sides for t in each)
+        # Some formats write the app's rows among the messages.
+        return in_turn and (place.is_inside or shown.form == recorded.form or not is_paragraph)
+    if place.is_inside:
+        if recorded.medium == "log" or not is_paragraph:
+            return True
+        # Only a log tells a paragraph of a message from a notice, or a skipped turn, between two.
+        kinds = {token.kind for token in hunk.tokens}
+        return not kinds >= SPEECH and (not place.own or shown.medium == "paste" or _list_goes_on(place, -1))
+    return _is_reworded(place) or any(_ends_message(place, step) for step in (-1, 1))
+
+
+def _is_paragraphs(place: Place) -> bool:
+    side, tokens = (place.shown, place.own) if place.own else (place.recorded, place.rival)
+    following = side.at(tokens[-1].index + 1)
+    first = side.at(tokens[0].index - 1)
+    opens = tokens[0].opens == "block" or bool(first and first.is_numbering)
+    return opens and (following is None or following.opens == "block")
+
+
+def _is_reworded(place: Place) -> bool:
+    """A finished answer, in the place where the log has another."""
+    own, rival, above = place.own, place.rival, place.hunk.above
+    if not (own and rival and above and rival[0].is_final and place.recorded.medium == "log"):
+        return False
+    return rival[0].turn == above[1].turn and own[0].message == own[-1].message and _is_finished(place, own)
+
+
+def _is_finished(place: Place, tokens: Sequence[Token]) -> bool:
+    """Whether the turn ends with these words, and not before."""
+    return [token for token in tokens if ends_turn(place.shown, token)] == [tokens[-1]]
+
+
+def _ends_message(place: Place, step: int) -> bool:
+    """Whether the difference runs from the anchor at `step` to the other end of that anchor's message."""
+    anchor, pair = place.anchor(step), place.hunk.above if step < 0 else place.hunk.below
+    own, rival = place.own, place.rival
+    if not (anchor and pair) or any(token.message != anchor.message for token in own if token.glimpse):
+        return False
+    if place.recorded.medium == "paste":
+        # A paste may stop anywhere, and does not say where a message ends.
+        is_outermost = place.recorded.at(pair[1].index - step) is None
+        if (is_outermost and len(own) > _SLACK_WORDS and not _list_goes_on(place, step)) or (
+            not own and _is_paragraphs(place)
+        ):
+            return False
+    elif any(token.message != pair[1].message for token in rival):
+        return False
+    if step < 0 and anchor.kind == "prose" and _is_finished(place, [anchor, *own]):
+        return True
+    if len(rival) >= len(own) + (_SLACK_WORDS if own else 0) and not _is_bounded(place, step):
+        return False
+    return not own or _paragraph_goes_on(place, step) or _list_goes_on(place, step) or _is_report(place, step)
+
+
+def _is_bounded(place: Place, step: int) -> bool:
+    """Whether something known follows where `shown` has fewer words, so that they cannot be yet to come."""
+    beyond = place.shown.at(place.stretch[-(step < 0)].index - step)
+    pair = place.hunk.below if step < 0 else place.hunk.above
+    is_known = beyond is not None and (beyond.kind == "timer" or (pair is not None and beyond is pair[0]))
+    # Whole paragraphs before an answer may be commentary that the app has folded.
+    return is_known and (step < 0 or bool(place.own) or not _is_paragraphs(place))
+
+
+def _paragraph_goes_on(place: Place, step: int) -> bool:
+    if len({token.unit for token in (place.anchor(step), *place.own) if token}) > 1:
+        return False
+    if place.shown.medium != "screen":
+        return True
+    lines = [line for line in place.lines if line[0].unit == place.own[0].unit]
+    setting = Typography(seen(place.own[0]).screen)
+    # A line that follows a short one did not wrap from it.
+    return bool(place.rival) or all(
+        box_of(upper[-1]).right + 2 * setting.em + box_of(lower[0]).width > setting.right
+        for upper, lower in pairwise(lines)
+    )
+
+
+def _list_goes_on(place: Place, step: int) -> bool:
+    anchor = place.anchor(step)
+    if anchor is None:
+        return False
+    first = next(token for token in place.shown.tokens if token.unit == anchor.unit)
+    heads = [first, *(unit[0] for unit in units_of(place.own) if unit[0].unit != anchor.unit)]
+    return len(heads) > 1 and all(_opens_item(place.shown, head, first) for head in heads)
+
+
+def _opens_item(side: Side, token: Token, like: Token) -> bool:
+    if not token.glimpse:
+        return token.is_numbering or bool((before := side.at(token.index - 1)) and before.is_numbering)
+    screen, line, _, _ = glimpse = token.glimpse
+    indent = _LIST_INDENT_EM * glimpse.em
+    is_level = abs(line.box.left - seen(like).line.box.left) < indent
+    is_marked = bool(labels.LIST_MARKER.match(line.text)) or line.box.left > Typography(screen).left + indent
+    return line.setting == seen(like).line.setting and (line.setting == "cell" or (is_level and is_marked))
+
+
+def _is_report(place: Place, step: int) -> bool:
+    """Several paragraphs that run straight on into an answer whose turn is finished."""
+    own = place.own
+    last = [token for token in place.shown.tokens if token.message == own[0].message][-1]
+    is_long = sum(map(is_sentence, units_of(own))) >= _REPORT_SENTENCES and not place.rival
+    return step > 0 and is_long and place.recorded.medium == "log" and ends_turn(place.shown, last)
+
+
+def _is_shortened_prompt(place: Place) -> bool:
+    """Apps shorten a long prompt, and some pin it over the top of the answer."""
+    hunk, shown, rival = place.hunk, place.shown, place.rival
+    if shown.medium != "screen" or hunk.growth <= 0 or (place.is_inside and place.recorded.medium == "log"):
+        return False
+    if hunk.above and hunk.above[0].kind == "prompt" and shown.ends_message([hunk.above[0], *place.own][-1]):
+        is_topmost = shown.tokens[0].message == hunk.above[0].message
+        return is_topmost or (rival[0].message == hunk.above[1].message and place.recorded.medium != "paste")
+    return rival[0].kind == "prompt" and place.recorded.opens_message(rival[0])

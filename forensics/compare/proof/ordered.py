@@ -1,0 +1,67 @@
+"""Ordered: the words are not merely elsewhere, as in a table's wrapped row or a second copy."""
+
+from collections import Counter
+
+from forensics.compare.align.matching import Matching
+from forensics.compare.proof.place import Objection, Place
+from forensics.compare.tokens.layout import baseline
+from forensics.compare.tokens.screenshots import CUT, seen
+from forensics.compare.tokens.token import Token, key_of
+
+_IN_TABLE = "The cells of this table may have been read in another order."
+_ELSEWHERE = "The other record has these words in another place, so they may be part of a second copy."
+_ROW_HEIGHT_EM = 4.0
+_TELLING_WORDS = 4
+
+
+def objection(place: Place, matching: Matching) -> Objection | None:
+    hunk = place.hunk
+    if len({token.is_copy for token in hunk.around(1)}) == 2 and hunk.growth > 3 * len(place.own):
+        # An app may repeat only part of a message.
+        return Objection("a second copy", is_excluded=True)
+    is_outer = not place.is_inside and not place.rival and len(place.own) >= _TELLING_WORDS
+    if is_outer and place.shown.medium != "log" and place.recorded.says_exactly(key_of(place.own)):
+        return Objection(_ELSEWHERE)
+    if place.shown.medium != "screen" or not _is_across_cells(place):
+        return None
+    outer_rows = {matching.token_pairs[at][1].table_row for at in (0, -1)} - {None}
+    if hunk.growth and outer_rows & {token.table_row for token in hunk.around(1)} and _is_at_edge(place):
+        return Objection(CUT, is_excluded=True)
+    return Objection(_IN_TABLE) if _moved_share(place, matching) >= 0.5 else None
+
+
+def _is_across_cells(place: Place) -> bool:
+    """Nothing within one line of a cell is a matter of order, and nor is one word for another."""
+    shown = place.hunk.around(0)
+    is_table = any(seen(token).line.setting == "cell" for token in shown) or any(
+        token.table_row is not None for token in place.hunk.around(1)
+    )
+    is_swap = len(place.own) == len(place.rival) == 1 and place.is_inside
+    pieces = {word.piece for token in shown for word in seen(token).line.words}
+    return is_table and not is_swap and len(pieces) > 1
+
+
+def _is_at_edge(place: Place) -> bool:
+    """The viewport takes another number of lines from each cell of the row that it cuts."""
+    screen, line, _, _ = glimpse = seen(place.stretch[0])
+    reach, panel = _ROW_HEIGHT_EM * glimpse.em, screen.panel
+    lowest = seen(place.stretch[-1]).line.box.bottom
+    return bool(panel and (line.box.top < panel.top + reach or (lowest > panel.bottom - reach)))
+
+
+def _moved_share(place: Place, matching: Matching) -> float:
+    """The share of its words that the other record has close by, with no partner."""
+    paired = {token for pair in matching.token_pairs for token in pair}
+    level, reach = baseline(seen(place.stretch[0]).line), _ROW_HEIGHT_EM * seen(place.stretch[0]).em
+    rows, units = zip(*((token.table_row, token.unit) for token in place.hunk.around(1)), strict=True)
+
+    def is_near(token: Token) -> bool:
+        if token.glimpse:
+            return abs(baseline(token.glimpse.line) - level) < reach
+        return token.table_row in rows and (token.table_row is not None or token.unit in units)
+
+    moved = 0
+    for words, side in ((place.own, place.recorded), (place.rival, place.shown)):
+        spare = Counter(token.key for token in side.tokens if token not in paired and is_near(token))
+        moved += (Counter(token.key for token in words if token not in paired) & spare).total()
+    return moved / max(sum(token not in paired for token in place.hunk.tokens), 1)

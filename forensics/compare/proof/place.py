@@ -1,0 +1,74 @@
+"""One difference, as the conditions see it: from the record that shows it, against the other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.tokens.screenshots import seen
+from forensics.compare.tokens.token import Side, Token, key_of
+from forensics.model.pixels import Inspector
+
+_RESEMBLING_PERCENT = 60
+
+
+class Objection(NamedTuple):
+    reason: str
+    # The words are plainly not there to be compared. Otherwise the difference is unclear.
+    is_excluded: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    # Its `before` is of `shown`, and its `after` of `recorded`.
+    hunk: Hunk
+    shown: Side
+    recorded: Side
+    inspector: Inspector
+
+    @property
+    def own(self) -> Sequence[Token]:
+        return self.hunk.before
+
+    @property
+    def rival(self) -> Sequence[Token]:
+        return self.hunk.after
+
+    def mirrored(self) -> "Place":
+        return Place(self.hunk.mirrored(), self.recorded, self.shown, self.inspector)
+
+    @cached_property
+    def is_inside(self) -> bool:
+        """Whether agreeing words of one message stand on both sides. A log knows best where messages end."""
+        above, below = self.hunk.above, self.hunk.below
+        sides = (1,) if self.recorded.medium == "log" else (0, 1)
+        return bool(above and below and all(self._is_one(side, above[side], below[side]) for side in sides))
+
+    def anchor(self, step: int) -> Token | None:
+        """The agreeing word of `shown` above (-1) or below (1), if the difference is in its message."""
+        pair = self.hunk.above if step < 0 else self.hunk.below
+        sides = enumerate((self.own, self.rival))
+        is_joined = pair and all(self._is_one(at, pair[at], each[-(step > 0)]) for at, each in sides if each)
+        return pair[0] if pair and (self.is_inside or is_joined) else None
+
+    def _is_one(self, side: int, one: Token, other: Token) -> bool:
+        return (self.shown, self.recorded)[side].medium == "paste" or one.message == other.message
+
+    @cached_property
+    def stretch(self) -> list[Token]:
+        """The words of `shown` from anchor to anchor."""
+        tokens = [token for token in (self.anchor(-1), *self.own, self.anchor(1)) if token]
+        return tokens or self.hunk.around(0)
+
+    @cached_property
+    def lines(self) -> list[list[Token]]:
+        return [list(line) for _, line in groupby(self.stretch, key=lambda token: id(seen(token).line))]
+
+    @property
+    def is_respelling(self) -> bool:
+        """Whether the wordings share so much that they are plainly the same stretch of text."""
+        return fuzz.ratio(key_of(self.own), key_of(self.rival)) >= _RESEMBLING_PERCENT

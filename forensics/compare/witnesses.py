@@ -1,0 +1,96 @@
+"""Holds the screenshots of one run against one another, and gives one difference for each place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from forensics.compare.align.hunks import Hunk
+from forensics.compare.proof.judge import Ruling
+from forensics.compare.tokens.layout import is_open_between
+from forensics.compare.tokens.token import key_of
+from forensics.compare.view import View
+from forensics.model.change import Condition
+
+_CONTRADICTED = "Another screenshot shows these words as the later record has them."
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    view: View
+    hunk: Hunk
+    ruling: Ruling
+
+    @property
+    def is_edit(self) -> bool:
+        return self.ruling.outcome == "edit"
+
+    @property
+    def place(self) -> tuple[float, float]:
+        """Its first and last word in the later record. Halves lie between words."""
+        hunk = self.hunk
+        if hunk.after:
+            return hunk.after[0].origin - 0.5, hunk.after[-1].origin + 0.5
+        between = hunk.above[1].origin + 0.5 if hunk.above else hunk.around(1)[0].origin - 0.5
+        return between, between
+
+    def doubted(self, failed: Condition, reason: str) -> "Difference":
+        return replace(self, ruling=Ruling("unclear", reason, failed, evidence=self.ruling.evidence))
+
+
+def differences_of(views: Sequence[View]) -> list[Difference]:
+    found = [Difference(view, *dispute) for view in views for dispute in view.disputes]
+    return _one_for_each_place(list(_unsettled(found, views)))
+
+
+def _unsettled(found: Sequence[Difference], views: Sequence[View]) -> Iterator[Difference]:
+    """One undisturbed view that agrees settles a place. A second copy, or replaced text, may differ."""
+    has_copy = any(other.is_copy for view in views for _, other in view.agreed)
+    for difference in found:
+        has_vanished = any(token.glimpse and token.glimpse.line.vanished for token in difference.hunk.before)
+        is_seen_clean = any(
+            _confirms(view, difference)
+            and not any(each.view is view and _touch(each, difference) for each in found)
+            for view in views
+            if view is not difference.view
+        )
+        if not is_seen_clean or has_vanished or (difference.is_edit and has_copy):
+            yield difference
+        elif difference.is_edit:
+            yield difference.doubted("read", _CONTRADICTED)
+
+
+def _confirms(view: View, difference: Difference) -> bool:
+    """It must show the words on both sides, or what lies beyond the later record's first or last word."""
+    first, last = difference.place
+    tokens, shown = view.matching.after.tokens, view.matching.before
+    needed = set(range(round(first - 0.5), round(last + 0.5) + 1))
+    if not view.agreed or shown.medium != "screen":
+        return False
+    if last > tokens[-1].origin and is_open_between(shown, view.agreed[-1][0].index, len(shown.tokens)):
+        needed.remove(max(needed))
+    if first < 0 and difference.hunk.after:
+        needed.remove(-1)
+    skipped = {token.origin for each in view.matching.other_exclusions for token in each.tokens}
+    return needed - (skipped - {token.origin for token in difference.hunk.after}) <= view.clean
+
+
+def _touch(one: Difference, other: Difference) -> bool:
+    return one.place[0] <= other.place[1] and other.place[0] <= one.place[1]
+
+
+def _one_for_each_place(found: list[Difference]) -> list[Difference]:
+    """Overlapping screenshots show one difference twice. The firmest and fullest sight of it stands."""
+
+    def merit(each: Difference) -> tuple[bool, bool, int, float]:
+        hunk = each.hunk
+        return (
+            each.is_edit,
+            bool(hunk.above and hunk.below),
+            len(key_of(hunk.before)),
+            each.ruling.evidence or 0,
+        )
+
+    kept: list[Difference] = []
+    for difference in sorted(found, key=merit, reverse=True):
+        if not any(other.view is not difference.view and _touch(other, difference) for other in kept):
+            kept.append(difference)
+    return sorted(kept, key=lambda each: (each.place, each.hunk.around(0)[0].index))

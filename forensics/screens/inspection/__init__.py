@@ -1,0 +1,1 @@
+"""Measures single places of a picture, for the diff: whether text lies undisturbed, and its symbols."""

@@ -1,0 +1,107 @@
+"""Finds ticks, crosses and warning signs, and tells them apart by shape and colour."""
+
+import colorsys
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from forensics.model.pixels import Symbol
+from forensics.model.source import Box
+from forensics.normalise import CROSS, TICK, WARNING
+from forensics.screens.geometry.ink import Pixels, outlines, rectangle, within
+
+# The least difference between two colour channels.
+_VIVID_LEVELS = 80
+_FAINTEST_LEVELS = 40
+# In font sizes.
+_SMALLEST_EM = 0.5
+_SMALLEST_FILLED_EM = 0.75
+_LARGEST_EM = 1.7
+# Shapes are judged on a square of this many pixels a side.
+_SIDE = 24
+_FILLED_SHARE = 0.62
+_STROKES = (
+    (TICK, [[(1, 14), (8, 22), (22, 1)]]),
+    (TICK, [[(1, 8), (7, 22), (22, 1)]]),
+    (CROSS, [[(1, 1), (22, 22)], [(1, 22), (22, 1)]]),
+)
+
+
+def find_symbols(colours: Pixels, panel: Box, icons: Sequence[Box], em: float) -> tuple[Symbol, ...]:
+    """`icons` are where the reader met ink that was no text. Colourless symbols are among them."""
+    red, green, blue = cv2.split(within(colours, panel))
+    spread = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
+    vivid = cv2.threshold(spread, _VIVID_LEVELS, 255, cv2.THRESH_BINARY)[1]
+    # Closing joins the letters of a coloured word, which is then too wide.
+    joined = cv2.morphologyEx(vivid, cv2.MORPH_CLOSE, rectangle(round(0.2 * em), 1))
+    found = []
+    for box in (box for box in outlines(joined) if _is_square(box, em)):
+        placed = Box(
+            box.left + panel.left, box.top + panel.top, box.right + panel.left, box.bottom + panel.top
+        )
+        if text := _coloured(within(colours, placed), within(vivid, box), em):
+            found.append(Symbol(text, placed))
+    for box in icons:
+        if not any(box.overlaps(symbol.box) for symbol in found) and (text := _plain(colours, box, em)):
+            found.append(Symbol(text, box))
+    return tuple(found)
+
+
+def _is_square(box: Box, em: float) -> bool:
+    short, long = sorted((box.width, box.height))
+    return _SMALLEST_EM * em <= short and long <= min(_LARGEST_EM * em, 1.5 * short)
+
+
+def _coloured(pixels: Pixels, mask: Pixels, em: float) -> str | None:
+    hue = 360 * colorsys.rgb_to_hsv(*np.median(pixels[mask > 0], axis=0) / 255)[0]
+    outline = np.zeros_like(mask)
+    cv2.fillConvexPoly(outline, cv2.convexHull(cv2.findNonZero(mask)), 255)
+    if cv2.countNonZero(mask) < _FILLED_SHARE * cv2.countNonZero(outline) and (shape := _shape(mask)):
+        return shape
+    if min(mask.shape) < _SMALLEST_FILLED_EM * em:
+        return None
+    inner = cv2.bitwise_and(cv2.erode(outline, rectangle(3, 3), borderValue=0), cv2.bitwise_not(mask))
+    if cv2.countNonZero(inner) > 0.06 * mask.size and (shape := _shape(_largest_part(inner))):
+        return shape
+    is_triangle = mask[: len(mask) // 4].mean() < 0.45 * mask[-len(mask) // 4 :].mean()
+    if 30 <= hue <= 65 and is_triangle:
+        return WARNING
+    # Traffic lights say the same by colour alone.
+    is_disc = 0.7 < cv2.countNonZero(mask) / mask.size < 0.88 and cv2.countNonZero(inner) < 0.03 * mask.size
+    lights = ((TICK, 75 <= hue <= 165), (CROSS, hue < 15 or hue > 340), (WARNING, 25 <= hue <= 65))
+    return next((text for text, holds in lights if holds), None) if is_disc else _shape(mask)
+
+
+def _largest_part(mask: Pixels) -> Pixels:
+    """Without the glints of a glossy emoji."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    part: Pixels = np.where(labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax(), mask, 0)
+    return part
+
+
+def _plain(colours: Pixels, box: Box, em: float) -> str | None:
+    grey = cv2.cvtColor(within(colours, box.grown(2, 2)), cv2.COLOR_RGB2GRAY)
+    depth = cv2.absdiff(grey, np.full_like(grey, int(np.median(grey[[0, -1]]))))
+    if depth.max() < _FAINTEST_LEVELS:
+        return None
+    mask = cv2.threshold(depth, float(depth.max()) / 2, 255, cv2.THRESH_BINARY)[1]
+    x, y, width, height = cv2.boundingRect(mask)
+    return _shape(mask) if _is_square(Box(x, y, x + width, y + height), em) else None
+
+
+def _shape(mask: Pixels) -> str | None:
+    """The ink must follow the symbol's strokes, and all of those must have ink."""
+    x, y, width, height = cv2.boundingRect(mask)
+    ink = cv2.resize(mask[y : y + height, x : x + width], (_SIDE, _SIDE), interpolation=cv2.INTER_AREA) > 100
+    near_ink = cv2.dilate(ink.astype(np.uint8), rectangle(5, 5)) > 0
+    for text, points in _STROKES:
+        paths = list(np.array(points))
+        strokes, around = (
+            cv2.polylines(np.zeros(ink.shape, np.uint8), paths, False, 1, thickness) > 0
+            for thickness in (1, 9)
+        )
+        is_open = ink.mean() < _FILLED_SHARE
+        if is_open and ink.any() and near_ink[strokes].mean() > 0.92 and around[ink].mean() > 0.93:
+            return text
+    return None
