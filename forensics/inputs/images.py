@@ -71,6 +71,9 @@ def _opaque(picture: Image.Image) -> Image.Image:
     if not picture.has_transparency_data:
         return picture if picture.mode == "RGB" else picture.convert("RGB")
     picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+    # Most captures carry an alpha channel that they do not use.
+    if picture.getchannel("A").getextrema() == (255, 255):
+        return picture.convert("RGB")
     # The backdrop is the opposite of what is drawn, so that bare text of either colour shows.
     sample = picture.resize((-(-picture.width // 4), -(-picture.height // 4)), Image.Resampling.NEAREST)
     drawn = sample.getchannel("A").point(lambda alpha: 255 * (alpha > 127))

@@ -11,6 +11,7 @@ from forensics.screens.geometry.ink import Pixels
 _CONTRIB = "com.microsoft"
 # Seven bits: without VNNI, x86 adds pairs of products in 16 bits, and eight would overflow.
 _WEIGHT_STEPS = 63
+_DEAD_WEIGHT = 1e-12
 _GELU = ["Div", "Erf", "Add", "Mul", "Mul"]
 
 
@@ -34,6 +35,7 @@ def load_network(path: Path, *, is_quick: bool) -> Network:
     if len(characters) != len(bias):
         raise ValueError("its character list is missing or has the wrong length")
     graph.fold_biases()
+    graph.drop_dead_weights()
     if is_quick:
         graph.free_height()
         graph.quantise_mixers()
@@ -84,6 +86,12 @@ class _Graph:
                 kept.append(node)
         self._nodes = kept
 
+    def drop_dead_weights(self) -> None:
+        """Training leaves some all but zero. Their products are subnormal, which x86 computes very slowly."""
+        for name, values in self._constants.items():
+            if values.dtype == np.float32 and values.ndim:
+                self._constants[name] = np.where(np.abs(values) < _DEAD_WEIGHT, np.float32(0), values)
+
     def free_height(self) -> None:
         """Lets a crop be lower than the trained 48 rows. Text needs only 32, and time follows the rows."""
         for index, node in enumerate(self._nodes):
@@ -103,13 +111,19 @@ class _Graph:
             if self._kinds(start, 7) == ["Conv", *_GELU, "Conv"] and all(map(self._is_pointwise, block[::6])):
                 widen, narrow = block[::6]
                 name = narrow.output[0]
-                self._nodes[start : start + 7] = [
+                nodes = [
                     make_node("Transpose", widen.input[:1], [f"{name}/in"], perm=[0, 2, 3, 1]),
                     self._product(widen, f"{name}/in", f"{name}/wide"),
                     make_node("Gelu", [f"{name}/wide"], [f"{name}/bent"], domain=_CONTRIB),
                     self._product(narrow, f"{name}/bent", f"{name}/out"),
-                    make_node("Transpose", [f"{name}/out"], [name], perm=[0, 3, 1, 2]),
                 ]
+                end = start + len(block)
+                # With the shortcut added before the turn back, the runtime folds that into the next layer.
+                if self._kinds(end, 1) == ["Add"] and set(self._nodes[end].input) == {widen.input[0], name}:
+                    nodes.append(make_node("Add", [f"{name}/in", f"{name}/out"], [f"{name}/sum"]))
+                    name, end = self._nodes[end].output[0], end + 1
+                back = make_node("Transpose", nodes[-1].output, [name], perm=[0, 3, 1, 2])
+                self._nodes[start:end] = [*nodes, back]
 
     def _is_pointwise(self, node: schema.NodeProto) -> bool:
         settings = {item.name: list(item.ints) or item.i for item in node.attribute}
@@ -118,7 +132,7 @@ class _Graph:
 
     def _product(self, convolution: schema.NodeProto, source: str, target: str) -> schema.NodeProto:
         weights = self._constants[convolution.input[1]][:, :, 0, 0].T
-        scales = np.maximum(np.abs(weights).max(axis=0), 1e-12) / _WEIGHT_STEPS
+        scales = np.maximum(np.abs(weights).max(axis=0), _DEAD_WEIGHT) / _WEIGHT_STEPS
         inputs = [
             source,
             self._constant(f"{target}/weights", np.rint(weights / scales).astype(np.int8)),

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, pairwise
 from statistics import median
 
@@ -18,6 +19,7 @@ from forensics.screens.lines.words import Piece
 _BY_SIZE = frozenset("cosuvwxzCOSUVWXZ")
 _SHORT = frozenset("aemnr")
 _TALL = frozenset("bdhklABDEFGHIJKLMNPRTY123456789")
+_SURE_OF_CASE = 0.99
 _SHORTEST_STEP_PX = 2
 # A letter must lie this close to one height, as a share of the step between the two.
 _NEAR_SHARE = 0.34
@@ -33,24 +35,33 @@ _SUSPECT = re.compile(
 )
 _MIXED = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
 _SURE_WITNESS = 0.97
-_MOST_WITNESSES = 8
+_MOST_WITNESSES = 16
 _STAMP_EMS = 1.3
 _STAMP_BLUR_PX = 0.6
 # Distances between stamps, from 0 to 1. A rival must be this close, and this many times closer.
 _SAME_SHAPE_DISTANCE = 0.02
 _CLOSER_TIMES = 3
+_NOISE_DISTANCE = 0.001
 
 
 def settle_lookalikes(ink: Ink, pieces: list[Piece], em: float) -> list[Piece]:
-    letters = {word: _letters_of(ink, word, piece) for piece in pieces for word in piece.words}
-    shapes = _Shapes(letters, em)
+    owners = {word: piece for piece in pieces for word in piece.words}
+    letters_of = cache(lambda word: _letters_of(ink, word, owners[word]))
+    shapes = _Shapes(list(owners), letters_of, em)
     settled = []
     for piece in pieces:
-        heights = _heights([(word, letters[word]) for word in piece.words])
-        texts = [shapes.settled(word, _by_size(word, letters[word], heights)) for word in piece.words]
-        words = tuple(word._replace(text=text) for word, text in zip(piece.words, texts, strict=True))
+        texts = {word: word.text for word in piece.words}
+        if unsure := [word for word in piece.words if _may_have_wrong_case(word, piece)]:
+            heights = _heights([(word, letters_of(word)) for word in piece.words])
+            texts |= {word: _by_size(word, letters_of(word), heights) for word in unsure}
+        words = tuple(word._replace(text=shapes.settled(word, texts[word])) for word in piece.words)
         settled.append(replace(piece, words=words))
     return settled
+
+
+def _may_have_wrong_case(word: Word, piece: Piece) -> bool:
+    scores = (score for char, score in zip(word.text, word.confidences, strict=True) if char in _BY_SIZE)
+    return bool(piece.is_monospace) or min(scores, default=1) < _SURE_OF_CASE
 
 
 class _Letters:
@@ -134,37 +145,37 @@ def _by_size(word: Word, letters: _Letters | None, line: tuple[float, float] | N
 class _Shapes:
     """A screen draws a character alike each time, so a doubtful one can be held against sure ones."""
 
-    def __init__(self, letters: dict[Word, _Letters | None], em: float) -> None:
-        self._letters, self._side = letters, round(_STAMP_EMS * em)
-        self._places: dict[str, list[tuple[_Letters, int]]] = defaultdict(list)
+    def __init__(self, words: list[Word], letters_of: Callable[[Word], _Letters | None], em: float) -> None:
+        self._letters_of, self._side = letters_of, round(_STAMP_EMS * em)
+        self._witnesses: dict[str, list[tuple[Word, int]]] = defaultdict(list)
         self._stamps: dict[str, list[Pixels]] = {}
-        for word, parted in letters.items():
-            if parted and not _MIXED.search(word.text):
-                for match in _WITNESS.finditer(word.text):
-                    if word.confidences[match.start()] > _SURE_WITNESS:
-                        self._places[match[0]].append((parted, match.start()))
+        for word in words:
+            for match in () if _MIXED.search(word.text) else _WITNESS.finditer(word.text):
+                if word.confidences[match.start()] > _SURE_WITNESS:
+                    self._witnesses[match[0]].append((word, match.start()))
 
     def settled(self, word: Word, text: str) -> str:
-        letters, chars = self._letters[word], list(text)
-        for match in _SUSPECT.finditer(text) if letters else ():
-            if letters and self._places[match[0]]:
+        """A character changes only if the screen has sure examples of both it and its rival."""
+        chars = list(text)
+        for match in _SUSPECT.finditer(text):
+            if self._stamps_of(match[0]) and (letters := self._letters_of(word)):
                 stamp = self._stamp(letters, match.start())
                 distance, rival = min((self._distance(stamp, rival), rival) for rival in _RIVALS[match[0]])
-                if distance < min(
-                    _SAME_SHAPE_DISTANCE, self._distance(stamp, match[0]) / _CLOSER_TIMES - 1e-3
-                ):
+                own = self._distance(stamp, match[0])
+                if distance < _SAME_SHAPE_DISTANCE and own > _CLOSER_TIMES * (distance + _NOISE_DISTANCE):
                     chars[match.start()] = rival
         return "".join(chars)
 
     def _distance(self, stamp: Pixels, char: str) -> float:
-        if char not in self._stamps:
-            self._stamps[char] = [self._stamp(*place) for place in self._spread(char)]
-        return min((1 - float(np.vdot(stamp, other)) for other in self._stamps[char]), default=1.0)
+        return min((1 - float(np.vdot(stamp, other)) for other in self._stamps_of(char)), default=1.0)
 
-    def _spread(self, char: str) -> Iterator[tuple[_Letters, int]]:
+    def _stamps_of(self, char: str) -> list[Pixels]:
         """From all over the screen, which may use several fonts."""
-        places = self._places[char]
-        yield from places[:: len(places) // _MOST_WITNESSES + 1]
+        if char not in self._stamps:
+            spread = self._witnesses[char][:: len(self._witnesses[char]) // _MOST_WITNESSES + 1]
+            parted = ((self._letters_of(word), place) for word, place in spread)
+            self._stamps[char] = [self._stamp(letters, place) for letters, place in parted if letters]
+        return self._stamps[char]
 
     def _stamp(self, letters: _Letters, place: int) -> Pixels:
         """One character, centred by its weight and scaled to unit length."""

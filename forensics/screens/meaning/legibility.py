@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from forensics.screens.geometry.ink import Ink, within
+from forensics.screens.geometry.ink import Ink, Pixels, within
 from forensics.screens.meaning.style import StyledRow
 
 SMALLEST_TEXT_PX = 10.0
@@ -34,5 +34,12 @@ def edge_width(ink: Ink, row: StyledRow) -> float:
     grey = within(ink.grey, row.box.grown(_MARGIN_PX, _MARGIN_PX))
     if min(grey.shape) <= _MARGIN_PX:
         return 0.0
-    steepest = float(np.percentile(cv2.absdiff(grey[:, 1:], grey[:, :-1]), _STEEPEST_PERCENTILE))
-    return float(np.ptp(np.percentile(grey, _SHADE_PERCENTILES))) / max(steepest, 1.0)
+    [steepest] = _percentiles(cv2.absdiff(grey[:, 1:], grey[:, :-1]), (_STEEPEST_PERCENTILE,))
+    darkest, lightest = _percentiles(grey, _SHADE_PERCENTILES)
+    return (lightest - darkest) / max(steepest, 1)
+
+
+def _percentiles(grey: Pixels, percents: tuple[int, ...]) -> list[int]:
+    """Counting 256 levels is much quicker than sorting the pixels."""
+    below = np.bincount(grey.ravel()).cumsum()
+    return [int(np.searchsorted(below, percent * grey.size / 100)) for percent in percents]
