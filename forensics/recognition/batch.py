@@ -1,9 +1,11 @@
 """Reads a batch of screenshots: from the cache where it can, else in worker processes."""
 
+import tempfile
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import msgspec
 
@@ -50,13 +52,18 @@ def _read_screenshots(
         (file for file in distinct.values() if file.sha256 not in screens), key=lambda file: -file.size
     )
     workers = workers_for(options)
-    # With fewer files than workers, each takes several cores.
-    read = partial(_read, options, workers // max(len(missing), 1))
     failures: dict[str, str] = {}
     report = progress or no_progress
     report("Reading screenshots", len(screens), len(distinct))
-    with closing(run_jobs(read, missing, workers=workers, seconds=limits.IMAGE_SECONDS)) as outcomes:
-        for file, outcome in outcomes:
+    with ExitStack() as stack:
+        # Tesseract reads a sheet of lines at once, so its reading of one depends on the others.
+        is_shared = options.engine == "ppocr" and min(workers, len(missing)) > 1
+        # With fewer files than workers, each takes several cores.
+        read = partial(
+            _read, options, workers // max(len(missing), 1), _scratch(stack) if is_shared else None
+        )
+        outcomes = run_jobs(read, missing, workers=workers, seconds=limits.IMAGE_SECONDS)
+        for file, outcome in stack.enter_context(closing(outcomes)):
             if isinstance(outcome, Failure):
                 failures[file.sha256] = outcome.message
             else:
@@ -69,8 +76,19 @@ def _read_screenshots(
     )
 
 
-def _read(options: ReadOptions, threads: int, file: InputFile) -> Screen:
+def _scratch(stack: ExitStack) -> Path | None:
+    """It only saves time, so a full disk is no fault."""
+    with suppress(OSError):
+        return Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+    return None
+
+
+def _read(options: ReadOptions, threads: int, shared: Path | None, file: InputFile) -> Screen:
     """Runs in a worker, so the parent never loads OpenCV."""
+    from forensics.recognition.shared_lines import SharedLines
     from forensics.screens.analysis import read_screen
 
-    return read_screen(file.path, file.sha256, engine_for(options, threads), options.region)
+    engine = engine_for(options, threads)
+    return read_screen(
+        file.path, file.sha256, SharedLines(engine, shared) if shared else engine, options.region
+    )

@@ -8,7 +8,7 @@ from forensics.recognition.options import ReadOptions
 from forensics.recognition.worker import engine_for
 from forensics.screens.analysis import read_picture
 
-SIZE, CELL, PITCH = 22, 14, 30
+SIZE, CELL, PITCH = 22, 13, 30
 FONT = ImageFont.load_default(SIZE)
 GROUND, FILL, EDGE, DIM, BRIGHT = "#181818", "#2c2c2c", "#555555", "#777777", "#f0f0f0"
 ANSWER = ("The first view stopped at L305 of 1864 lines.", "The shell kept the rest of the page.")
@@ -48,6 +48,11 @@ def typed(draw, left, top, text, colour=BRIGHT):
             draw.rectangle((x - 6, top + 2, x + 6, top + PITCH - 3), colour)
         else:
             draw.text((x, top + SIZE), char, colour, FONT, anchor="ms")
+        if char in "il":
+            # Monospace fonts fill the cell of a narrow letter with serifs.
+            draw.line((x - 4, top + SIZE - 1, x + 4, top + SIZE - 1), colour, 1)
+            rise = 11 if char == "i" else 16
+            draw.line((x - 4, top + SIZE - rise, x, top + SIZE - rise), colour, 1)
 
 
 def composer(draw, top, hint="Ask for follow-up changes", colour=DIM, fill=FILL, outline=None):

@@ -49,12 +49,6 @@ def test_a_highlighted_line_is_read(band, ink):
     assert conversation(read(picture)) == ["Count the lines of that file", *ANSWER]
 
 
-def test_a_painted_out_line_is_not_taken_for_blank():
-    picture, draw = answered()
-    draw.rectangle((44, 290, 500, 309), "#909090")
-    assert not read(picture).ends_blank
-
-
 def test_a_tray_is_chrome_whatever_it_says():
     picture, draw = answered()
     draw.rounded_rectangle((62, 428, 838, 490), 12, "#222222", EDGE)

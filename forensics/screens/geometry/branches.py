@@ -10,6 +10,8 @@ _SHORTEST_STEM_EMS = 0.4
 _THICKEST_STROKE_EMS = 0.17
 _UNBROKEN_SHARE = 0.85
 _CHARACTER_EMS = 0.6
+# The joint has half of a character's width, and letters are often wider than that estimate.
+_JOINT_SHARE = 0.2
 # The text stands between these distances from an arm's end.
 _GAPS_EMS = (0.35, 2.5)
 # A capital L has its foot on the baseline, is no taller than its line, and is followed by one space at most.
@@ -83,5 +85,5 @@ def _is_letter(ink: Ink, blot: Box, em: float) -> bool:
 
 def _branch(arm: Box, blot: Box, stroke: int, em: float) -> Branch:
     joint = "├" if blot.bottom - arm.bottom > stroke else "└"
-    dashes = max(round(arm.width / (_CHARACTER_EMS * em) - 1 / 2), 0) if arm.width > _WIDEST_L_EMS * em else 0
+    dashes = int(arm.width / (_CHARACTER_EMS * em) - _JOINT_SHARE) if arm.width > _WIDEST_L_EMS * em else 0
     return Branch(arm._replace(top=arm.top - round(_SHORTEST_STEM_EMS * em)), joint + "─" * dashes)

@@ -24,6 +24,7 @@ _LETTER_GAP_PX = 3
 
 _LETTER_HEIGHTS_PX = (4, 120)
 _LETTER_WIDTHS_PER_HEIGHT = (1 / 3, 12)
+_TALLEST_LETTER_TIMES = 5
 # Most blots are as tall as an x or as a capital, and this one is a capital.
 _CAPITAL_PERCENTILE = 70
 _CAPITAL_EMS = 0.76
@@ -102,6 +103,8 @@ def estimate_em(blots: list[Box]) -> float:
     is_letter &= (widths >= thinnest * heights) & (widths <= widest * heights)
     if not is_letter.any():
         return _USUAL_EM_PX
+    # Among few words, one outlined box would outweigh them all.
+    is_letter &= heights <= _TALLEST_LETTER_TIMES * np.median(heights[is_letter])
     by_width = np.repeat(heights[is_letter], widths[is_letter])
     return float(np.percentile(by_width, _CAPITAL_PERCENTILE)) / _CAPITAL_EMS
 

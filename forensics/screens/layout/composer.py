@@ -48,14 +48,14 @@ def _ruled_boxes(page: Page) -> Iterator[Box]:
     rules = sorted(
         (edge for edge in page.level_edges if edge.width > _NARROWEST_EMS * em), key=lambda e: e.top
     )
-    closed = [box for box in page.boxes if box.height < _HEIGHTS_EMS[1] * em]
+    closed = page.boxes
     for index, upper in enumerate(rules):
         lower = next((rule for rule in rules[index + 1 :] if rule.shared_width(upper) > 0), None)
         if lower and abs(lower.left - upper.left) + abs(lower.right - upper.right) < em:
             box: Box | None = Box(upper.left, upper.bottom, upper.right, lower.top)
         else:
             box = _between_sides(page, upper)
-        if box and not any(other.holds_middle_of(box) for other in closed):
+        if box and not any(other.holds_middle_of(box) and other.height < 2 * box.height for other in closed):
             yield box
 
 
