@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from forensics.compare import coverage, identity
+from forensics.compare import coverage, identity, recordings
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.display import display_changes, second_copy
 from forensics.compare.logs import log_changes
@@ -29,7 +29,23 @@ _CHECK_PAIR = "Check that both are of the same run, and with ocr --overlay that 
 
 
 def compare(before: Record, after: Record, inspector: Inspector, rules: Rules) -> Comparison:
-    names = _name(before), _name(after)
+    archive = next((record for record in (before, after) if isinstance(record, Conversation)), None)
+    choices = [
+        None if isinstance(record, Conversation) else recordings.frames_for(record, archive)
+        for record in (before, after)
+    ]
+    before, after = (
+        choice.screens if choice else record for choice, record in zip(choices, (before, after), strict=True)
+    )
+    comparison = _compare(before, after, inspector, rules)
+    for choice in filter(None, choices):
+        comparison = recordings.with_history(comparison, choice)
+    verdict = verdict_of(comparison.changes, comparison.reasons)
+    summary = summary_of(verdict, comparison.changes, _name(before), _name(after))
+    return replace(comparison, verdict=verdict, summary=summary)
+
+
+def _compare(before: Record, after: Record, inspector: Inspector, rules: Rules) -> Comparison:
     anomalies = [
         each for record in (before, after) if isinstance(record, Conversation) for each in record.anomalies
     ]
@@ -37,7 +53,7 @@ def compare(before: Record, after: Record, inspector: Inspector, rules: Rules) -
     is_reversed = isinstance(before, Conversation) and not isinstance(after, Conversation)
     before, after = (after, before) if is_reversed else (before, after)
     unusable = list(_unusable(before, after))
-    later = _side(after, inspector)
+    later = _side(after if isinstance(after, Conversation) else recordings.as_it_ended(after), inspector)
     alignments = _alignments(before, later, inspector)
     is_one_run = identity.is_one_session(before, after)
     foreign = [view for view, _ in alignments if not is_one_run and identity.is_foreign(view)]
@@ -56,25 +72,32 @@ def compare(before: Record, after: Record, inspector: Inspector, rules: Rules) -
 
     compared = {token.origin for token in coverage.compared_tokens(views, 1)}
     reasons = [
-        *(f"{PurePath(screen.path).name}: {why}" for screen, why in unusable),
-        *_foreign_reasons(foreign, views, later),
+        *dict.fromkeys(f"{PurePath(screen.path).name}: {why}" for screen, why in unusable),
+        *dict.fromkeys(_foreign_reasons(foreign, views, later)),
         *([f"These seem to be different runs: {another_run}. {_CHECK_PAIR}"] if another_run else []),
         *(_thin_reasons(views, later, compared, before) if views or not (foreign or unusable) else ()),
     ]
     left_out = (
-        *(Uncompared("", Source(screen.path, box=screen.panel), "illegible") for screen, _ in unusable),
+        *(
+            Uncompared("", Source(screen.path, box=screen.panel, time=screen.time), "illegible")
+            for screen, _ in unusable
+        ),
         *coverage.left_out(views, later, compared),
     )
     share = _shown_share(views, foreign) if is_reversed else coverage.share_of(later.tokens, compared)
     verdict = verdict_of(changes, reasons)
-    summary = summary_of(verdict, changes, *names)
     return Comparison(
-        verdict, round(share, 4), tuple(changes), summary, tuple(reasons), left_out, tuple(anomalies)
+        verdict, round(share, 4), tuple(changes), "", tuple(reasons), left_out, tuple(anomalies)
     )
 
 
 def _name(record: Record) -> str:
-    return "transcript" if isinstance(record, Conversation) else "screenshot" + "s" * (len(record) > 1)
+    if isinstance(record, Conversation):
+        return "transcript"
+    kinds = {"screenshot" if screen.time is None else "recording" for screen in record}
+    return (kinds.pop() if len(kinds) == 1 else "capture") + "s" * (
+        len({screen.path for screen in record}) > 1
+    )
 
 
 def _unusable(*records: Record) -> Iterator[tuple[Screen, str]]:
@@ -97,7 +120,9 @@ def _side(record: Record, inspector: Inspector) -> Side:
 def _alignments(before: Record, later: Side, inspector: Inspector) -> list[tuple[View, list[Hunk]]]:
     """Each screenshot is aligned alone, so that a fault in joining them cannot become an accusation."""
     parts: Sequence[Record] = (
-        [before] if isinstance(before, Conversation) else [[screen] for screen in before]
+        [before]
+        if isinstance(before, Conversation)
+        else [[replace(screen, stretch=None)] for screen in before]
     )
     sides = (_side(part, inspector) for part in parts)
     return [aligned(side, later) for side in sides if side.tokens]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from forensics.model.change import Change, Moment, Uncompared
+from forensics.model.change import Change, Comparison, Moment, Uncompared
 from forensics.model.conversation import Conversation
 from forensics.model.recording import lines_of, stretches_of
 from forensics.model.screen import Line, Screen
@@ -43,6 +43,31 @@ def frames_for(screens: Sequence[Screen], archive: Conversation | None) -> Choic
             for run in others
         ),
         tuple(_answered_twice(runs, kept)),
+    )
+
+
+def as_it_ended(screens: Sequence[Screen]) -> list[Screen]:
+    """As the later record, a recording is the lines that stayed."""
+    return [
+        replace(
+            screen, lines=tuple(replace(line, order=None) if line.vanished else line for line in screen.lines)
+        )
+        for screen in screens
+    ]
+
+
+def with_history(comparison: Comparison, choice: Choice) -> Comparison:
+    """The verdict is left to the caller."""
+    stretches = stretches_of(choice.screens)
+    if not stretches:
+        return comparison
+    changes = [_with_replacement(change, stretches) for change in comparison.changes]
+    return replace(
+        comparison,
+        changes=(*changes, *_folds_in(stretches, changes)),
+        reasons=(*comparison.reasons, *choice.reasons),
+        not_compared=(*comparison.not_compared, *choice.left_out),
+        timeline=(*comparison.timeline, *_timeline_of(stretches)),
     )
 
 
@@ -101,13 +126,14 @@ def _answered_twice(runs: Sequence[list[Screen]], kept: Sequence[list[Screen]]) 
             )
 
 
-def folds_in(screens: Sequence[Screen]) -> Iterator[Change]:
+def _folds_in(stretches: Sequence[list[Screen]], changes: Sequence[Change]) -> Iterator[Change]:
     """One change for each time that activity was folded away. A status that the next replaces is none."""
-    for frames in stretches_of(screens):
+    told = {change.replacement.time for change in changes if change.replacement and change.kind != "unclear"}
+    for frames in stretches:
         lines = lines_of(frames)
         for gone in _vanishings(lines):
             is_lone_status = len(gone) == 1 and gone[0].role in ("row", "timer")
-            if not is_lone_status and not _replacement(gone, lines):
+            if not is_lone_status and not _replacement(gone, lines) and gone[0].vanished_at not in told:
                 when = clock_time(gone[0].vanished_at or 0.0)
                 before, after = _source(frames[0], gone), _place_after(gone, frames)
                 yield Change(
@@ -115,12 +141,12 @@ def folds_in(screens: Sequence[Screen]) -> Iterator[Change]:
                 )
 
 
-def with_replacement(change: Change, screens: Sequence[Screen]) -> Change:
+def _with_replacement(change: Change, stretches: Sequence[list[Screen]]) -> Change:
     """Where the words of a change later gave way to others on screen, adds that second moment."""
     places = [
         source for source in (change.before_source, change.after_source) if source and source.time is not None
     ]
-    for frames in stretches_of(screens) if change.kind != "panel_collapsed" else ():
+    for frames in stretches if change.verdict != "display_only" else ():
         touched = {
             line.vanished_at
             for source in places
@@ -138,10 +164,10 @@ def with_replacement(change: Change, screens: Sequence[Screen]) -> Change:
     return change
 
 
-def timeline_of(screens: Sequence[Screen]) -> list[Moment]:
+def _timeline_of(stretches: Sequence[list[Screen]]) -> list[Moment]:
     """Each paragraph, row or card as it appeared, and whatever vanished."""
     moments = []
-    for frames in stretches_of(screens):
+    for frames in stretches:
         lines = lines_of(frames)
         for _, members in groupby(
             lines, key=lambda line: (line.role, line.time, line.block, line.vanished_at)

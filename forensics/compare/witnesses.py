@@ -45,14 +45,13 @@ def _unsettled(found: Sequence[Difference], views: Sequence[View]) -> Iterator[D
     """One undisturbed view that agrees settles a place. A second copy, or replaced text, may differ."""
     has_copy = any(other.is_copy for view in views for _, other in view.agreed)
     for difference in found:
-        has_vanished = any(token.glimpse and token.glimpse.line.vanished for token in difference.hunk.before)
         is_seen_clean = any(
             _confirms(view, difference)
             and not any(each.view is view and _touch(each, difference) for each in found)
             for view in views
-            if view is not difference.view
+            if view is not difference.view and _shows_same_moment(view, difference)
         )
-        if not is_seen_clean or has_vanished or (difference.is_edit and has_copy):
+        if not is_seen_clean or (difference.is_edit and has_copy):
             yield difference
         elif difference.is_edit:
             yield difference.doubted("read", _CONTRADICTED)
@@ -71,6 +70,19 @@ def _confirms(view: View, difference: Difference) -> bool:
         needed.remove(-1)
     skipped = {token.origin for each in view.matching.other_exclusions for token in each.tokens}
     return needed - (skipped - {token.origin for token in difference.hunk.after}) <= view.clean
+
+
+def _shows_same_moment(view: View, difference: Difference) -> bool:
+    """In a recording, a wording says nothing about the one that it replaced, or that replaced it."""
+    first, last = difference.place
+    own = difference.hunk.before or difference.hunk.around(0)
+    beside = [token for token, other in view.agreed if first - 1 <= other.origin <= last + 1]
+    inside = [token for token, other in view.agreed if first <= other.origin <= last]
+    ends = [
+        {token.glimpse and token.glimpse.line.vanished_at for token in side}
+        for side in (own, inside or beside)
+    ]
+    return ends[0] | ends[1] <= {None} or ends[0] == ends[1]
 
 
 def _touch(one: Difference, other: Difference) -> bool:

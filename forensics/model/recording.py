@@ -27,8 +27,8 @@ def lines_of(frames: Iterable[Screen]) -> list[Line]:
 
 def stretches_of(screens: Iterable[Screen]) -> list[list[Screen]]:
     """The key frames among `screens`, by recording and stretch."""
-    stretches: dict[tuple[str, int | None], list[Screen]] = {}
+    stretches: dict[tuple[str, int], list[Screen]] = {}
     for screen in screens:
-        if screen.time is not None:
+        if screen.stretch is not None:
             stretches.setdefault((screen.path, screen.stretch), []).append(screen)
     return list(stretches.values())

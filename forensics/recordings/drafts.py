@@ -70,6 +70,8 @@ def is_wrapped_anew(lost: Sequence[Entry], new: Sequence[Sighting]) -> bool:
 def is_unfinished(entry: Entry) -> bool:
     """Whether the line was still being written when it was last seen."""
     last = entry.last
+    if entry.is_sliced and last.is_tick:
+        return True
     prose_below = last.view.sightings[last.view.sightings.index(last) + 1 :]
     if last.is_tick or any(sighting.is_prose for sighting in prose_below) or last.view.screen.ends_in_icons:
         return False

@@ -7,7 +7,7 @@ from forensics.model.screen import SURE, Role
 from forensics.model.source import Box
 from forensics.recordings.sightings import Sighting
 from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS
-from forensics.recordings.wording import is_disturbed
+from forensics.recordings.wording import are_alike, is_disturbed
 
 _LEAST_CHARACTERS = 4
 
@@ -76,7 +76,9 @@ class Entry:
 
     @property
     def since(self) -> float:
-        return self.sightings[0].since
+        return next(
+            each.since for each in self.sightings if each is self.best or are_alike(each.line, self.best.line)
+        )
 
     @property
     def seconds(self) -> float:

@@ -3,17 +3,19 @@
 Streaming only adds text, so it costs no reading until the text is about to scroll away or fold.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from forensics.inputs.video import Frame
 from forensics.model.source import Box
 from forensics.recordings.patches import WORD_WIDTH
-from forensics.recordings.tracking import REST_SECONDS, Step, Tracked, Tracker
+from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, Step, Tracked, Tracker
 
 _USUAL_EM = 14.0
 # Until it has changed more often than this, a number that changes may be an edit and no timer.
 _TICKS_READ = 2
+_BLINK_EM = 4.0
 _EM_RANGE = (11.0, 44.0)
 # Lines that two key frames share, so that they can be joined and each line is seen with its neighbours.
 _OVERLAP_LINES = 4
@@ -38,6 +40,8 @@ class KeyFrames:
         self._pane: Box | None = None
         self._scene = 0
         self._last_kept = 0.0
+        # How often a short stretch was lost at each place.
+        self._blinks: Counter[tuple[int, int]] = Counter()
 
     def learn(self, scene: int, pane: Box | None, em: float | None) -> None:
         """Takes what reading has shown: where the conversation is, if that is settled, and its text size."""
@@ -67,7 +71,11 @@ class KeyFrames:
 
     def _is_due(self, held: KeyFrame, step: Step) -> bool:
         waited = held.frame.time - self._last_kept
-        lost = [(each, is_tick) for each, is_tick in step.lost if self._counts(each, waited)]
+        lost = [
+            (each, is_tick)
+            for each, is_tick in step.lost
+            if self._counts(each, waited) and not self._blinks_on(each)
+        ]
         if any(self._is_unread(each, is_tick, each.track in step.redrawn) for each, is_tick in lost):
             return True
         pointed_at = {each.track for each in self._tracker.tracked if each.pointers}
@@ -83,6 +91,15 @@ class KeyFrames:
 
     def _counts(self, lost: Tracked, waited: float) -> bool:
         return self._pane is None or lost.box.shared_width(self._pane) > 0 or waited >= _OTHER_PANE_SECONDS
+
+    def _blinks_on(self, lost: Tracked) -> bool:
+        """A caret or a spinner, with the letters that it touches, comes and goes in one place."""
+        em, track = self._tracker.em, lost.track
+        if lost.box.width > _BLINK_EM * em or track.until - track.since > TICK_SECONDS:
+            return False
+        place = round(lost.box.left / em), round(lost.box.top / em)
+        self._blinks[place] += 1
+        return self._blinks[place] > _TICKS_READ
 
     def _is_unread(self, lost: Tracked, is_tick: bool, is_redrawn: bool) -> bool:
         track, series = lost.track, lost.track.series

@@ -51,9 +51,8 @@ class Stretch:
             for hunk, gone in zip(hunks, lost, strict=True)
             for draft in drafts_among(gone, _within(view, hunk.sightings), _within(view, hunk.sightings, 1))
         }
-        if not self._goes_on_in(
-            view, pairs, [entry for gone in lost for entry in gone if entry not in drafts]
-        ):
+        vanished = [entry for gone in lost for entry in gone if entry not in drafts]
+        if not self._goes_on_in(view, pairs, vanished, sum(self._contested(hunk, view) for hunk in hunks)):
             return False
         returned = [self.entries[at] for at, _ in pairs if self.entries[at].vanished]
         entries: list[Entry] = []
@@ -119,7 +118,7 @@ class Stretch:
         is_pushed = not is_all_shown and bool(new) and not any(sighting.is_prose for sighting in new)
         return [entry for entry in in_view if not (is_pushed and entry.is_prose)]
 
-    def _goes_on_in(self, view: View, pairs: Sequence[Pair], lost: Sequence[Entry]) -> bool:
+    def _goes_on_in(self, view: View, pairs: Sequence[Pair], lost: Sequence[Entry], contested: int) -> bool:
         """Lines that change under others that stay are edits. When too little stays, it is another chat."""
         kept = [(self.entries[at], view.sightings[own]) for at, own in pairs]
         shared = sum(len(seen.key) for _, seen in kept)
@@ -129,13 +128,18 @@ class Stretch:
             return False
         followed = [(entry, seen) for entry, seen in kept if is_followed(entry, seen)]
         unmoved = sum(len(seen.key) for entry, seen in followed if abs(shift_of(entry, seen)[1]) <= 1)
-        gone = sum(len(entry.last.key) for entry in lost)
+        gone = max(sum(len(entry.last.key) for entry in lost), contested)
         if unmoved >= _LEAST_SHARED or sum(len(seen.key) for _, seen in followed) > gone / 3:
             return True
         is_being_written = any(sighting.grew or sighting.is_tick for sighting in view.sightings)
         if unsaid and (is_being_written or unsaid > said / 2):
             return False
-        return shared >= max(_LEAST_SHARED, gone / 2) and (said > 0 or view.time <= self._next_time())
+        return shared >= max(_LEAST_SHARED, gone) and (said > 0 or view.time <= self._next_time())
+
+    def _contested(self, hunk: Hunk, view: View) -> int:
+        """The characters that the view has where others are known to stand."""
+        known = sum(len(self.entries[at].last.key) for at in hunk.entries if not self.entries[at].vanished)
+        return min(known, sum(len(sighting.key) for sighting in _within(view, hunk.sightings)))
 
     def _next_time(self) -> float:
         """Until when some line of the latest view stayed on screen."""

@@ -37,7 +37,7 @@ def are_alike(one: Line, other: Line) -> bool:
 def firmly_differ(one: Line, other: Line) -> bool:
     """Whether they differ in meaning at some place where both are whole and surely read."""
     (first, first_sure), (second, second_sure) = _characters(one), _characters(other)
-    if gist_of(one.text) == gist_of(other.text):
+    if gist_of(one.text) == gist_of(other.text) or _is_marked(one, other) or _is_marked(other, one):
         return False
     edits = [edit for edit in Levenshtein.opcodes(first, second) if edit.tag != "equal"]
     if is_disturbed(one, other) or is_disturbed(other, one):
@@ -49,6 +49,17 @@ def firmly_differ(one: Line, other: Line) -> bool:
         and all(first_sure[max(edit.src_start - 1, 0) : edit.src_end + 1])
         and all(second_sure[max(edit.dest_start - 1, 0) : edit.dest_end + 1])
         for edit in edits
+    )
+
+
+def _is_marked(line: Line, other: Line) -> bool:
+    """A bullet, spinner or corner before a row is read now as a letter and now as a sign."""
+    first, _, rest = line.text.partition(" ")
+    return (
+        line.role in ("row", "tool_output")
+        and len(first) == 1
+        and first.isalpha()
+        and gist_of(rest) == gist_of(other.text)
     )
 
 

@@ -47,7 +47,7 @@ class Scroll:
 
 def scrolls_of(screens: Sequence[Screen]) -> list[Scroll]:
     """Those of the screenshots, and one for each stretch of a recording, whose lines are in order already."""
-    stills = _joined([screen for screen in screens if screen.time is None])
+    stills = _joined([screen for screen in screens if screen.stretch is None])
     return stills + [Scroll(frames, _in_order(frames)) for frames in stretches_of(screens)]
 
 

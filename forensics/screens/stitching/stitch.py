@@ -42,9 +42,10 @@ def blocks_of(scroll: Scroll) -> Iterator[list[Placed]]:
     blocks: list[list[Placed]] = []
     latest: dict[float | None, list[Placed]] = {}
     for placed in scroll.lines:
-        block = latest.get(placed.line.vanished_at)
+        moment = None if placed.screen.stretch is None else placed.line.vanished_at
+        block = latest.get(moment)
         if not block or not _continues(block[-1], placed):
-            block = latest[placed.line.vanished_at] = []
+            block = latest[moment] = []
             blocks.append(block)
         block.append(placed)
     yield from blocks
