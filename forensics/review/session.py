@@ -61,12 +61,18 @@ class Session:
         self._decisions = read_decisions(self.path)
         for decision in dated:
             question = self.questions.get(decision.id)
-            said = {each.answer for each in (decision, question and question.decision) if each}
-            self._is_outdated |= not question or decision.topic == "capture" or answers.APART in said
+            self._is_outdated |= not question or self._moves_a_capture(question, decision.answer)
             if question:
                 standing = None if decision.answer == answers.OPEN else decision
                 self.questions[decision.id] = replace(question, decision=standing)
         return dated
+
+    def _moves_a_capture(self, question: Question, answer: str) -> bool:
+        if question.topic != "capture":
+            return answers.APART in (answer, question.decision and question.decision.answer)
+        # To set an unpaired capture aside changes no run, and spares reading the study again.
+        unpaired = self.result.unpaired if isinstance(self.result, StudyDocument) else ()
+        return answer != answers.NONE or question.files[0].path not in unpaired
 
     def answer_for(self, run: Run) -> str:
         """The answer that gives a capture to `run`."""
