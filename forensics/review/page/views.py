@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import PurePath
 
 from flask import g, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
-from forensics.model.review import Choice, Question
+from forensics.documents.diff import DiffResult
+from forensics.model.review import Choice, Picture, Question
 from forensics.model.source import Source, clock_time
 from forensics.report.html.rendering import environment
 from forensics.report.questions import TOPICS, runs_by_file
@@ -64,6 +66,12 @@ class Views:
 
     def run_of(self, path: str) -> Run | None:
         return self._session.runs[self._homes[path]] if path in self._homes else None
+
+    def pictured_records(self, question: Question) -> list[list[Picture]]:
+        """A diff may hold one set of captures against another."""
+        later = self._session.result.after if isinstance(self._session.result, DiffResult) else ()
+        records = groupby(question.pictures, lambda picture: picture.source.path in later)
+        return [list(pictures) for _, pictures in records]
 
     def choices(self, question: Question) -> list[Choice]:
         return [choice for choice in question.choices if choice.path in self._homes]
