@@ -10,7 +10,7 @@ from forensics.compare.align.exclusions import FOLDED, is_sentence, why_apps_own
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.layout import Typography, ends_turn
 from forensics.compare.tokens.screenshots import box_of, seen
-from forensics.compare.tokens.token import SPEECH, Side, Token, units_of
+from forensics.compare.tokens.token import SPEECH, Side, Token, text_of, units_of
 from forensics.screens import labels
 
 _MAY_BE_NOTICE = "These words stand apart from the messages that agree, and may be a notice of the app."
@@ -103,7 +103,9 @@ def _is_bounded(place: Place, step: int) -> bool:
     """Whether something known follows where `shown` has fewer words, so that they cannot be yet to come."""
     beyond = place.shown.at(place.stretch[-(step < 0)].index - step)
     pair = place.hunk.below if step < 0 else place.hunk.above
-    is_known = beyond is not None and (beyond.kind == "timer" or (pair is not None and beyond is pair[0]))
+    if beyond is None or (step > 0 and beyond.kind == "prompt"):
+        return False
+    is_known = beyond.kind == "timer" or (pair is not None and beyond is pair[0])
     # Whole paragraphs before an answer may be commentary that the app has folded.
     return is_known and (step < 0 or bool(place.own) or not _is_paragraphs(place))
 
@@ -156,5 +158,10 @@ def _is_shortened_prompt(place: Place) -> bool:
         return False
     if hunk.above and hunk.above[0].kind == "prompt" and shown.ends_message([hunk.above[0], *place.own][-1]):
         is_topmost = shown.tokens[0].message == hunk.above[0].message
-        return is_topmost or (rival[0].message == hunk.above[1].message and place.recorded.medium != "paste")
+        if rival[0].message == hunk.above[1].message and place.recorded.medium != "paste":
+            return True
+        # What scrolls under a prompt goes line by line.
+        setting, following = Typography(seen(hunk.above[0]).screen), place.recorded.at(rival[-1].index + 1)
+        is_line = setting.width(text_of(rival)) > (setting.right - setting.left) / 2
+        return is_topmost and (is_line or not following or bool(following.opens))
     return rival[0].kind == "prompt" and place.recorded.opens_message(rival[0])

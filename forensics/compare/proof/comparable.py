@@ -18,7 +18,7 @@ _UNLIKE = "These words are not set like the text around them, so the app may hav
 _CITED = "The archive has a citation or an omission here, which these words may stand for."
 _CHIP_WORD = r"\W*(?:[A-Z\d]\S*|\S+\.\w\S*|lines?)"
 _EXTRAS: Mapping[Extra, re.Pattern[str]] = {
-    "icon": re.compile(r"\W*(?:\w|[^\Wa-z]{2}|[A-Z][a-z]?\W*[A-Z]?|[✓✗⚠])\W*"),
+    "icon": re.compile(r"\W*(?:[^\W\d]|(?!\d\d)[^\Wa-z]{2}|[A-Z][a-z]?\W*[A-Z]?|[✓✗⚠])\W*"),
     "citation": re.compile(rf"{_CHIP_WORD}(?: {_CHIP_WORD}){{0,4}}(?<!\.)"),
     "language": re.compile(r"\W*[\w+#./-]+(?: (?:Copy|code|Apply|Insert|Wrap|Run|[Tt]ext|\w))*(?<![.:])"),
     "target": re.compile(r"\W*(?:\w+://.*|www\..*|lines? [\d\W]+|[\w.~-]*/\S+(?: \S+/\S*)*)"),

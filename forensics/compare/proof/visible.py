@@ -56,7 +56,9 @@ def objection(place: Place) -> Objection | None:
     ]
     if cause := next(_disturbances(place, patches, missing), None):
         is_bounded = cause == COVERED and not _has_room(place, setting, setting.width(text_of(place.rival)))
-        if is_bounded or _has_own_words(place):
+        # What a patch of ink could hide may as well be plain to see, and differ.
+        is_slight = cause == COVERED and missing < _LEAST_ESTIMATE_EM * setting.em
+        if is_bounded or _has_own_words(place) or (is_slight and not any(t.hidden for t in place.stretch)):
             return Objection(_DISTURBED.get(cause, _DISTURBED[CUT]))
         return Objection(cause, is_excluded=True)
     has_hole = any(_has_gap(line, patch, setting, missing) for line, patch in patches) or _is_torn(
@@ -71,7 +73,7 @@ def _has_own(place: Place, line: Sequence[Token]) -> bool:
 
 def _is_remnant(place: Place) -> bool:
     """Whether `own` could be what a cover left of `rival`: its head, its tail and broken letters."""
-    own, rival = strict(text_of(place.own)), strict(text_of(place.rival))
+    own, rival = (strict(text_of(each).replace(" ", "")) for each in (place.own, place.rival))
     head, tail = Prefix.similarity(own, rival), Postfix.similarity(own, rival)
     is_broken = len(own) - head - tail <= max(bool(head) + bool(tail), 1)
     return len(own) < len(rival) and (is_broken or not _has_own_words(place))
