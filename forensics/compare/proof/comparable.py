@@ -31,6 +31,7 @@ _MARKUP = re.compile(
 _LINE_IN_NAME = re.compile(r"(?<=[a-z])[:#]L?(\d+)\W*$")
 _LINE_SHOWN = re.compile(r"\(lines? ([\d-]+)\)")
 _LONGEST_CITATION_WORDS = 5
+_SENTENCE_WORDS = 6
 # In grey levels.
 _GROUND_LEVELS = 7
 _HUE_LEVELS = 45
@@ -40,6 +41,7 @@ _SIZE_SHARES = (0.8, 2.0)
 _CHIP_SHARE = 0.4
 # In font sizes.
 _BASELINE_EM = 0.1
+_BESIDE_CHIP_EM = 0.5
 _DEEPEST_INDENT_EM = 4.5
 
 
@@ -59,7 +61,9 @@ def drawn_by_the_app(place: Place) -> str | None:
     is_row = all(token.kind not in SPEECH for token in own) and place.recorded.medium != "log"
     if is_row and (place.hunk.growth or own[0].kind == "row") and not place.is_respelling:
         return ROW
-    if _is_same_file(place) or any(_EXTRAS[extra].fullmatch(_surplus(place)) for extra in extras):
+    if _is_same_file(place) or any(
+        _EXTRAS[each].fullmatch(_surplus(place)) for each in extras if each in _EXTRAS
+    ):
         return "a link, citation or label"
     return "an icon" if own[0].glimpse and not rival and _may_be_icon(own) else None
 
@@ -89,7 +93,12 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
     is_alone = len(words) == len([token for token in line if not is_symbol(token)])
     anchors = [token for token in (place.hunk.around(0) if is_alone else line) if token not in place.own]
     on_chips = sum(max(min(chip.right, right) - max(chip.left, left), 0) for chip in own.chips)
-    if on_chips > _CHIP_SHARE * (right - left) and not (len(words) == len(place.rival) == 1):
+    is_code = any("chip" in token.extras_before for token in place.rival)
+    # A tooltip can lie in a line just as a chip does. A whole sentence around it cannot be a tooltip's.
+    allowed = (
+        _CHIP_SHARE * (right - left) if len(place.own) >= _SENTENCE_WORDS else _BESIDE_CHIP_EM * glimpse.em
+    )
+    if on_chips > allowed and not is_code:
         return True
     if is_alone and drawn.setting != "cell":
         is_far_in = drawn.box.left > Typography(screen).left + _DEEPEST_INDENT_EM * glimpse.em

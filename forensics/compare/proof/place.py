@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.tokens.screenshots import seen
 from forensics.compare.tokens.token import Side, Token, key_of
 from forensics.model.pixels import Inspector
 
-_RESEMBLING_PERCENT = 60
+_RESPELT_LETTERS = 2
 
 
 class Objection(NamedTuple):
@@ -71,4 +71,5 @@ class Place:
     @property
     def is_respelling(self) -> bool:
         """Whether the wordings share so much that they are plainly the same stretch of text."""
-        return fuzz.ratio(key_of(self.own), key_of(self.rival)) >= _RESEMBLING_PERCENT
+        own, rival = key_of(self.own), key_of(self.rival)
+        return Levenshtein.distance(own, rival) <= min(_RESPELT_LETTERS, max(len(own), len(rival)) // 2)

@@ -26,6 +26,7 @@ _DISTURBED = {
 _HOLE = "The screenshot has a gap here, as if something hid the words."
 # In font sizes.
 _BESIDE_EM = 0.45
+_SPECK_EM = 0.3
 _EDGE_EM = 1.2
 _WIDEST_SPACE_EM = 0.9
 _LEAST_HOLE_EM = 0.3
@@ -61,9 +62,8 @@ def objection(place: Place) -> Objection | None:
         if is_bounded or _has_own_words(place) or (is_slight and not any(t.hidden for t in place.stretch)):
             return Objection(_DISTURBED.get(cause, _DISTURBED[CUT]))
         return Objection(cause, is_excluded=True)
-    has_hole = any(_has_gap(line, patch, setting, missing) for line, patch in patches) or _is_torn(
-        place, setting
-    )
+    has_hole = any(_has_gap(line, patch, setting, missing) for line, patch in patches)
+    has_hole = has_hole or _is_torn(place, setting, missing) or _is_broken(place, setting)
     return Objection(_HOLE) if has_hole or (missing > 0 and _would_fit(place, setting, missing)) else None
 
 
@@ -115,7 +115,13 @@ def _disturbances(
         if screen.panel and (band.top < screen.panel.top - 1 or band.bottom > screen.panel.bottom + 1):
             yield CUT
         words = [*(word.box for word in drawn.words), *map(box_of, line)]
-        blots = (blot for blot in patch.blots if blot.height > 0.5 * glimpse.em and missing > 0)
+        blots = (
+            blot
+            for blot in patch.blots
+            if missing > 0
+            and blot.right > drawn.box.left
+            and max(blot.height, blot.width) > _SPECK_EM * glimpse.em
+        )
         if patch.disturbance or any(not any(map(blot.overlaps, words)) for blot in blots):
             yield COVERED
     if missing > 0:
@@ -160,10 +166,33 @@ def _has_gap(line: Sequence[Token], patch: Patch, setting: Typography, missing: 
     return widest > setting.space + allowed
 
 
-def _is_torn(place: Place, setting: Typography) -> bool:
+def _is_broken(place: Place, setting: Typography) -> bool:
+    """Edits change whole words. A word's head or tail is broken if all of `rival` would just fit here."""
+    own, rival = key_of(place.own), key_of(place.rival)
+    if not (own and rival) or own == rival or any(map(str.isdigit, own)) or len(place.lines) > 1:
+        return False
+    is_piece = any(
+        len(one.key) < len(other.key) and end.similarity(one.key, other.key) >= max(len(one.key) - 1, 1)
+        for one, other, end in (
+            (place.own[0], place.rival[0], Prefix),
+            (place.own[-1], place.rival[-1], Postfix),
+        )
+    )
+    if not (is_piece and place.anchor(-1) and place.anchor(1)):
+        return is_piece
+    span = box_of(place.stretch[-1]).left - box_of(place.stretch[0]).right - 2 * setting.space
+    misfits = (abs(span - setting.width(text_of(each))) for each in (place.own, place.rival))
+    return next(misfits) + _LEAST_HOLE_EM * setting.em > next(misfits) or len(place.own) > len(place.rival)
+
+
+def _is_torn(place: Place, setting: Typography, missing: float) -> bool:
+    """Whether its lines lie too far apart, or side by side like cells though a word is missing between."""
     lines = [seen(line[0]) for line in place.lines]
     steps = (baseline(b.line) - baseline(a.line) for a, b in pairwise(lines) if a.screen is b.screen)
-    return any(step > _FURTHEST_LINE_EM * setting.em for step in steps)
+    is_table = missing <= 0 and any(each.line.setting == "cell" for each in lines)
+    return any(
+        step > _FURTHEST_LINE_EM * setting.em or (step < setting.em / 2 and not is_table) for step in steps
+    )
 
 
 def _would_fit(place: Place, setting: Typography, missing: float) -> bool:

@@ -13,12 +13,18 @@ if TYPE_CHECKING:
     from markdown_it.token import Token as Node
 
 # Private characters that hold the place of what an app may draw there.
-ICON, CITATION, LANGUAGE, TARGET = "\uf8f0", "\uf8f1", "\uf8f2", "\uf8f3"
-EXTRAS: Mapping[str, Extra] = {ICON: "icon", CITATION: "citation", LANGUAGE: "language", TARGET: "target"}
+ICON, CITATION, LANGUAGE, TARGET, CHIP = "\uf8f0", "\uf8f1", "\uf8f2", "\uf8f3", "\uf8f4"
+EXTRAS: Mapping[str, Extra] = {
+    ICON: "icon",
+    CITATION: "citation",
+    LANGUAGE: "language",
+    TARGET: "target",
+    CHIP: "chip",
+}
 
 _NEVER_DRAWN = re.compile(
     r"(?<!`)<oai-mem-citation>(?:.*?</oai-mem-citation>|\n.*\Z)"
-    r"|^::[a-z][\w-]*\{[^\n]*\}[ \t]*$|[\uf8f0-\uf8f3]",
+    r"|^::[a-z][\w-]*\{[^\n]*\}[ \t]*$|[\uf8f0-\uf8f4]",
     re.DOTALL | re.MULTILINE,
 )
 _MAYBE_DRAWN = re.compile(
@@ -27,6 +33,7 @@ _MAYBE_DRAWN = re.compile(
 _CITATION = re.compile(
     r"\ue200[^\ue200\ue201\n]*\ue201|(?:file)?cite(?:\W?turn\d+[a-z]+\d+)+|【[^【】\n]{0,200}?(?:turn\d|†)[^【】\n]{0,200}】"
 )
+_FIRST_LETTER = re.compile(r"(?<!\S)(?=\S*\w)")
 _TASK_BOX = re.compile(r"^\[[ xX]\](?= )")
 _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 # Emoji that Unicode counts as letters or digits.
@@ -75,12 +82,15 @@ def _rendered(text: str) -> Iterator[DrawnLine]:
 def _inline_text(nodes: list["Node"]) -> str:
     breaks = {"softbreak": "\n", "hardbreak": "\n", "s_open": "~~", "s_close": "~~"}
     fixed = {**breaks, "link_open": ICON, "link_close": TARGET, "image": CITATION}
-    parts = (
-        _BREAK.sub(" ", node.content) if node.type == "text" else fixed.get(node.type, node.content)
-        for node in nodes
-    )
+    parts = (fixed.get(node.type) or _content(node) for node in nodes)
     # A link with no label is drawn as a chip.
     return _TASK_BOX.sub(ICON, "".join(parts).replace(ICON + TARGET, CITATION))
+
+
+def _content(node: "Node") -> str:
+    if node.type == "code_inline":
+        return _FIRST_LETTER.sub(CHIP, node.content)
+    return _BREAK.sub(" ", node.content) if node.type == "text" else node.content
 
 
 @cache

@@ -13,9 +13,9 @@ from forensics.model.screen import Line, Screen
 from forensics.model.source import Source
 from forensics.normalise import SYMBOLS, loose, loose_in_bulk
 
-Extra = Literal["icon", "citation", "language", "target", "omission"]
+Extra = Literal["icon", "citation", "language", "target", "chip", "omission"]
 """What an app may draw that the archive's text lacks: an icon, a citation's chip, a code block's language,
-a link's target, or whatever the export left out there."""
+a link's target, the fill behind inline code, or whatever the export left out there."""
 Opening = Literal["", "line", "block"]
 
 SPEECH: frozenset[EventKind] = frozenset({"prompt", "prose"})
