@@ -79,8 +79,15 @@ def read_picture(
         icons=tuple(box for piece in pieces for box in (piece.icons if piece.is_text else [piece.box])),
         ends_blank=panel.bottom - last > _BLANK_END_EMS * em and not hidden_below,
         ends_in_icons=sum(box.width for box in icons_below) > _END_ICONS_WIDTH_EMS * em,
-        may_end_in_draft=layout.may_end_in_draft,
+        may_end_in_draft=layout.may_end_in_draft
+        or (not layout.composer and _ends_in_open_box(lines, rows, panel)),
     )
+
+
+def _ends_in_open_box(lines: list[Line], rows: list[StyledRow], panel: Box) -> bool:
+    """A composer that is cropped above its controls looks just like the box of a sent prompt."""
+    frame = rows[-1].outer_frame if rows else None
+    return frame is not None and frame.bottom >= panel.bottom and lines[-1].role in ("prompt", None)
 
 
 def _other_ink(page: Page, boxes: list[Box], em: float) -> tuple[list[Box], list[Box]]:

@@ -127,3 +127,11 @@ def test_a_sidebar_stays_out_at_any_size(factor, bottom):
     picture = picture.crop((0, 0, 1200, bottom))
     scaled = picture.resize([round(side * factor) for side in picture.size], Image.Resampling.LANCZOS)
     assert conversation(read(scaled))[1:] == list(ANSWER)
+
+
+def test_a_draft_in_a_cropped_composer_is_flagged_and_no_prose():
+    picture, draw = answered()
+    composer(draw, 480, "Now try the same little file with curl", BRIGHT)
+    screen = read(picture.crop((0, 0, 900, 540)))
+    assert screen.may_end_in_draft
+    assert [line.text for line in screen.conversation_lines if line.role == "prose"] == list(ANSWER)

@@ -114,3 +114,11 @@ def test_a_view_that_settles_a_role_outranks_one_that_does_not():
 )
 def test_status_lines(text, expected):
     assert is_status(text) is expected
+
+
+def test_words_in_a_picture_have_no_role():
+    picture, draw = canvas(360)
+    write(draw, 44, 30, *ANSWER)
+    draw.rectangle((44, 120, 420, 320), "#f4ecd8")
+    write(draw, 80, 200, "Ran 2 commands", colour="#303030")
+    assert roles(picture)[-1] == (None, "Ran 2 commands")

@@ -8,6 +8,7 @@ from forensics.screens.geometry.rows import bounds_of
 from forensics.screens.geometry.surfaces import FLAT_LEVELS, Surface
 
 _SMALLEST_PANE_SQUARE_EMS = 60
+_FRAYED_PANE_SHARE = 0.15
 _SMALLEST_WINDOW_SHARE = 0.3
 _NARROWEST_MARGIN_EMS = 2
 _SAMPLED_ROW_STEP_PX = 5
@@ -20,8 +21,12 @@ def find_window(grey: Pixels, surfaces: list[Surface], em: float) -> Box:
     """The picture, less each margin that is a photograph."""
     height, width = grey.shape
     whole = Box(0, 0, width, height)
+    # Compression and a crop through its lines fray a pane's sides.
     panes = [
-        each.box for each in surfaces if each.is_boxy and each.area > _SMALLEST_PANE_SQUARE_EMS * em * em
+        each.box
+        for each in surfaces
+        if each.area
+        > (_SMALLEST_PANE_SQUARE_EMS * em * em if each.is_boxy else _FRAYED_PANE_SHARE * grey.size)
     ]
     if not panes:
         return whole

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median
 
 from forensics.model.source import Box
 from forensics.screens.meaning.style import StyledRow
@@ -15,6 +15,7 @@ _BRIGHT_SHARE = 0.85
 # Where a capture holds no prose to compare with, this is the least that prose has in any theme.
 _DIMMEST_PROSE_LEVELS = 135
 _OTHER_HUE_LEVELS = 45
+_OTHER_GROUND_LEVELS = 110
 _PROSE_RANK_SHARE = 0.88
 _MOST_VOTES = 8
 _FEWEST_TERMINAL_ROWS = 3
@@ -26,6 +27,7 @@ _LINE_PITCH_EMS = 1.9
 class Norm:
     strength: float
     tint: tuple[float, float]
+    ground: float
     is_terminal: bool
     column: Box
     em: float
@@ -35,6 +37,10 @@ class Norm:
             max(abs(own - usual) for own, usual in zip(_tint(row), self.tint, strict=True))
             > _OTHER_HUE_LEVELS
         )
+
+    def is_inverted(self, row: StyledRow) -> bool:
+        """Dark on light in a dark theme, or the reverse: words in a picture or on a tooltip."""
+        return abs(row.ground - self.ground) > _OTHER_GROUND_LEVELS
 
     def begins_bright(self, row: StyledRow) -> bool:
         return row.first_strength > _BRIGHT_SHARE * self.strength
@@ -59,7 +65,14 @@ def norm_of(rows: list[StyledRow], panel: Box, em: float) -> Norm:
         and fmean(bool(row.is_monospace) for row in bare for _ in row.words) > _TERMINAL_SHARE
         and not any(row.frame and row.frame.left > column.middle_x for row in rows if not row.cell)
     )
-    return Norm(max(usual.strength, _DIMMEST_PROSE_LEVELS), _tint(usual), is_terminal, column, em)
+    return Norm(
+        max(usual.strength, _DIMMEST_PROSE_LEVELS),
+        _tint(usual),
+        median(row.ground for row in votes),
+        is_terminal,
+        column,
+        em,
+    )
 
 
 def follows_closely(above: StyledRow, row: StyledRow, em: float) -> bool:

@@ -28,8 +28,15 @@ class _Above(NamedTuple):
 
 def assign_roles(rows: list[StyledRow], panel: Box, em: float) -> list[Role | None]:
     norm = norm_of(rows, panel, em)
-    if norm.is_terminal:
-        return terminal_roles(rows, norm)
+    roles = terminal_roles(rows, norm) if norm.is_terminal else _window_roles(rows, norm)
+    # Bubbles, code blocks and a table's header may have any colour.
+    return [
+        None if norm.is_inverted(row) and not (role == "prompt" or row.is_monospace or row.cell) else role
+        for row, role in zip(rows, roles, strict=True)
+    ]
+
+
+def _window_roles(rows: list[StyledRow], norm: Norm) -> list[Role | None]:
     roles: list[Role | None] = []
     for frame, members in groupby(rows, key=lambda row: None if row.cell else row.outer_frame):
         for group in [list(members)] if frame else [[row] for row in members]:
@@ -37,7 +44,7 @@ def assign_roles(rows: list[StyledRow], panel: Box, em: float) -> list[Role | No
             if frame:
                 roles += _framed_roles(group, frame, above, norm)
             else:
-                is_near = above is not None and follows_closely(above.row, group[0], em)
+                is_near = above is not None and follows_closely(above.row, group[0], norm.em)
                 roles.append(_bare_role(group[0], above if is_near else None, norm))
     return roles
 

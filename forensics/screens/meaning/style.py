@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+import cv2
 import numpy as np
 
 from forensics.model.screen import Word
@@ -52,6 +53,8 @@ class StyledRow:
     first_strength: float
     # Red, green and blue of the typical strokes.
     colour: tuple[float, ...]
+    # The grey level behind it.
+    ground: float
     is_monospace: bool | None
     marker: Marker | None
     # The bubble or card that it stands in: the innermost and the outermost.
@@ -130,12 +133,17 @@ def style_of(page: Page, pieces: list[Piece], frames: list[Box], cell: Box | Non
         typical_strength,
         strengths[0][0],
         tuple(within(page.colours, typical)[core].mean(axis=0).tolist()),
+        _ground(page, box),
         max(pieces, key=lambda piece: piece.box.width).is_monospace,
         marker,
         holding[0] if holding else None,
         holding[-1] if holding else None,
         cell,
     )
+
+
+def _ground(page: Page, box: Box) -> float:
+    return cv2.mean(within(page.ink.grey, box), cv2.bitwise_not(within(page.ink.mask, box)))[0]
 
 
 def _branch_before(page: Page, line: Box, em: float) -> Branch | None:
