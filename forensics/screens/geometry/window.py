@@ -9,6 +9,7 @@ from forensics.screens.geometry.surfaces import FLAT_LEVELS, Surface
 
 _SMALLEST_PANE_SQUARE_EMS = 60
 _FRAYED_PANE_SHARE = 0.15
+_FRAYED_FILL_SHARE = 0.42
 _SMALLEST_WINDOW_SHARE = 0.3
 _NARROWEST_MARGIN_EMS = 2
 _SAMPLED_ROW_STEP_PX = 5
@@ -21,13 +22,7 @@ def find_window(grey: Pixels, surfaces: list[Surface], em: float) -> Box:
     """The picture, less each margin that is a photograph."""
     height, width = grey.shape
     whole = Box(0, 0, width, height)
-    # Compression and a crop through its lines fray a pane's sides.
-    panes = [
-        each.box
-        for each in surfaces
-        if each.area
-        > (_SMALLEST_PANE_SQUARE_EMS * em * em if each.is_boxy else _FRAYED_PANE_SHARE * grey.size)
-    ]
+    panes = [surface.box for surface in surfaces if _is_pane(surface, grey.size, em)]
     if not panes:
         return whole
     flat = bounds_of(panes).grown(1, 1).clipped(whole)
@@ -43,6 +38,14 @@ def find_window(grey: Pixels, surfaces: list[Surface], em: float) -> Box:
     return Box(
         *(inner if _is_photograph(within(grey, margin), em) else outer for margin, inner, outer in sides)
     )
+
+
+def _is_pane(surface: Surface, picture_area: int, em: float) -> bool:
+    if surface.is_boxy:
+        return surface.area > _SMALLEST_PANE_SQUARE_EMS * em * em
+    # Compression, or a crop through its lines, frays a pane's sides. A wallpaper is hollow.
+    is_filled = surface.area > _FRAYED_FILL_SHARE * surface.box.width * surface.box.height
+    return is_filled and surface.area > _FRAYED_PANE_SHARE * picture_area
 
 
 def _is_photograph(grey: Pixels, em: float) -> bool:

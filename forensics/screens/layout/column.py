@@ -17,7 +17,7 @@ _MARGIN_EMS = 1.2
 _OVERHANGING_SHARE = 0.4
 _PHRASE_EMS = 4
 _SENTENCE_EMS = 10
-# The ground spans this much of the text's width, and holds this much of its lines.
+# The ground spans this much of the column. It holds this much of its lines, or half and the composer.
 _GROUND_WIDTH_SHARE = 0.9
 _GROUND_LINES_SHARE = 0.75
 _SAME_SHADE_LEVELS = 2
@@ -45,10 +45,12 @@ def find_layout(page: Page, reader: LineReader) -> Layout:
         column = _column_above(page, pane, with_trays(page, reader, composer))
     else:
         column = pane = likeliest_pane(page, reader, panes)
-    ground = _with_pinned_prompt(page, _ground(page, column)).clipped(page.window)
+    ground = _with_pinned_prompt(page, _ground(page, column, composer)).clipped(page.window)
     bottom, may_end_in_draft = column.bottom, False
     if not composer:
         bottom, may_end_in_draft = above_footer(page, reader, column._replace(bottom=ground.bottom))
+    else:
+        column = column.clipped(ground.union(composer))
     column = Box(column.left, min(ground.top, bottom), column.right, bottom)
     pane = Box(max(pane.left, ground.left), column.top, min(pane.right, ground.right), bottom)
     in_window = sum(bool(page.fragments_in(strip)) for strip in panes) > 1 or column.top > page.em
@@ -66,12 +68,12 @@ def _column_above(page: Page, pane: Box, composer: Box) -> Box:
     return Box(max(wide.left, pane.left), pane.top, min(wide.right, pane.right), composer.top)
 
 
-def _ground(page: Page, column: Box) -> Box:
+def _ground(page: Page, column: Box, composer: Box | None) -> Box:
     """The extent of the shade that the column's text stands on. Wallpaper and title bars lie outside it."""
     text = page.text_in(column, _PHRASE_EMS)
     if not text:
         return column
-    extent = bounds_of(text)
+    extent = composer or bounds_of(text)
     spanning = [
         surface
         for surface in page.surfaces
@@ -79,9 +81,11 @@ def _ground(page: Page, column: Box) -> Box:
         and surface.box.overlaps(column)
     ]
     holding = [
-        each
-        for each in spanning
-        if sum(map(each.box.holds_middle_of, text)) >= _GROUND_LINES_SHARE * len(text)
+        surface
+        for surface in spanning
+        for has_composer in [composer is not None and surface.box.holds_middle_of(composer)]
+        if sum(map(surface.box.holds_middle_of, text))
+        >= (1 / 2 if has_composer else _GROUND_LINES_SHARE) * len(text)
     ]
     if not holding:
         return column

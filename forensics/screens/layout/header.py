@@ -1,5 +1,7 @@
 """Finds where a pane's header ends: the title, tabs and buttons above the scrolling conversation."""
 
+import re
+
 import cv2
 
 from forensics.model.source import Box
@@ -8,8 +10,9 @@ from forensics.screens.geometry.ink import within
 from forensics.screens.geometry.page import Page
 from forensics.screens.geometry.rows import bounds_of, rows_of
 from forensics.screens.geometry.shapes import is_solid, is_squarish
-from forensics.screens.layout.composer_signs import starts_with_caret
 from forensics.screens.lines.line_reader import LineReader
+
+_SENTENCE_END = re.compile(r"[a-z] [a-z]{2,}[.:]$")
 
 # From the top of the pane: a title bar, a tab and a thread title fit.
 _DEEPEST_EMS = 8.5
@@ -64,7 +67,7 @@ def header_bottom(page: Page, reader: LineReader, pane: Box, column: Box, *, in_
 
 
 def _is_conversation(page: Page, reader: LineReader, row: list[Box], column: Box, pane: Box) -> bool:
-    """A timer, a tool row, a prompt or a line that fills the column has no header below it."""
+    """A timer, a tool row, a prompt, a sentence or a line that fills the column has no header below it."""
     em = page.em
     widest = max(row, key=lambda box: box.width)
     if widest.width < _LABEL_EMS * em or not column.holds_middle_of(widest):
@@ -78,8 +81,10 @@ def _is_conversation(page: Page, reader: LineReader, row: list[Box], column: Box
     piece = reader.read([widest], em)[0]
     if labels.timer_seconds(piece.text) is not None or labels.ROW.fullmatch(piece.text):
         return True
-    line = bounds_of(row).grown(1, 1)
-    return bool(piece.is_monospace) and starts_with_caret(page, line)
+    if _has_window_buttons(page, pane, bounds_of(row)):
+        return False
+    # Even a terminal sets its title in a proportional font.
+    return bool(piece.is_monospace) or (len(row) == 1 and _SENTENCE_END.search(piece.text) is not None)
 
 
 def _is_prompt_box(page: Page, box: Box, text: Box, column: Box, pane: Box) -> bool:
