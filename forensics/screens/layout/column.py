@@ -25,6 +25,7 @@ _SAME_WIDTH_EMS = 3
 # Sentences this close to a surface show that it is a card among them.
 _BESIDE_CARD_EMS = 2.5
 _TALLEST_SURROUND_EMS = 60
+_LOWEST_TITLE_BAR_EMS = 1.4
 
 
 @dataclass(frozen=True)
@@ -116,9 +117,11 @@ def _holds_text(page: Page, outer: Box, inner: Box) -> bool:
 
 
 def _with_pinned_prompt(page: Page, ground: Box) -> Box:
-    """A terminal's prompt may be a band from side to side, as a title bar is. Its caret tells them apart."""
-    for box in (*page.boxes, *page.highlights):
+    """A terminal's prompt may be a band from side to side, as a title bar is, but is lower or has a caret."""
+    for box in (*page.highlights, *page.boxes):
         is_seated = abs(box.bottom - ground.top) < page.em and abs(box.left - ground.left) < page.em
-        if is_seated and box.width > _GROUND_WIDTH_SHARE * ground.width and starts_with_caret(page, box):
+        is_across = is_seated and box.width > _GROUND_WIDTH_SHARE * ground.width
+        is_line = box in page.highlights and box.height < _LOWEST_TITLE_BAR_EMS * page.em
+        if is_across and (is_line or starts_with_caret(page, box)):
             return ground._replace(top=min(box.top, ground.top))
     return ground
