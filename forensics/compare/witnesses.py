@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.proof.judge import Ruling
 from forensics.compare.tokens.layout import is_open_between
-from forensics.compare.tokens.token import key_of
+from forensics.compare.tokens.token import Token, key_of
 from forensics.compare.view import View
 from forensics.model.change import Condition
 
@@ -78,11 +78,15 @@ def _shows_same_moment(view: View, difference: Difference) -> bool:
     own = difference.hunk.before or difference.hunk.around(0)
     beside = [token for token, other in view.agreed if first - 1 <= other.origin <= last + 1]
     inside = [token for token, other in view.agreed if first <= other.origin <= last]
-    ends = [
-        {token.glimpse and token.glimpse.line.vanished_at for token in side}
-        for side in (own, inside or beside)
-    ]
-    return ends[0] | ends[1] <= {None} or ends[0] == ends[1]
+    other = inside or beside
+    return not (_is_gone(own, other) or _is_gone(other, own))
+
+
+def _is_gone(tokens: Sequence[Token], others: Sequence[Token]) -> bool:
+    """Whether some of `tokens` had vanished by the frame that shows `others`."""
+    time = next((token.source.time for token in others), None)
+    ends = (token.glimpse.line.vanished_at for token in tokens if token.glimpse and not token.hidden)
+    return any(end is not None and (time is None or end <= time) for end in ends)
 
 
 def _touch(one: Difference, other: Difference) -> bool:

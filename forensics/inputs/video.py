@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import tempfile
+import threading
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -24,6 +25,8 @@ _GIF_DELAY = re.compile(rb"\x21\xf9\x04.(..)", re.DOTALL)
 _GIF_TRAILER = b";"
 # How FFmpeg's libraries begin a complaint. They decode on, and paint over what is missing.
 _COMPLAINT = re.compile(rb"^\[(?:h264|hevc|vp\d|mpeg4|mjpeg|gif) @ ", re.MULTILINE)
+# All threads share one standard error.
+_STANDARD_ERROR = threading.RLock()
 _FAILURES_IN_A_ROW = 100
 _WORTH_A_SEEK_SECONDS = 5.0
 _FIRST_LEAD_SECONDS = 4.0
@@ -190,7 +193,7 @@ def _opened(path: str, *settings: int) -> Iterator[cv2.VideoCapture]:
 @contextmanager
 def _complaints() -> Iterator[IO[bytes]]:
     """What the decoder writes to standard error, which is the only place where it reports damage."""
-    with tempfile.TemporaryFile("a+b", buffering=0) as heard:
+    with _STANDARD_ERROR, tempfile.TemporaryFile("a+b", buffering=0) as heard:
         standard_error = os.dup(2)
         os.dup2(heard.fileno(), 2)
         try:

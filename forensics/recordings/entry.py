@@ -7,7 +7,7 @@ from forensics.model.screen import SURE, Role
 from forensics.model.source import Box
 from forensics.recordings.sightings import Sighting
 from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS
-from forensics.recordings.wording import are_alike, is_disturbed
+from forensics.recordings.wording import are_alike
 
 _LEAST_CHARACTERS = 4
 
@@ -34,11 +34,6 @@ class Entry:
         """A whole reading that most frames agree on. Of those the latest, which its neighbours share."""
         if self._chosen is None or self._chosen[0] is not self.last:
             votes = Counter(sighting.key for sighting in self.sightings if sighting.is_whole)
-            lowest = min(
-                (sighting.line for sighting in self.sightings if "sliced" not in sighting.line.flaws),
-                key=lambda line: line.box.height,
-                default=self.last.line,
-            )
             self._chosen = (
                 self.last,
                 max(
@@ -46,7 +41,7 @@ class Entry:
                     key=lambda sighting: (
                         sighting.is_whole,
                         "sliced" not in sighting.line.flaws,
-                        not is_disturbed(sighting.line, lowest),
+                        not sighting.is_garbled,
                         votes[sighting.key],
                         all(word.confidence >= SURE for word in sighting.line.words),
                         round(sighting.line.confidence * 50),

@@ -127,10 +127,15 @@ def view_of(screen: Screen, until: float, tracked: list[Tracked]) -> View:
         pointers = [moved(box, (each.box.left, each.box.top)) for each in own for box in each.pointers]
         widest = max(own, key=lambda each: each.box.width).track if own else None
         sighting = Sighting(view, covered(line, pointers), frozenset(each.track for each in own), widest)
-        if sighting.is_garbled and "covered" not in sighting.line.flaws and line.confidence < SURE:
+        if line.confidence < SURE and (sighting.is_garbled or _is_scrap(line, own)):
             sighting.line = covered(line, [line.box])
         view.sightings.append(sighting)
     return view
+
+
+def _is_scrap(line: Line, own: list[Tracked]) -> bool:
+    """Reading has kept only a part of a stretch of text."""
+    return any(2 * line.box.width < each.box.width and each.box.height < 2 * line.box.height for each in own)
 
 
 def covered(line: Line, covers: list[Box]) -> Line:
