@@ -1,6 +1,8 @@
 """The pages for developers match the tree."""
 
 import re
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -29,6 +31,7 @@ def test_every_package_is_on_the_architecture_page():
 def test_the_example_reader_reads(read, monkeypatch):
     example = {}
     exec(re.search(r"```python\n(.*?)```", PAGES["extending"], re.DOTALL)[1], example)
-    monkeypatch.setattr(reading, "JSONL_FORMATS", (example["ACME"],))
+    monkeypatch.setitem(sys.modules, "forensics.transcripts.formats.acme", SimpleNamespace(**example))
+    monkeypatch.setattr(reading, "JSONL_FORMATS", ("acme:ACME",))
     chat = read('{"acme_speaker": "person", "text": "Go"}\n{"acme_speaker": "agent", "text": "Done"}\n')
     assert [(event.kind, event.text) for event in chat.events] == [("prompt", "Go"), ("prose", "Done")]

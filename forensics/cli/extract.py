@@ -3,7 +3,6 @@
 import atexit
 import gc
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +14,8 @@ from forensics.model.progress import Progress
 from forensics.recognition.options import ReadOptions
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from forensics.documents.extract import ExtractResult
 
 
@@ -60,14 +61,13 @@ def extract(
       forensics extract samples/study
       forensics extract run.jsonl --kind cutpoint,truncation --out findings.csv
     """
-    from forensics.api.extract import extract
-    from forensics.findings.tokens import download_vocabulary
-    from forensics.report.terminal.extract import show
-
     # A huge log makes millions of objects and no cycles, which the collector would search in vain,
     # and once more at exit.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+
+    from forensics.api.extract import extract
+    from forensics.findings.tokens import download_vocabulary
 
     def operation(progress: Progress) -> "ExtractResult":
         if download_tokenizer:
@@ -83,4 +83,9 @@ def extract(
             progress=progress,
         )
 
-    run(operation, partial(show, everything=show_all or bool(kinds), filtered=bool(kinds or basis)), as_json)
+    def show(console: "Console", result: "ExtractResult") -> None:
+        from forensics.report.terminal.extract import show
+
+        show(console, result, everything=show_all or bool(kinds), filtered=bool(kinds or basis))
+
+    run(operation, show, as_json)

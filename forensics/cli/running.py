@@ -94,13 +94,11 @@ def _problem_for(error: Exception) -> Problem:
 
 
 def _emit(document: D, show: Callable[["Console", D], None], as_json: bool) -> None:
-    from forensics.report.terminal.parts import new_console, show_problems
-
     try:
         if as_json:
             print(document.to_json())
         elif not document.failed:
-            show(new_console(), document)
+            show(_console(), document)
         sys.stdout.flush()
     except (BrokenPipeError, SystemExit):
         # The reader has left, as `head` does, and the outcome stands. rich reports that by exiting.
@@ -109,8 +107,22 @@ def _emit(document: D, show: Callable[["Console", D], None], as_json: bool) -> N
         _discard(sys.stdout)
         _say("problem: " + _NO_STDOUT.format(error.strerror or error))
         raise _Outcome(int(Exit.COULD_NOT_RUN)) from None
+    if document.notes or document.problems:
+        _show_messages(document)
+
+
+def _console(*, stderr: bool = False) -> "Console":
+    """Loads rich, which a clean run with --json never needs."""
+    from forensics.report.terminal.parts import new_console
+
+    return new_console(stderr=stderr)
+
+
+def _show_messages(document: Document) -> None:
+    from forensics.report.terminal.parts import show_problems
+
     with suppress(OSError, SystemExit):
-        messages = new_console(stderr=True)
+        messages = _console(stderr=True)
         show_problems(messages, document.notes, "note", "dim")
         show_problems(messages, document.problems, "problem", "bold yellow")
 
@@ -140,10 +152,8 @@ def _progress_bar(*, shown: bool = True) -> Iterator[Progress]:
         return
     from rich import progress as rich_progress
 
-    from forensics.report.terminal.parts import new_console
-
     columns = (*rich_progress.Progress.get_default_columns(), rich_progress.MofNCompleteColumn())
-    with rich_progress.Progress(*columns, console=new_console(stderr=True), transient=True) as bar:
+    with rich_progress.Progress(*columns, console=_console(stderr=True), transient=True) as bar:
         task = bar.add_task("", visible=False)
         yield lambda stage, done, total: bar.update(
             task, description=stage, completed=done, total=total, visible=True

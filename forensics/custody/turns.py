@@ -3,12 +3,12 @@
 from typing import Literal
 
 from forensics.model.conversation import Conversation
-from forensics.transcripts.reading import JSONL_FORMATS
+from forensics.transcripts.formats import JSONL_FORMATS, load
 
 TurnState = Literal["running", "paused", "ended"]
 """`paused` is for formats that do not log a turn's end: the agent spoke last, and may yet go on."""
 
-_STREAMED = frozenset(form.name for form in JSONL_FORMATS)
+_STREAMED = frozenset(form.name for form in load(JSONL_FORMATS))
 _ACTIVITY = ("prompt", "prose", "reasoning", "tool_call", "tool_output")
 
 

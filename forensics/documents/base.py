@@ -56,8 +56,15 @@ class Document:
         return {"schema": SCHEMA, "tool": tool, "command": self.command or None, **plain(self)}
 
     def to_json(self) -> str:
-        """In ASCII, which survives any console. msgspec would refuse a file name that is not UTF-8."""
-        return json.dumps(self.to_dict(), indent=2)
+        """In ASCII, which survives any console."""
+        import msgspec
+
+        document = self.to_dict()
+        try:
+            # Asked to indent, `json` is several times slower.
+            return msgspec.json.format(json.dumps(document), indent=2)
+        except msgspec.DecodeError:  # It refuses a file name that is not UTF-8.
+            return json.dumps(document, indent=2)
 
 
 def plain(value: object) -> Any:

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import dropwhile, pairwise
 
 _LONGEST_COMMAND = 20_000
@@ -63,6 +64,8 @@ def may_fetch(text: str) -> bool:
     return bool(_URL.search(text) or _FETCHING_CODE.search(text))
 
 
+# A command is asked about several times in a row: whether it fetches, and then what it does.
+@lru_cache(maxsize=16)
 def parse_command(text: str) -> Command:
     text = text[:_LONGEST_COMMAND].strip()
     if wrapped := _WRAPPER.fullmatch(text):

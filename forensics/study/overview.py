@@ -6,12 +6,9 @@ from dataclasses import dataclass, replace
 from forensics.findings.shell import may_fetch
 from forensics.model.conversation import Conversation, Event
 from forensics.model.finding import Finding
-from forensics.study.facts.activity import actions_of
 from forensics.study.facts.identity import identify
 from forensics.study.facts.last_line import is_at_the_end, last_line_cut
-from forensics.study.facts.observed import path_that_delivered
 from forensics.study.run import SelfReport
-from forensics.study.self_report.reading import read_report
 
 # A longer chat without a Test ID is other work, and to search all its answers for a report would be slow.
 _MOST_TURNS_UNNAMED = 3
@@ -26,16 +23,27 @@ class Overview:
 
 
 def overview(conversation: Conversation, findings: Sequence[Finding]) -> Overview:
-    test_id, reading = identify(conversation).test_id, None
-    if (test_id or len(conversation.turns) <= _MOST_TURNS_UNNAMED) and read_report(conversation, (), None):
-        fetching = replace(conversation, events=tuple(filter(_may_bear_on_a_fetch, conversation.events)))
-        path = path_that_delivered(conversation, actions_of(fetching), findings)
-        reading = read_report(conversation, findings, path)
-    report = reading.report if reading else None
+    test_id = identify(conversation).test_id
+    may_report = test_id or len(conversation.turns) <= _MOST_TURNS_UNNAMED
+    report = _report(conversation, findings) if may_report else None
     cut = last_line_cut(conversation, findings, report)
     if cut and cut.basis == "observed":
         findings = [_marked(each, cut.line) for each in findings if not is_at_the_end(each, findings)]
     return Overview(test_id, report, findings)
+
+
+def _report(conversation: Conversation, findings: Sequence[Finding]) -> SelfReport | None:
+    # These compile many patterns as they are imported.
+    from forensics.study.facts.activity import actions_of
+    from forensics.study.facts.observed import path_that_delivered
+    from forensics.study.self_report.reading import read_report
+
+    if not read_report(conversation, (), None):
+        return None
+    fetching = replace(conversation, events=tuple(filter(_may_bear_on_a_fetch, conversation.events)))
+    path = path_that_delivered(conversation, actions_of(fetching), findings)
+    reading = read_report(conversation, findings, path)
+    return reading.report if reading else None
 
 
 def _may_bear_on_a_fetch(event: Event) -> bool:

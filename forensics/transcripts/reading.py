@@ -19,52 +19,9 @@ from forensics.inputs.text import (
 from forensics.limits import MEBIBYTE
 from forensics.model.conversation import Conversation
 from forensics.transcripts.builder import ConversationBuilder, Format, Watcher
-from forensics.transcripts.formats.cascade_markdown import CASCADE_MARKDOWN
-from forensics.transcripts.formats.claude_code import CLAUDE_CODE
-from forensics.transcripts.formats.claude_code_text import CLAUDE_CODE_TEXT
-from forensics.transcripts.formats.codex_exec import EXEC_JSON
-from forensics.transcripts.formats.codex_markdown import APP_MARKDOWN, TERMINAL_MARKDOWN
-from forensics.transcripts.formats.codex_rollout import ROLLOUT
-from forensics.transcripts.formats.copilot_cli_events import COPILOT_CLI_EVENTS
-from forensics.transcripts.formats.copilot_cli_markdown import COPILOT_CLI_MARKDOWN
-from forensics.transcripts.formats.copilot_fetch_output import COPILOT_FETCH_OUTPUT
-from forensics.transcripts.formats.copilot_json import COPILOT_JSON, COPILOT_LOG
-from forensics.transcripts.formats.copilot_replay import COPILOT_REPLAY
-from forensics.transcripts.formats.copilot_text import COPILOT_ANSWER, COPILOT_TEXT
-from forensics.transcripts.formats.cortex import ANTIGRAVITY_JSONL, TRAJECTORY
-from forensics.transcripts.formats.cursor import CURSOR_JSONL, CURSOR_MARKDOWN, CURSOR_TEXT
-from forensics.transcripts.formats.plain_text import PLAIN_TEXT
-from forensics.transcripts.formats.specstory import SPECSTORY
-from forensics.transcripts.formats.windsurf_hook import WINDSURF_HOOK
+from forensics.transcripts.formats import JSON_FORMATS, JSONL_FORMATS, TEXT_FORMATS, load
 from forensics.transcripts.records import record_in, records_in
 from forensics.transcripts.values import objects_of
-
-JSONL_FORMATS = (
-    ROLLOUT,
-    EXEC_JSON,
-    CLAUDE_CODE,
-    CURSOR_JSONL,
-    ANTIGRAVITY_JSONL,
-    COPILOT_LOG,
-    COPILOT_CLI_EVENTS,
-    WINDSURF_HOOK,
-)
-JSON_FORMATS = (TRAJECTORY, COPILOT_JSON, COPILOT_REPLAY)
-# Those with a title come first, since any chat can quote another.
-TEXT_FORMATS = (
-    SPECSTORY,
-    COPILOT_CLI_MARKDOWN,
-    COPILOT_FETCH_OUTPUT,
-    CURSOR_MARKDOWN,
-    TERMINAL_MARKDOWN,
-    CASCADE_MARKDOWN,
-    APP_MARKDOWN,
-    CURSOR_TEXT,
-    COPILOT_TEXT,
-    CLAUDE_CODE_TEXT,
-    COPILOT_ANSWER,
-    PLAIN_TEXT,
-)
 
 _HEAD_LINES = 200
 _JSON_START = re.compile(rb'\s*(?://.*\n\s*)*(?P<fence>```\w*\s+)?(?P<json>\{\s*["}]|\[\s*[\[{])')
@@ -98,7 +55,7 @@ def read_transcript(file: InputFile, watcher: Watcher | None = None, *, inherit:
         records = [record for record in map(record_in, filled) if record is not None]
         # A chat that quotes a log line is still a chat.
         if len(records) * 2 >= len(filled):
-            for form in JSONL_FORMATS:
+            for form in load(JSONL_FORMATS):
                 if any(map(form.recognises, records)):
                     builder = ConversationBuilder(file.path, form, watcher, inherit=inherit)
                     form.read(records_in(lines, file.path, builder.damaged), builder)
@@ -127,15 +84,15 @@ def _whole(data: bytes, path: str) -> tuple[Format, Any]:
         if signature.match(data):
             raise NotATranscript(message, path)
     if (document := _document(data, path)) is not None:
-        for form in JSON_FORMATS:
+        for form in load(JSON_FORMATS):
             if form.recognises(document):
                 return form, document
         raise NotATranscript("is JSON of no known transcript format. Check the file.", path)
     lines = split_text(_TERMINAL_CODES.sub(b"", data).replace(_NO_BREAK_SPACE, b" "), path)
     if not any(line.strip() for line in lines):
         raise InputError("the file is blank. Export or paste it again.", path)
-    form = next(form for form in TEXT_FORMATS if form.recognises(lines))
-    if form is PLAIN_TEXT and _is_table(lines):
+    form = next(form for form in load(TEXT_FORMATS) if form.recognises(lines))
+    if form.name == "text" and _is_table(lines):
         raise NotATranscript("is a table, not a transcript. To fill it, use `forensics results --csv`.", path)
     return form, lines
 
@@ -157,13 +114,15 @@ def _document(data: bytes, path: str) -> Any:
     _refuse_if_reformatted(document, path)
     # A note may well be one fenced block.
     return (
-        None if start["fence"] and not any(form.recognises(document) for form in JSON_FORMATS) else document
+        None
+        if start["fence"] and not any(form.recognises(document) for form in load(JSON_FORMATS))
+        else document
     )
 
 
 def _refuse_if_reformatted(value: object, path: str) -> None:
     records = objects_of(value if isinstance(value, list) else [value])[:_HEAD_LINES]
-    for form in JSONL_FORMATS:
+    for form in load(JSONL_FORMATS):
         if any(map(form.recognises, records)):
             message = f"is a {form.name} log that no longer has one record a line. Use the app's own file."
             raise InputError(message, path)

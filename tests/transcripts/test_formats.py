@@ -5,7 +5,7 @@ import codecs
 import pytest
 import zstandard
 
-from forensics.transcripts.reading import JSON_FORMATS, JSONL_FORMATS, TEXT_FORMATS
+from forensics.transcripts.formats import JSON_FORMATS, JSONL_FORMATS, TEXT_FORMATS, load
 from tests.logs import URL, calls, said
 from tests.transcripts.examples import ANSWER, EXAMPLES, PROMPT
 
@@ -26,7 +26,7 @@ every_format = pytest.mark.parametrize("name", EXAMPLES)
 
 
 def test_every_format_has_an_example():
-    assert {form.name for form in (*JSONL_FORMATS, *JSON_FORMATS, *TEXT_FORMATS)} == set(EXAMPLES)
+    assert {form.name for form in load(JSONL_FORMATS + JSON_FORMATS + TEXT_FORMATS)} == set(EXAMPLES)
 
 
 @every_format
@@ -57,7 +57,7 @@ def test_the_answer_points_to_where_it_stands(read, name):
         assert source.pointer in ("/steps/2", "/requests/0/response/2", "/prompts/0/logs/1")
 
 
-@pytest.mark.parametrize("name", [form.name for form in TEXT_FORMATS])
+@pytest.mark.parametrize("name", [form.name for form in load(TEXT_FORMATS)])
 def test_a_text_reads_the_same_from_a_terminal_or_a_web_page(read, name):
     text = EXAMPLES[name]
     assert read("\x1b[32m" + text.replace(" ", "\u00a0").replace("\n", "\x1b[0m\n")) == read(text)
