@@ -16,7 +16,17 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from forensics.custody.content import Content, blocks_of, content_of, prefix_hashes
-from forensics.custody.ledger import FIRST_LINE, HEAD, LEDGER, Kind, Ledger, Seal, hash_of, read_ledger
+from forensics.custody.ledger import (
+    FIRST_LINE,
+    HEAD,
+    LEDGER,
+    Kind,
+    Ledger,
+    Seal,
+    hash_of,
+    is_store,
+    read_ledger,
+)
 from forensics.custody.places import portable
 from forensics.custody.recognising import NO_MARKS, Marks, SealedLogs
 from forensics.errors import ForensicsError, InputError
@@ -145,8 +155,8 @@ def is_sound(ledger: Ledger, seal: Seal) -> bool:
 
 def _check_free(folder: Path) -> None:
     names = {child.name for child in folder.iterdir()} if folder.is_dir() else set()
-    if any(not name.startswith(".") for name in names) and not (folder / LEDGER).exists():
-        raise ForensicsError("holds other files, and no ledger. Give --store a folder of its own.", folder)
+    if (any(not name.startswith(".") for name in names)) and not is_store(folder):
+        raise ForensicsError("holds other files, and is no store. Give --store a folder of its own.", folder)
 
 
 def _put(path: Path, data: bytes) -> None:

@@ -93,10 +93,10 @@ def _merge_once(path: Path, runs: Sequence[Run], request: Request, dry_run: bool
 
 
 def _plan(path: Path, data: bytes, runs: Sequence[Run], request: Request) -> Plan:
-    # A file that was deleted or emptied starts afresh.
+    # A file that was deleted or emptied starts afresh. Its history will be replaced, so must still be ours.
     beside = history.path_beside(path)
-    entries = history.decode(beside, safe_write.read_bytes(beside)) if data else []
-    return plan_merge(str(path), data, runs, request, entries)
+    entries = history.decode(beside, safe_write.read_bytes(beside))
+    return plan_merge(str(path), data, runs, request, entries if data else [])
 
 
 def _list_cutpoints(path: Path, plan: Plan, dry_run: bool) -> int:

@@ -55,8 +55,9 @@ def decode(path: Path, data: bytes) -> list[Entry]:
     try:
         return msgspec.json.decode(data, type=_File).runs if data else []
     except msgspec.DecodeError as error:
-        remedy = "Restore it, or delete it: the rows stay, and their cells then count as typed."
-        raise ForensicsError(f"is damaged, or from a later forensics ({error}). {remedy}", path) from error
+        remedy = "Restore it, move it away or delete it: the rows stay, and their cells then count as typed."
+        message = f"is damaged, or is no history that this forensics wrote ({error}). {remedy}"
+        raise ForensicsError(message, path) from error
 
 
 def encode(entries: Sequence[Entry]) -> bytes:

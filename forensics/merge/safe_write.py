@@ -54,7 +54,7 @@ def replace_file(path: Path, old: bytes, new: bytes, *, keep_backup: bool) -> Pa
     """Swaps `old` for `new` in one step and returns the backup. Call it while `locked`."""
     target = _real(path)
     # One fixed name, so that a draft left by a kill is taken up by the next merge.
-    draft = target.with_name(f".{target.name}.draft")
+    draft = target.with_name(f".{target.name}.forensics.draft")
     backup = _backup_name(target) if keep_backup and old else None
     if target.exists() and not os.access(target, os.W_OK):
         raise ForensicsError("is read-only. Make it writable, or merge into a copy.", path)

@@ -48,7 +48,8 @@ def align(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> list[Pair]
 def _candidates(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, float]]:
     places: defaultdict[str | Track, set[int]] = defaultdict(set)
     for at, entry in enumerate(entries):
-        for clue in (*(sighting.key for sighting in entry.sightings), *entry.last.tracks):
+        clues: list[str | Track] = [*(sighting.key for sighting in entry.sightings), *entry.last.tracks]
+        for clue in clues:
             places[clue].add(at)
     for own, sighting in enumerate(sightings):
         followed = {

@@ -139,7 +139,7 @@ class _Survey:
         return readable
 
     def _read_screenshots(self, files: Sequence[InputFile]) -> list[Shot]:
-        shots = []
+        shots: list[Shot] = []
         for start in range(0, len(files), _SCREENS_AT_ONCE):
 
             def progress(stage: str, done: int, total: int, before: int = start) -> None:

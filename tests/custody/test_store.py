@@ -15,6 +15,7 @@ from tests import logs
 from tests.command import run
 from tests.conftest import ROOT, need
 from tests.custody.archive import LATER_TURN, append, edit, turn
+from tests.transcripts.examples import EXAMPLES
 
 
 def files_in(folder):
@@ -43,6 +44,14 @@ def test_settings_keys_and_the_store_itself_are_not_sealed(archive):
     assert not any(b"secret" in data for data in files_in(archive.store).values())
 
 
+@pytest.mark.parametrize("name", ["copilot-answer", "copilot-fetch-output"])
+def test_a_saved_fragment_in_a_folder_is_not_sealed_as_a_chat(archive, name):
+    log, fragment = archive.write(), logs.save(archive.home, EXAMPLES[name], "saved.txt")
+    result = archive.seal()
+    assert [file.path for file in result.sealed] == [str(log)]
+    assert [each.path for each in result.passed_over] == [str(fragment)]
+
+
 def test_a_named_file_of_an_unknown_format_is_sealed_all_the_same(archive):
     file = logs.save(archive.home, '{"novel": 1}\n{"novel": 2}\n', "new.jsonl")
     assert archive.seal(file).exit_code == 3
@@ -57,6 +66,17 @@ def test_a_folder_with_other_files_is_not_made_a_store(archive):
     with pytest.raises(forensics.ForensicsError, match="folder of its own"):
         archive.seal()
     assert len(list(archive.day.iterdir())) == 1
+
+
+def test_a_folder_with_somebody_elses_ledger_is_left_as_it_is(archive, tmp_path):
+    folder = tmp_path / "accounts"
+    folder.mkdir()
+    theirs = {"ledger.jsonl": '{"paid": 12}\n', ".lock": "4711", ".draft": "unsent"}
+    for name, text in theirs.items():
+        (folder / name).write_text(text)
+    with pytest.raises(forensics.ForensicsError, match="folder of its own"):
+        forensics.seal(archive.write(), store=folder)
+    assert {path.name: path.read_text() for path in folder.iterdir()} == theirs
 
 
 def test_any_changed_byte_of_a_store_is_a_problem_and_never_an_edit(archive):

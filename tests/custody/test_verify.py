@@ -80,6 +80,18 @@ def test_an_edit_of_only_one_copy_of_a_message_is_found(archive, word, copy):
     assert (session.status, quoted(session)) == ("edited", [(word, "L385")])
 
 
+@pytest.mark.parametrize("answer", ["Everything arrived whole; nothing went missing anywhere.", "Done."])
+def test_a_wholly_reworded_answer_is_an_edit(archive, answer):
+    log = archive.write()
+    archive.seal()
+    edit(log, ANSWER, answer)
+    result = archive.verify()
+    (session,) = result.sessions
+    assert (session.status, result.exit_code) == ("edited", 1)
+    assert "L305" in " ".join(before for before, _ in quoted(session))
+    assert answer.split()[0] in " ".join(after for _, after in quoted(session))
+
+
 def test_a_lost_turn_is_an_edit(archive):
     log = archive.write(turns=turn() + LATER_TURN)
     archive.seal()

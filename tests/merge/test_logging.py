@@ -227,6 +227,24 @@ def test_a_damaged_history_stops_the_merge_with_a_remedy(tmp_path, typed):
         results(save(tmp_path, log()), csv=typed)
 
 
+@pytest.mark.parametrize("rows", [None, "", "session_id,notes\n"])
+def test_a_history_that_is_somebody_elses_is_never_replaced(tmp_path, rows):
+    theirs = save(tmp_path, '{"edits": [1, 2]}', ".r.csv.history.json")
+    if rows is not None:
+        save(tmp_path, rows, "r.csv")
+    with pytest.raises(ForensicsError, match="move it away"):
+        results(save(tmp_path, log()), csv=tmp_path / "r.csv")
+    assert theirs.read_text() == '{"edits": [1, 2]}'
+
+
+def test_a_deleted_file_starts_afresh_and_a_persons_draft_stays(tmp_path):
+    theirs, file = save(tmp_path, "mine", ".r.csv.draft"), tmp_path / "r.csv"
+    results(save(tmp_path, log()), csv=file)
+    file.unlink()
+    assert not results(save(tmp_path, log()), csv=file).problems
+    assert (len(file.read_bytes().splitlines()), theirs.read_text()) == (2, "mine")
+
+
 def test_each_row_is_asked_about_with_the_last_ones_answers_as_defaults(sessions, typed):
     asked = []
 

@@ -80,7 +80,8 @@ def _stills(result: DiffResult, entries: list[Entry]) -> Iterator[_Still]:
 
 def _sources_of(entry: Entry) -> list[Source | None]:
     change = entry.change
-    return [change.before_source, change.after_source, change.replacement and change.replacement.source]
+    replacement = change.replacement.source if change.replacement else None
+    return [change.before_source, change.after_source, replacement]
 
 
 def _boxes_in(path: str, time: float | None, sources: Iterable[Source | None]) -> list[Box]:
