@@ -8,7 +8,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -29,6 +29,7 @@ _COMPLAINT = re.compile(rb"^\[(?:h264|hevc|vp\d|mpeg4|mjpeg|gif) @ ", re.MULTILI
 _STANDARD_ERROR = threading.RLock()
 _FAILURES_IN_A_ROW = 100
 _WORTH_A_SEEK_SECONDS = 5.0
+_ROUNDING_SECONDS = 0.0015
 _FIRST_LEAD_SECONDS = 4.0
 # A header's length is a frame count over a mean rate, so it is a little off even in a sound file.
 _HEADER_SLACK_SECONDS = 1.0
@@ -70,24 +71,32 @@ class Video:
     def frames(self, step: float, threads: int = 1) -> Iterator[Frame]:
         """The frame on screen at each multiple of `step` seconds, once each, and the last one.
 
-        It decodes in sequence. A frame can be fetched only before the next is decoded, so at a variable
-        rate it takes the list of times to know which frames will stay.
+        It decodes in sequence. A frame can be fetched only before the next is decoded, so the list of times
+        says which frames will stay. A trimmed file's list is shifted, and then every frame is fetched.
         """
-        last = -1.0
+        held: Frame | None = None
+        latest, expected, is_listed = -1.0, self._times[0], True
         with _complaints() as complaints, _opened(self.path, cv2.CAP_PROP_N_THREADS, threads) as capture:
-            for time in self._decode(capture, complaints):
-                following = bisect_right(self._times, time)
-                is_last = following == len(self._times)
-                until = max(self.seconds, time) if is_last else self._times[following]
-                if time > last and (is_last or last < 0 or until // step > time // step):
-                    is_read, pixels = capture.retrieve()
-                    if is_read:
-                        last = time
-                        yield Frame(time, until, pixels, self._is_damaged_at(time))
-        if last < 0:
+            for time in (time for time in self._decode(capture, complaints) if time > latest):
+                if held and time // step > held.time // step:
+                    yield replace(held, until=time)
+                is_listed = is_listed and abs(time - expected) <= _ROUNDING_SECONDS
+                following = bisect_right(self._times, time + _ROUNDING_SECONDS)
+                expected = self._times[following] if following < len(self._times) else time + step
+                stays = not is_listed or expected // step > time // step
+                is_fetched, pixels = capture.retrieve() if stays else (False, None)
+                held = (
+                    Frame(time, time, pixels, self._is_damaged_at(time))
+                    if is_fetched and pixels is not None
+                    else None
+                )
+                latest = time
+        if latest < 0:
             raise _unreadable(self.path)
-        if last < self._times[-1] - _HEADER_SLACK_SECONDS and self._damage:
-            self._is_cut_off, self.seconds = True, last
+        self._is_cut_off |= latest < self._times[-1] - _HEADER_SLACK_SECONDS and bool(self._damage)
+        self.seconds = round(self.seconds - self._times[-1] + latest, 3)
+        held = held or Frame(latest, latest, frame_at(self.path, None, latest), self._is_damaged_at(latest))
+        yield replace(held, until=self.seconds)
 
     @property
     def fault(self) -> str | None:

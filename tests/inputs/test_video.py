@@ -85,3 +85,13 @@ def test_limits(tmp_path, monkeypatch, limit, message):
 def test_a_changed_file_gives_no_frame(tmp_path):
     with pytest.raises(InputError, match="changed while"):
         open_picture(str(film(1).save(tmp_path / "a.mp4")), hashlib.sha256().hexdigest(), 0.0)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
+def test_a_list_of_times_that_trimming_has_shifted_loses_no_frame(tmp_path, name):
+    path = str(film(3).save(tmp_path / name))
+    trimmed = Video(path)
+    trimmed._times = [0.0, 0.03, *(time + 0.7 for time in trimmed._times)]
+    trimmed.seconds += 0.7
+    spans = [[(frame.time, frame.until) for frame in video.frames(0.5)] for video in (trimmed, Video(path))]
+    assert spans[0] == spans[1]
