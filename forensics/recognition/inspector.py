@@ -1,8 +1,9 @@
 """The diff's second look at a screenshot. Every answer is cached, so a cached diff opens no image."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -65,14 +66,14 @@ class PixelInspector:
         return self._cached(inspect, Patch, screen, "patch", band, line)
 
     def symbols(self, screen: Screen) -> tuple[Symbol, ...]:
+        places = [*screen.icons, *_wide_spaces(screen)]
+
         def find(picture: _Picture) -> tuple[Symbol, ...]:
             from forensics.screens.inspection.symbols import find_symbols
 
-            return (
-                find_symbols(picture.colours, screen.panel, screen.icons, _em(screen)) if screen.panel else ()
-            )
+            return find_symbols(picture.colours, screen.panel, places, _em(screen)) if screen.panel else ()
 
-        return self._cached(find, tuple[Symbol, ...], screen, "symbols", screen.panel, screen.icons)
+        return self._cached(find, tuple[Symbol, ...], screen, "symbols", screen.panel, places)
 
     @cached_property
     def _cache(self) -> Cache:
@@ -85,6 +86,14 @@ class PixelInspector:
         answer = look(self._open(screen.path, screen.sha256, screen.time))
         self._cache.put(msgspec.to_builtins(answer), *key)
         return answer
+
+
+def _wide_spaces(screen: Screen) -> Iterator[Box]:
+    """The recogniser passes over a small tick as if it were a space."""
+    for line in screen.conversation_lines:
+        for left, right in pairwise(line.words):
+            if right.box.left - left.box.right > _em(screen):
+                yield line.box._replace(left=left.box.right + 1, right=right.box.left - 1)
 
 
 def _em(screen: Screen) -> float:

@@ -11,6 +11,7 @@ from forensics.compare.tokens.token import Side, Token, TokenPair, key_of, outwa
 
 # An answer that shares less with the other record's has been reworded, and what it shares is chance.
 _REWORDED_SHARE = 0.5
+_NEAR_WORDS = 80
 
 
 def with_ends(
@@ -131,6 +132,14 @@ def _why_out_of_reach(matching: Matching, hunk: Hunk) -> str | None:
     before, after = matching.before, matching.after
     if before.medium == "screen" and all(token.hidden for token in hunk.before):
         return hunk.before[0].hidden
+    anchor = hunk.around(1)[0].index
+    beyond = (
+        after.tokens[anchor + 1 : anchor + _NEAR_WORDS]
+        if hunk.above
+        else after.tokens[max(anchor - _NEAR_WORDS, 0) : anchor]
+    )
+    if before.medium == "screen" and key_of([t for t in hunk.before if not t.hidden]) in key_of(beyond):
+        return "beside hidden text"
     if after.medium == "paste" and (hunk.above is None or before.medium == "log"):
         return "outside the pasted text"
     if after.medium == "screen":

@@ -9,7 +9,7 @@ from forensics.compare.align.exclusions import ROW
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.layout import Typography, ascent, band_of, baseline, is_tall, stands_on_baseline
 from forensics.compare.tokens.screenshots import box_of, is_symbol, seen, words_in
-from forensics.compare.tokens.token import SPEECH, Extra, Token, key_of, text_of
+from forensics.compare.tokens.token import SPEECH, Extra, Token, ends_sentence, key_of, text_of
 from forensics.model.pixels import Patch
 from forensics.model.screen import SURE
 from forensics.normalise import loose
@@ -32,6 +32,7 @@ _LINE_IN_NAME = re.compile(r"(?<=[a-z])[:#]L?(\d+)\W*$")
 _LINE_SHOWN = re.compile(r"\(lines? ([\d-]+)\)")
 _LONGEST_CITATION_WORDS = 5
 _SENTENCE_WORDS = 6
+_BASELINE_PIXELS = 2
 # In grey levels.
 _GROUND_LEVELS = 7
 _HUE_LEVELS = 45
@@ -74,8 +75,17 @@ def objection(place: Place) -> Objection | None:
         return None if surplus.endswith(".") else Objection(_CITED)
     if place.shown.medium != "screen" or not place.own:
         return None
-    is_unlike = any(_is_unlike(place, line) for line in place.lines)
+    is_unlike = _may_be_button(place) or any(_is_unlike(place, line) for line in place.lines)
     return Objection(_UNLIKE) if is_unlike or (not place.rival and all(map(is_symbol, place.own))) else None
+
+
+def _may_be_button(place: Place) -> bool:
+    """A few more words after a paragraph's last, which do not end as a sentence does."""
+    last = place.own[-1]
+    following = place.shown.at(last.index + 1)
+    is_after = not place.own[0].opens and (following is None or following.opens == "block")
+    is_short = place.hunk.growth < 0 and len(place.own) < _SENTENCE_WORDS
+    return is_after and is_short and not ends_sentence(last)
 
 
 def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
@@ -84,7 +94,10 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
         return False
     screen, drawn, _, _ = glimpse = seen(words[0])
     standing = [box_of(token).bottom for token in words if stands_on_baseline(token.text)]
-    if any(abs(bottom - baseline(drawn)) > _BASELINE_EM * glimpse.em + 1.5 for bottom in standing):
+    if any(
+        abs(bottom - baseline(drawn)) > max(_BASELINE_EM * glimpse.em, _BASELINE_PIXELS)
+        for bottom in standing
+    ):
         return True
     if place.is_respelling:
         return False
@@ -92,6 +105,10 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
     own = place.inspector.patch(screen, band_of(drawn, glimpse.em, left, right), drawn.box)
     is_alone = len(words) == len([token for token in line if not is_symbol(token)])
     anchors = [token for token in (place.hunk.around(0) if is_alone else line) if token not in place.own]
+    if not any(token.kind == words[0].kind for token in anchors):
+        anchors = [t for t in place.shown.tokens if t.kind == words[0].kind and t not in place.own][
+            -1:
+        ] or words
     on_chips = sum(max(min(chip.right, right) - max(chip.left, left), 0) for chip in own.chips)
     is_code = any("chip" in token.extras_before for token in place.rival)
     # A tooltip can lie in a line just as a chip does. A whole sentence around it cannot be a tooltip's.
@@ -147,7 +164,9 @@ def _may_be_icon(tokens: Sequence[Token]) -> bool:
     word = line.words[index]
     if len(key_of(tokens)) == 1:
         is_word = word.confidence >= SURE and bool(re.fullmatch(r"\W*[aAI0-9<>]\W*", tokens[0].text))
-        return not (is_word and (0 < index < len(line.words) - 1 or line.setting == "cell"))
+        following = line.words[min(index + 1, len(line.words) - 1)]
+        is_in_line = 0 < following.box.left - word.box.right < _BESIDE_CHIP_EM * seen(tokens[0]).em
+        return not (is_word and (is_in_line or 0 < index < len(line.words) - 1 or line.setting == "cell"))
     is_apart = len(line.words) > 1 and sum(other.piece == word.piece for other in line.words) == 1
     return is_apart and index == 0 and line.setting != "cell"
 

@@ -57,6 +57,9 @@ def _places(place: Place) -> list[Place]:
 def _objections(place: Place, matching: Matching) -> Iterator[tuple[Condition, Objection]]:
     found: dict[Condition, Objection | None] = {"anchored": anchored.objection(place)}
     if not (found["anchored"] and found["anchored"].is_excluded):
-        found = {"visible": visible.objection(place) if place.shown.medium == "screen" else None, **found}
+        pixels = visible.objection(place) if place.shown.medium == "screen" else None
+        # A cover explains stray words best. Blank space after a message's last word is no gap.
+        is_ending = place.hunk.growth > 0 and not place.anchor(1)
+        found = {**found, "visible": pixels} if is_ending else {"visible": pixels, **found}
         found |= {"comparable": comparable.objection(place), "ordered": ordered.objection(place, matching)}
     return ((condition, objection) for condition, objection in found.items() if objection)

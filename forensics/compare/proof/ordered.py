@@ -12,6 +12,8 @@ _IN_TABLE = "The cells of this table may have been read in another order."
 _ELSEWHERE = "The other record has these words in another place, so they may be part of a second copy."
 _ROW_HEIGHT_EM = 4.0
 _TELLING_WORDS = 4
+_TELLING_LETTERS = 4
+_NEAR_WORDS = 40
 
 
 def objection(place: Place, matching: Matching) -> Objection | None:
@@ -22,12 +24,23 @@ def objection(place: Place, matching: Matching) -> Objection | None:
     is_outer = not place.is_inside and not place.rival and len(place.own) >= _TELLING_WORDS
     if is_outer and place.shown.medium != "log" and place.recorded.says_exactly(key_of(place.own)):
         return Objection(_ELSEWHERE)
+    if place.rival and not place.is_inside and place.shown.medium == "screen" and _stands_beyond(place):
+        return Objection(_ELSEWHERE)
     if place.shown.medium != "screen" or not _is_across_cells(place):
         return None
     outer_rows = {matching.token_pairs[at][1].table_row for at in (0, -1)} - {None}
     if hunk.growth and outer_rows & {token.table_row for token in hunk.around(1)} and _is_at_edge(place):
         return Objection(CUT, is_excluded=True)
     return Objection(_IN_TABLE) if _moved_share(place, matching) >= 0.5 else None
+
+
+def _stands_beyond(place: Place) -> bool:
+    """Whether the words face others only because some between are hidden."""
+    own, tokens = key_of(place.own), place.recorded.tokens
+    upper = tokens[max(place.rival[0].index - _NEAR_WORDS, 0) : place.rival[-1].index + 1]
+    lower = tokens[place.rival[0].index : place.rival[-1].index + _NEAR_WORDS]
+    beyond = [upper] * (not place.anchor(-1)) + [lower] * (not place.anchor(1))
+    return len(own) >= _TELLING_LETTERS and any(own in key_of(each) for each in beyond)
 
 
 def _is_across_cells(place: Place) -> bool:
@@ -53,12 +66,15 @@ def _moved_share(place: Place, matching: Matching) -> float:
     """The share of its words that the other record has close by, with no partner."""
     paired = {token for pair in matching.token_pairs for token in pair}
     level, reach = baseline(seen(place.stretch[0]).line), _ROW_HEIGHT_EM * seen(place.stretch[0]).em
-    rows, units = zip(*((token.table_row, token.unit) for token in place.hunk.around(1)), strict=True)
+    recorded = place.hunk.around(1)
+    rows = {token.table_row for token in recorded}
 
     def is_near(token: Token) -> bool:
         if token.glimpse:
             return abs(baseline(token.glimpse.line) - level) < reach
-        return token.table_row in rows and (token.table_row is not None or token.unit in units)
+        return token.table_row in rows and (
+            token.table_row is not None or abs(token.index - recorded[0].index) < _NEAR_WORDS
+        )
 
     moved = 0
     for words, side in ((place.own, place.recorded), (place.rival, place.shown)):

@@ -13,7 +13,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.layout import Typography, ascent, band_of, baseline, icon_row_under, is_tall
 from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_symbol, seen, words_in
-from forensics.compare.tokens.token import Token, key_of, text_of
+from forensics.compare.tokens.token import Token, ends_sentence, key_of, text_of
 from forensics.model.pixels import Patch
 from forensics.model.screen import SURE
 from forensics.normalise import strict
@@ -27,7 +27,8 @@ _HOLE = "The screenshot has a gap here, as if something hid the words."
 # In font sizes.
 _BESIDE_EM = 0.45
 _SPECK_EM = 0.3
-_EDGE_EM = 1.2
+_EDGE_EM = 0.9
+_CODE_MARGIN_EM = 4.0
 _WIDEST_SPACE_EM = 0.9
 _LEAST_HOLE_EM = 0.3
 _LEAST_ESTIMATE_EM = 1.5
@@ -125,7 +126,20 @@ def _disturbances(
         if patch.disturbance or any(not any(map(blot.overlaps, words)) for blot in blots):
             yield COVERED
     if missing > 0:
+        yield from [COVERED] * _is_near_unread_ink(place)
         yield from _shortenings(place)
+
+
+def _is_near_unread_ink(place: Place) -> bool:
+    """A short word that an engine failed on passes for an icon, and one beside a symbol for part of that."""
+    above, below = place.anchor(-1), place.anchor(1)
+    for line in place.lines:
+        screen, drawn, _, _ = seen(line[0])
+        left = box_of(above).right if above and line[0] is above else 0
+        right = box_of(below).left if below and line[-1] is below else screen.width
+        if any(map(drawn.box._replace(left=left, right=right).overlaps, (*screen.icons, *screen.unread))):
+            return True
+    return any(map(is_symbol, place.stretch))
 
 
 def _shortenings(place: Place) -> Iterator[str]:
@@ -136,16 +150,22 @@ def _shortenings(place: Place) -> Iterator[str]:
     screen, em = seen(place.stretch[0]).screen, seen(place.stretch[0]).em
     lines = screen.conversation_lines
     is_cropped = any(line.box.left < 2 or line.box.right > screen.width - 2 for line in lines)
+    widest = max(each.box.right for each in lines)
     for line in place.lines:
-        drawn = seen(line[0]).line
-        reach = _EDGE_EM * em if drawn.setting != "cell" else screen.width
-        at_left = line[0] is not place.anchor(-1) and drawn.box.left < reach
-        at_right = line[-1] is not place.anchor(1) and drawn.box.right > screen.width - reach
-        is_wide_code = (
-            place.rival[0].is_code and drawn.box.right > max(each.box.right for each in lines) - 4 * em
-        )
-        if (is_cropped and (at_left or at_right)) or (is_wide_code and line[-1] is not place.anchor(1)):
+        is_wide = seen(line[0]).line.box.right > widest - _CODE_MARGIN_EM * em and line[
+            -1
+        ] is not place.anchor(1)
+        is_cell = seen(line[0]).line.setting == "cell"
+        if (is_cropped and (is_cell or _reaches_side(place, line))) or (place.rival[0].is_code and is_wide):
             yield CUT
+
+
+def _reaches_side(place: Place, line: Sequence[Token]) -> bool:
+    """A crop that falls in a space cuts no letter, and leaves a line that looks whole."""
+    screen, drawn, _, _ = glimpse = seen(line[0])
+    reach = _EDGE_EM * glimpse.em
+    at_left = line[0] is not place.anchor(-1) and drawn.box.left < reach
+    return at_left or (line[-1] is not place.anchor(1) and drawn.box.right > screen.width - reach)
 
 
 def _has_gap(line: Sequence[Token], patch: Patch, setting: Typography, missing: float) -> bool:
@@ -169,7 +189,12 @@ def _has_gap(line: Sequence[Token], patch: Patch, setting: Typography, missing: 
 def _is_broken(place: Place, setting: Typography) -> bool:
     """Edits change whole words. A word's head or tail is broken if all of `rival` would just fit here."""
     own, rival = key_of(place.own), key_of(place.rival)
-    if not (own and rival) or own == rival or any(map(str.isdigit, own)) or len(place.lines) > 1:
+    if (
+        not (own and rival)
+        or own == rival
+        or any(map(str.isdigit, text_of(place.own)))
+        or len(place.lines) > 1
+    ):
         return False
     is_piece = any(
         len(one.key) < len(other.key) and end.similarity(one.key, other.key) >= max(len(one.key) - 1, 1)
@@ -202,13 +227,15 @@ def _would_fit(place: Place, setting: Typography, missing: float) -> bool:
         span = box_of(below).right - box_of(above).left
         surplus = setting.width(text_of(place.hunk.around(1))) - span
         return missing > _LEAST_ESTIMATE_EM * setting.em and surplus < (1 - _FITTING_SHARE) * missing
-    # Blank space after a paragraph's last full stop is ordinary, and nothing in it is a broken sentence.
-    following = place.recorded.at(place.rival[-1].index + 1)
-    is_sentence = (
-        not place.own and above and above.text.endswith((".", "!", "?")) and not place.rival[0].opens
-    )
-    if is_sentence and (not following or following.opens == "block") and not _spare_lines(place, setting):
-        return False
+    if any(_reaches_side(place, line) for line in place.lines):
+        return True
+    following, last = place.recorded.at(place.rival[-1].index + 1), [above, *place.own][-1]
+    if last and (not following or following.opens == "block") and not place.rival[0].opens:
+        # At a paragraph's end, blank space after a full stop is ordinary. A sentence that breaks off is not.
+        if ends_sentence(place.rival[-1]) and not ends_sentence(last):
+            return True
+        if ends_sentence(last) and not place.own and not _spare_lines(place, setting):
+            return False
     return _has_room(place, setting, setting.width(text_of(place.own)) / _FITTING_SHARE + missing)
 
 

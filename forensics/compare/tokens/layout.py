@@ -14,8 +14,10 @@ _CAPITAL_EM = 0.76
 _USUAL_PITCH_EM = 1.45
 _USUAL_SPACE_EM = 0.3
 _INSET_EM = 1.7
-_ICON_ROW_WIDTH_EM = 1.6
+_ICON_ROW_INSET_EM = 3.0
 _ICON_ROW_DISTANCE_EM = 3.5
+# One icon, such as a scroll button, is no row.
+_ICON_ROW_HEIGHTS = 2.0
 _DESCENDERS = frozenset("gjpqyQJ(),;[]{}/|@$_")
 _ADVANCES = (
     dict.fromkeys("iljI.,:;'|!’", 0.5) | dict.fromkeys("ftr()[]/- ", 0.7) | dict.fromkeys("mwMW%@", 1.5)
@@ -92,14 +94,26 @@ def is_inset(token: Token) -> bool:
 def icon_row_under(token: Token) -> int | None:
     """The top of the icons that apps draw under a finished turn, if they directly follow the token's line."""
     screen, line, _, _ = glimpse = seen(token)
-    lower = [each.box for each in screen.conversation_lines if each.box.top >= line.box.bottom]
-    limit = min([line.box.bottom + _ICON_ROW_DISTANCE_EM * glimpse.em, *(box.top for box in lower)])
-    icons = [box for box in screen.icons if line.box.bottom < box.top and box.middle_y < limit + glimpse.em]
-    # A model's name or the time may share their row, to the right. An icon before a row's text is its bullet.
-    icons = [box for box in icons if not any(box.grown(2 * box.height, 0).overlaps(each) for each in lower)]
-    icons = [box for box in icons if box.top < limit + 0.5 * glimpse.em and box.height > 0.5 * glimpse.em]
-    is_row = sum(box.width for box in icons) > _ICON_ROW_WIDTH_EM * glimpse.em
-    return min(box.top for box in icons) if is_row and not (screen.may_end_in_draft and not lower) else None
+    em, lines = glimpse.em, screen.conversation_lines
+    lower = [each.box for each in lines if each.box.middle_y > line.box.bottom]
+    reach = line.box.bottom + _ICON_ROW_DISTANCE_EM * em
+    icons = [box for box in screen.icons if line.box.bottom < box.top < reach and 0.5 < box.height / em < 1.6]
+    # A model's name or the time may share their row, further off. An icon just before a text is its bullet.
+    icons = [
+        box for box in icons if not any(map(box.grown(2 * box.height, 0).overlaps, (*lower, *screen.covers)))
+    ]
+    if (
+        not icons
+        or any(box.bottom < icons[0].middle_y for box in lower)
+        or (screen.may_end_in_draft and not lower)
+    ):
+        return None
+    row = icons[0].union(*(box for box in icons if box.shared_height(icons[0]) > 0))
+    margins = min(each.box.left for each in lines), max(each.box.right for each in lines)
+    is_at_margin = (
+        row.left < margins[0] + _ICON_ROW_INSET_EM * em or row.right > margins[1] - _ICON_ROW_INSET_EM * em
+    )
+    return row.top if is_at_margin and row.width > _ICON_ROW_HEIGHTS * row.height else None
 
 
 def ends_turn(side: Side, token: Token) -> bool:

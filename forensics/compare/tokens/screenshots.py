@@ -99,7 +99,8 @@ def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
         if any(len(token.text) > _MISREAD_SYMBOL for token in under) and box.height < 0.7 * seen(like).em:
             # A coloured letter.
             continue
-        tokens = [token for token in tokens if token not in under or len(token.text) > _MISREAD_SYMBOL]
+        misread = [t for t in under if len(t.text) <= _MISREAD_SYMBOL and box_of(t).width < 1.4 * box.width]
+        tokens = [token for token in tokens if token not in misread]
         at = max((seen(token).end for token in tokens if box_of(token).middle_x < box.middle_x), default=0)
         glimpse, source = seen(like)._replace(start=at, end=at), replace(like.source, box=box)
         tokens.append(replace(like, text=text, source=source, glimpse=glimpse, is_numbering=False))

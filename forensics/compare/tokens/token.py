@@ -176,6 +176,10 @@ def outwards(tokens: Sequence[Token], at: int, step: int) -> Iterator[Token]:
     return map(tokens.__getitem__, range(at + step, len(tokens) if step > 0 else -1, step))
 
 
+def ends_sentence(token: Token) -> bool:
+    return token.text.rstrip("\"”’')").endswith((".", "!", "?", "。"))
+
+
 def units_of(tokens: Sequence[Token]) -> list[list[Token]]:
     return [list(unit) for _, unit in groupby(tokens, key=lambda token: token.unit)]
 

@@ -11,6 +11,7 @@ from forensics.screens.geometry.ink import Pixels, rectangle, runs, within
 _FAINT_INK_LEVELS = 14
 _SURFACE_STEP_LEVELS = 6
 _VIVID_LEVELS = 70
+_OUTLINE_LEVELS = 32
 # In font sizes.
 _SURROUNDINGS_EM = 1.6
 _GROUND_WINDOW_EM = 1.5
@@ -18,6 +19,7 @@ _GROUND_REACH_EM = 0.7
 _SURFACE_WINDOW_EM = 0.35
 _CHIP_OVERHANG_EM = 0.45
 _TALL_OVERHANG_EM = 0.14
+_OUTLINE_REACH_EM = 0.3
 _THICKEST_STROKE_EM = 0.36
 _SHORTEST_RULE_EM = 2.0
 _LARGEST_SYMBOL_EM = 1.7
@@ -43,8 +45,9 @@ def inspect_patch(colours: Pixels, band: Box, line: Box, em: float) -> Patch:
     ink = _without_rules((depth > _INK_SHARE * contrast).astype(np.uint8), em)
     strong = ink & (depth > _BLOT_SHARE * contrast)
     surfaces = _touching(_other_surface(grey, (depth > _FAINT_INK_LEVELS) | symbols, ground, em), core, em)
-    chips = [box for box in surfaces if _is_chip(box, core, em)]
-    disturbance: Disturbance | None = "surface" if len(chips) < len(surfaces) else None
+    chips = [box for box in surfaces if _is_chip(box, core, em) and within(strong, box.grown(-2, 0)).any()]
+    is_foreign = len(chips) < len(surfaces) or _is_framed(depth, core, em)
+    disturbance: Disturbance | None = "surface" if is_foreign else None
     cores = within(pixels, core)[within(strong & (depth > 0.8 * contrast), core) > 0]
     return Patch(
         ground,
@@ -130,6 +133,13 @@ def _touching(mask: Pixels, core: Box, em: float) -> list[Box]:
 def _is_chip(box: Box, core: Box, em: float) -> bool:
     allowed = core.grown(0, round(_CHIP_OVERHANG_EM * em))
     return allowed.top <= box.top and box.bottom <= allowed.bottom
+
+
+def _is_framed(depth: Pixels, core: Box, em: float) -> bool:
+    """Text is underlined, and a table's rules keep their distance. A rule just above it is an outline."""
+    above = core._replace(top=core.top - round(_OUTLINE_REACH_EM * em), bottom=core.top + 1)
+    rules = _opened((depth > _OUTLINE_LEVELS).astype(np.uint8), _SHORTEST_RULE_EM * em, 1)
+    return bool(within(rules, above).any())
 
 
 def _foreign_ink(ink: Pixels, strong: Pixels, core: Box, em: float) -> Disturbance | None:

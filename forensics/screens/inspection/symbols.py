@@ -15,7 +15,7 @@ from forensics.screens.geometry.ink import Pixels, outlines, rectangle, within
 _VIVID_LEVELS = 80
 _FAINTEST_LEVELS = 40
 # In font sizes.
-_SMALLEST_EM = 0.5
+_SMALLEST_EM = 0.42
 _SMALLEST_FILLED_EM = 0.75
 _LARGEST_EM = 1.7
 # Shapes are judged on a square of this many pixels a side.
@@ -28,8 +28,8 @@ _STROKES = (
 )
 
 
-def find_symbols(colours: Pixels, panel: Box, icons: Sequence[Box], em: float) -> tuple[Symbol, ...]:
-    """`icons` are where the reader met ink that was no text. Colourless symbols are among them."""
+def find_symbols(colours: Pixels, panel: Box, places: Sequence[Box], em: float) -> tuple[Symbol, ...]:
+    """Colourless symbols are looked for in `places`, where the reader met ink that was no word."""
     red, green, blue = cv2.split(within(colours, panel))
     spread = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
     vivid = cv2.threshold(spread, _VIVID_LEVELS, 255, cv2.THRESH_BINARY)[1]
@@ -42,9 +42,9 @@ def find_symbols(colours: Pixels, panel: Box, icons: Sequence[Box], em: float) -
         )
         if text := _coloured(within(colours, placed), within(vivid, box), em):
             found.append(Symbol(text, placed))
-    for box in icons:
-        if not any(box.overlaps(symbol.box) for symbol in found) and (text := _plain(colours, box, em)):
-            found.append(Symbol(text, box))
+    for box in places:
+        if not any(box.overlaps(symbol.box) for symbol in found) and (symbol := _plain(colours, box, em)):
+            found.append(symbol)
     return tuple(found)
 
 
@@ -65,7 +65,8 @@ def _coloured(pixels: Pixels, mask: Pixels, em: float) -> str | None:
     if cv2.countNonZero(inner) > 0.06 * mask.size and (shape := _shape(_largest_part(inner))):
         return shape
     is_triangle = mask[: len(mask) // 4].mean() < 0.45 * mask[-len(mask) // 4 :].mean()
-    if 30 <= hue <= 65 and is_triangle:
+    is_solid = cv2.erode(mask, rectangle(round(0.2 * em), round(0.2 * em)), borderValue=0).any()
+    if 30 <= hue <= 65 and is_triangle and is_solid:
         return WARNING
     # Traffic lights say the same by colour alone.
     is_disc = 0.7 < cv2.countNonZero(mask) / mask.size < 0.88 and cv2.countNonZero(inner) < 0.03 * mask.size
@@ -80,14 +81,17 @@ def _largest_part(mask: Pixels) -> Pixels:
     return part
 
 
-def _plain(colours: Pixels, box: Box, em: float) -> str | None:
-    grey = cv2.cvtColor(within(colours, box.grown(2, 2)), cv2.COLOR_RGB2GRAY)
+def _plain(colours: Pixels, place: Box, em: float) -> Symbol | None:
+    area = place.grown(0, 2).clipped(Box(0, 0, colours.shape[1], colours.shape[0]))
+    grey = cv2.cvtColor(within(colours, area), cv2.COLOR_RGB2GRAY)
     depth = cv2.absdiff(grey, np.full_like(grey, int(np.median(grey[[0, -1]]))))
     if depth.max() < _FAINTEST_LEVELS:
         return None
     mask = cv2.threshold(depth, float(depth.max()) / 2, 255, cv2.THRESH_BINARY)[1]
     x, y, width, height = cv2.boundingRect(mask)
-    return _shape(mask) if _is_square(Box(x, y, x + width, y + height), em) else None
+    box = Box(area.left + x, area.top + y, area.left + x + width, area.top + y + height)
+    text = _shape(mask) if _is_square(box, em) else None
+    return Symbol(text, box) if text else None
 
 
 def _shape(mask: Pixels) -> str | None:
