@@ -11,6 +11,8 @@ from typing import Literal
 import platformdirs
 
 from forensics.custody.ledger import LEDGER, is_store
+from forensics.errors import ForensicsError
+from forensics.inputs.files import describe_os_error
 
 _CODEX_FOLDERS = ("sessions", "archived_sessions")
 _CAPTURE_SUFFIXES = (
@@ -36,7 +38,7 @@ class Place:
         elif self.holds == "logs":
             found = map(str, sorted(start.rglob("*")))
         elif self.holds == "captures":
-            found = map(str, sorted(start.iterdir()))
+            found = iter(_listed(start) if start == self.path else ())
         else:
             found = files_under(str(start))
         return (path for path in found if self.takes(Path(path)) and Path(path).is_file())
@@ -52,6 +54,14 @@ class Place:
         if self.holds == "captures":
             return len(parts) == 1 and has_capture_name(path.name)
         return not any(map(is_store, path.parents[: len(parts)]))
+
+
+def _listed(folder: Path) -> list[str]:
+    """macOS refuses the desktop to a terminal that was not given it."""
+    try:
+        return list(map(str, sorted(folder.iterdir())))
+    except OSError as error:
+        raise ForensicsError(describe_os_error(error), folder) from error
 
 
 def log_folders() -> list[Place]:

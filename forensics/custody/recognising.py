@@ -24,6 +24,8 @@ class Marks(NamedTuple):
     session_id: str | None = None
     started: str | None = None
     parent_id: str | None = None
+    # Not stored. False where another log may have all of the above.
+    is_unique: bool = True
 
 
 NO_MARKS = Marks()
@@ -36,7 +38,11 @@ def read_own_turns(path: str) -> Conversation:
 
 def marks_of(log: Conversation) -> Marks:
     started = next((event.time.isoformat() for event in log.events if event.time), None)
-    return Marks(log.format, log.session.id, started, log.session.parent_id)
+    # Sub-agents start together under their session's id, and a revert has no start before its first turn.
+    may_be_shared = (log.of_sub_agent and log.format == "claude-code") or (
+        log.session.parent_id and not started
+    )
+    return Marks(log.format, log.session.id, started, log.session.parent_id, is_unique=not may_be_shared)
 
 
 class SealedLogs:
@@ -76,8 +82,7 @@ class SealedLogs:
             seal
             for seal in self._by_session.get(marks.session_id or "", ())
             if (seal.format, seal.parent_id) == (marks.format, marks.parent_id)
-            # A sub-agent's file has its parent's session id, too.
-            and (seal.started == marks.started or seal in named)
+            and ((marks.is_unique and seal.started == marks.started) or seal in named)
         ]
         if same:
             return _key(next((seal for seal in same if seal in named), same[-1]))

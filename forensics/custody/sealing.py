@@ -13,7 +13,7 @@ from forensics.inputs.text import open_lines
 from forensics.model.conversation import Conversation
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
-from forensics.study.facts.identity import find_test_ids, prompt_text
+from forensics.study.facts.identity import names_a_test, prompt_text
 from forensics.study.pairing import manifest
 from forensics.study.pairing.archives import is_loose_text
 from forensics.transcripts import NotATranscript, parent_files, read_transcript
@@ -94,7 +94,7 @@ def read_if_test_run(file: InputFile) -> Conversation | None:
         if not any(hint in line for line in map(bytes.lower, lines) for hint in _HINTS):
             return None
     log = read_transcript(file)
-    return log if find_test_ids(prompt_text(log)) else None
+    return log if names_a_test(prompt_text(log)) else None
 
 
 def outside_stores(files: Sequence[InputFile]) -> list[InputFile]:

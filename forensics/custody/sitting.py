@@ -93,7 +93,10 @@ class Sitting:
         found = {}
         for key, copies in copies_of(logs, files).items():
             damaged = {seal.sha256 for seal in logs[key] if not is_sound(self.ledger, seal)}
-            session = verify_log(self.ledger, logs[key], copies, damaged)
+            try:
+                session = verify_log(self.ledger, logs[key], copies, damaged)
+            except InputError:
+                continue  # The app has just moved it, and it comes again from its new place.
             self._paths[key] = session.path or copies[0].path
             self._tell(session, news)
             found.update(dict.fromkeys((copy.path for copy in copies), session))

@@ -89,7 +89,10 @@ class Store:
             root=root and portable(root),
             log=log,
             extends=extends,
-            **marks._asdict(),
+            format=marks.format,
+            session_id=marks.session_id,
+            started=marks.started,
+            parent_id=marks.parent_id,
         )
         _move(self._draft, Path(self.ledger.path_of(seal)))
         self._append(seal)

@@ -206,6 +206,46 @@ def test_a_log_with_no_session_id_is_followed_but_never_confused_with_another_ru
     assert archive.statuses() == ["continued", "missing"]
 
 
+def test_sub_agents_that_began_at_one_instant_are_different_logs(archive):
+    def sub_agent(name, url):
+        shared = {"sessionId": "s-1", "isSidechain": True, "timestamp": "2026-07-21T10:00:00.000Z"}
+        call = {"type": "tool_use", "id": name, "name": "WebFetch", "input": {"url": url}}
+        said = (("user", "Fetch a page."), ("assistant", [call]))
+        records = (
+            {
+                **shared,
+                "type": role,
+                "uuid": name + role,
+                "parentUuid": None,
+                "agentId": name,
+                "message": {"role": role, "content": content},
+            }
+            for role, content in said
+        )
+        return logs.save(archive.home, logs.jsonl(*records), f"agent-{name}.jsonl")
+
+    archive.write()
+    first = sub_agent("a1", "https://example.com/tides")
+    sub_agent("b2", "https://example.com/winds")
+    archive.seal()
+    assert archive.statuses() == ["intact"] * 3
+    edit(first, "tides", "moons")
+    assert sorted(archive.statuses()) == ["edited", "intact", "intact"]
+
+
+def test_two_reverts_that_were_sealed_before_their_first_turn_are_different_logs(archive):
+    archive.write()
+    base = {"thread_id": session_id(1), "end_ordinal_exclusive": 2}
+    reverts = [
+        archive.write(1, "\n" * number, f"_{session_id(number)}", history_base=base) for number in (2, 3)
+    ]
+    archive.seal()
+    for revert, line in zip(reverts, ("L116", "L240"), strict=True):
+        append(revert, turn(answer=ANSWER.replace("L305", line)))
+    archive.seal()
+    assert archive.statuses() == ["intact"] * 3
+
+
 def test_a_record_appended_to_a_copilot_log_can_be_an_edit(archive):
     request = {"requestId": "r1", "message": {"text": PROMPT}, "response": [{"value": ANSWER}]}
     state = {

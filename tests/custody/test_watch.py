@@ -11,7 +11,11 @@ from contextlib import contextmanager, suppress
 import pytest
 
 import forensics
+from forensics.custody import sitting
+from forensics.custody.arrivals import backlog
+from forensics.custody.places import Place
 from forensics.custody.turns import turn_state
+from forensics.recognition.options import ReadOptions
 from tests import logs
 from tests.command import COMMAND, home_at, run
 from tests.conftest import ROOT
@@ -130,6 +134,34 @@ def test_a_restart_catches_up_and_repeats_nothing(archive, tmp_path):
     document = once()
     assert (document["runs"], [each["status"] for each in document["sessions"]]) == ([], ["edited"])
     assert [each["session_id"] for each in once("--all")["runs"]] == [session_id(2)]
+
+
+def test_a_log_that_moves_while_it_is_checked_does_not_end_the_watch(archive, monkeypatch):
+    log = archive.write()
+    archive.seal()
+    append(log, turn("And now?"))
+    moved, find = log.with_name("moved.jsonl"), sitting.copies_of
+
+    def find_then_move(*arguments):
+        found = find(*arguments)
+        log.rename(moved)
+        return found
+
+    watch = sitting.Sitting(archive.store, [Place(archive.home)], ReadOptions(), takes_all=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(sitting, "copies_of", find_then_move)
+        assert not watch.take(backlog([Place(archive.home)])).changed
+    assert watch.take(backlog([Place(archive.home)])).runs
+
+
+def test_a_capture_folder_that_may_not_be_listed_is_named(tmp_path, monkeypatch):
+    def refuse(_):
+        raise PermissionError
+
+    monkeypatch.setattr(type(tmp_path), "iterdir", refuse)
+    with pytest.raises(forensics.ForensicsError, match="permission denied") as raised:
+        backlog([Place(tmp_path, "Screenshots", "captures")])
+    assert raised.value.path == str(tmp_path)
 
 
 def test_it_refuses_to_write_into_an_apps_folder(tmp_path):

@@ -13,6 +13,8 @@ _TEST_ID = re.compile(
     r"([A-Za-z]{1,8} ?[-‐‑–—] ?\d+[a-z]?\b(?![-_.]\w)|[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*)",
     re.IGNORECASE,
 )
+_CODE_LABEL = re.compile(r"test\S?[Ii]")
+_STUDY_ID = re.compile(r"[A-Z]+-\d+[a-z]?")
 # The reports of raw tracks open with this field, and are often saved without their prompt.
 _TEST_FIELD = re.compile(r"^\W*TEST\\?_ID\b.*", re.MULTILINE)
 _URL = re.compile(r"https?://[^\s<>\"`\]]+")
@@ -24,6 +26,16 @@ def find_test_ids(text: str) -> list[str]:
     """The distinct IDs on `Test ID:` lines. One without a digit is a template's placeholder."""
     found = (re.sub(r" ?[-‐‑–—] ?", "-", match[1]) for match in _TEST_ID.finditer(text))
     return list(dict.fromkeys(name for name in found if any(map(str.isdigit, name))))
+
+
+def names_a_test(prompt: str) -> bool:
+    """Stricter than `find_test_ids`, for choosing among private chats: pasted code has test IDs too."""
+
+    def is_code(match: re.Match[str]) -> bool:
+        is_attribute = prompt.endswith("data-", 0, match.start())
+        return is_attribute or bool(_CODE_LABEL.match(match[0]) and not _STUDY_ID.fullmatch(match[1]))
+
+    return any(find_test_ids(match[0]) for match in _TEST_ID.finditer(prompt) if not is_code(match))
 
 
 def prompt_text(conversation: Conversation) -> str:
