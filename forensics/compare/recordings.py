@@ -128,7 +128,7 @@ def _answered_twice(runs: Sequence[list[Screen]], kept: Sequence[list[Screen]]) 
 
 def _folds_in(stretches: Sequence[list[Screen]], changes: Sequence[Change]) -> Iterator[Change]:
     """One change for each time that activity was folded away. A status that the next replaces is none."""
-    told = {change.replacement.time for change in changes if change.replacement and change.kind != "unclear"}
+    told = {change.replacement.time for change in changes if change.replacement}
     for frames in stretches:
         lines = lines_of(frames)
         for gone in _vanishings(lines):

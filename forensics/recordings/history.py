@@ -49,7 +49,10 @@ def _annotated(stretch: Stretch, number: int, first_order: int) -> Iterator[Scre
             for each, line in zip(view.sightings, lines, strict=True)
         ]
         # Blank space under a line that more would follow is not the conversation's end.
-        shows_end = view is stretch.views[-1] or (bool(live) and entries.get(view.sightings[-1]) is live[-1])
+        shows_end = view is stretch.views[-1] or entries.get(view.sightings[-1]) in (
+            *live[-1:],
+            stretch.entries[-1],
+        )
         yield replace(
             view.screen,
             stretch=number,

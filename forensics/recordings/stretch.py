@@ -19,7 +19,6 @@ from forensics.recordings.drafts import drafts_among, is_unfinished, is_wrapped_
 from forensics.recordings.entry import Entry
 from forensics.recordings.patches import moved
 from forensics.recordings.sightings import Sighting, View, covered
-from forensics.recordings.wording import are_alike
 
 # Characters that a view must share with what is known. Fewer could be a row that merely recurs.
 _LEAST_SHARED = 24
@@ -54,10 +53,11 @@ class Stretch:
         vanished = [entry for gone in lost for entry in gone if entry not in drafts]
         if not self._goes_on_in(view, pairs, vanished, sum(self._contested(hunk, view) for hunk in hunks)):
             return False
-        returned = [self.entries[at] for at, _ in pairs if self.entries[at].vanished]
+        returned = [self.entries[at] for at, _ in pairs if self.entries[at].last.view is not self.views[-1]]
+        hiding = {entry for entry in vanished if any(_hid(entry, original) for original in returned)}
         entries: list[Entry] = []
         for hunk, gone, pair in zip(hunks, lost, [*pairs, None], strict=True):
-            rewritten = self._rewritten(hunk, view, gone, drafts, returned)
+            rewritten = self._rewritten(hunk, view, gone, drafts, hiding)
             entries += [entry for entry in rewritten if entry.last not in strays]
             if pair:
                 entry, sighting = self.entries[pair[0]], view.sightings[pair[1]]
@@ -146,7 +146,7 @@ class Stretch:
         return max(sighting.until for sighting in self.views[-1].sightings)
 
     def _rewritten(
-        self, hunk: Hunk, view: View, lost: list[Entry], drafts: set[Entry], returned: Sequence[Entry]
+        self, hunk: Hunk, view: View, lost: list[Entry], drafts: set[Entry], hiding: set[Entry]
     ) -> list[Entry]:
         """The hunk's entries once the view is taken in. What is new follows what it has replaced."""
         new = _within(view, hunk.sightings)
@@ -155,7 +155,7 @@ class Stretch:
             if entry in drafts and entry not in dropped:
                 _mark_as_streaming(entry)
                 dropped.add(entry)
-            elif any(_hid(entry, original) for original in returned):
+            elif entry in hiding:
                 _mark_as_covered(entry)
                 dropped.add(entry)
             entry.vanished_at = _moment_of_loss(entry, lost, hunk, self.views[-1], view)
@@ -207,12 +207,11 @@ def _window(hunk: Hunk, view: View, panel: Box) -> Box:
 
 def _hid(entry: Entry, original: Entry) -> bool:
     """A line that comes back was never replaced. What stood for it meanwhile was it, under something."""
-    is_in_its_place = is_in_place(entry.box, original.box, [(0, 0)])
-    first, second = entry.last, original.last
-    is_part = first.key in second.key
-    return (
-        entry.since > second.view.time and is_in_its_place and (is_part or are_alike(first.line, second.line))
-    )
+    own, known = entry.last.line.text.split(), original.best.line.text.split()
+    # A card, too, may stand for a while where a line stood, but it keeps none of that line's words.
+    keeps_an_end = own[0] == known[0] or own[-1] == known[-1]
+    is_meanwhile = entry.since > original.last.view.time and original.is_prose
+    return keeps_an_end and is_meanwhile and is_in_place(entry.box, original.box, [(0, 0)])
 
 
 def _mark_as_streaming(entry: Entry) -> None:

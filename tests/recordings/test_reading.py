@@ -123,3 +123,18 @@ def test_two_runs_of_one_prompt_are_two_stretches_and_no_edit(watch):
     assert texts(recording) == [PROMPT, CLAIM, CLOSING, PROMPT, CLAIM.replace("L305", "L412"), CLOSING]
     assert not texts(recording, vanished=True)
     assert {frame.stretch for frame in recording.frames} == {0, 1}
+
+
+def test_what_stood_for_a_line_that_comes_back_was_a_cover(watch):
+    film = begun().add("prose", CLAIM).add("prose", CLOSING, 1)
+    film.put(1, CLAIM.replace("L305 of 1864", "Copy to clipboard"), 1.5).put(1, CLAIM, 1)
+    recording = watch(film, "run.gif")
+    assert texts(recording) == [PROMPT, CLAIM, CLOSING]
+    assert not texts(recording, vanished=True)
+
+
+def test_a_card_in_the_place_of_a_status_that_comes_back_is_kept(watch):
+    film = begun().add("prose", CLOSING).add("row", "Thinking about the page", 1)
+    status = film.blocks.pop()
+    film.add("card", "Total lines: 1864").blocks.pop()
+    assert "Total lines: 1864" in texts(watch(film.add(*status, 1), "run.gif"), vanished=True)
