@@ -133,7 +133,7 @@ def _look_into(path: PathArgument) -> _Found:
         except InputError as error:
             if file.named:
                 raise
-            is_other = isinstance(error, NotATranscript) and not file.has_image_name
+            is_other = isinstance(error, NotATranscript) and not file.has_capture_name
             (found.notes if is_other else found.problems).append(problem_from(error))
     return found
 

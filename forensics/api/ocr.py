@@ -46,7 +46,7 @@ def ocr(
     problems += [
         Problem(file.path, "is not an image. Give a PNG, JPEG, WebP or TIFF screenshot, or a recording.")
         for file in files
-        if not file.is_capture and (file.named or file.has_image_name)
+        if not file.is_capture and (file.named or file.has_capture_name)
     ]
     if not captures and not problems:
         problems.append(Problem("", "found no screenshots. Give image files, or a folder that holds some."))

@@ -1,6 +1,5 @@
 """`forensics results` as a function."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -11,7 +10,7 @@ from forensics.api.study import read_study
 from forensics.custody.ledger import LEDGER, is_store
 from forensics.documents.results import ResultsResult
 from forensics.errors import ForensicsError
-from forensics.inputs.files import PathArgument
+from forensics.inputs.files import PathArgument, path_list
 from forensics.merge import saved_outputs
 from forensics.merge.apply import check_target, merge_runs, plan_for
 from forensics.merge.questions import Draft, draft_of
@@ -61,7 +60,7 @@ def results(
     selection = Selection(tests=_listed(tests), sessions=_listed(sessions), since=since, latest=latest)
     request = Request(given=values or {}, row=row, any_surface=any_surface, accept_changed=accept_changed)
     verifies = not saved_outputs.COLUMNS.isdisjoint(check_target(target, request))
-    roots = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    roots = path_list(paths)
     inputs = _narrowed(roots, selection)
     decided = given_decisions(decisions)
     result = read_study(ResultsResult, inputs, options, patterns, progress or no_progress, [target], decided)

@@ -1,6 +1,5 @@
 """`forensics review` as functions."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +11,7 @@ from forensics.documents.diff import DiffResult
 from forensics.documents.review import ReviewResult
 from forensics.documents.study import StudyDocument
 from forensics.errors import ForensicsError
-from forensics.inputs.files import PathArgument
+from forensics.inputs.files import PathArgument, path_list
 from forensics.model.progress import Progress, no_progress
 from forensics.recognition.options import ReadOptions
 from forensics.review.decisions import DEFAULT_FILE, Decisions
@@ -35,7 +34,7 @@ def decide(
     `paths` are a study, or with `as_diff` the arguments of `diff`. Raises `ForensicsError`, and records
     nothing, if an id is unknown or an answer does not fit.
     """
-    roots = _as_list(paths)
+    roots = path_list(paths)
     session = _session(roots, decisions, as_diff, options, patterns, progress or no_progress)
     if not answers:
         return replace(_result(session), lists_questions=True)
@@ -64,18 +63,14 @@ def review_in_page(
     """Serves the page until it is finished or interrupted. `announce` is given its address."""
     from forensics.review.page.server import serve
 
-    session = _session(_as_list(paths), decisions, as_diff, options, patterns, progress)
+    session = _session(path_list(paths), decisions, as_diff, options, patterns, progress)
     if session.questions:
         serve(session, announce, progress)
     return replace(_result(session), was_in_page=True)
 
 
-def _as_list(paths: PathArgument | Iterable[PathArgument]) -> list[PathArgument]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
 def _session(
-    roots: list[PathArgument],
+    roots: list[str],
     file: PathArgument | None,
     as_diff: bool,
     options: ReadOptions,

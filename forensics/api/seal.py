@@ -10,7 +10,7 @@ from forensics.custody.store import opened
 from forensics.documents.base import inputs_of
 from forensics.documents.seal import SealedFile, SealResult
 from forensics.errors import InputError
-from forensics.inputs.files import InputFile, PathArgument, discover
+from forensics.inputs.files import InputFile, PathArgument, discover, path_list
 from forensics.model.progress import Progress, no_progress
 from forensics.model.source import Problem
 from forensics.study.own_files import without_own_files
@@ -30,7 +30,7 @@ def seal(
     `tests_only` takes only the logs whose prompt has a test ID. Raises `ForensicsError` if the store
     is damaged or cannot be written.
     """
-    roots = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    roots = path_list(paths)
     files: list[tuple[InputFile, str]] = []
     problems: list[Problem] = []
     for root in roots:

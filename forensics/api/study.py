@@ -9,7 +9,7 @@ from forensics.custody.evidence import discover_evidence
 from forensics.documents.base import inputs_of
 from forensics.documents.study import StudyDocument
 from forensics.findings import load_rules
-from forensics.inputs.files import PathArgument
+from forensics.inputs.files import PathArgument, path_list
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
 from forensics.recognition.batch import engine_versions
@@ -35,7 +35,7 @@ def read_study(
 ) -> D:
     decisions = decisions or given_decisions(None)
     rules = load_rules(patterns)
-    roots = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    roots = path_list(paths)
     found, problems = discover_evidence(roots)
     # An empty file, made ready for the rows, is no fault.
     problems = [p for p in problems if os.path.realpath(p.path) not in map(os.path.realpath, outputs)]

@@ -16,7 +16,7 @@ from forensics.documents.base import Input, inputs_of
 from forensics.documents.diff import DiffResult
 from forensics.documents.verify import VerifyResult
 from forensics.errors import ForensicsError, InputError
-from forensics.inputs.files import PathArgument, discover, problem_from
+from forensics.inputs.files import PathArgument, discover, path_list, problem_from
 from forensics.model.progress import Progress, no_progress
 from forensics.model.source import Problem
 from forensics.output import write_file
@@ -37,7 +37,7 @@ def verify(
     Without `paths` it looks where each log was sealed from. `head` is a hash that `seal` gave earlier, which
     the ledger must still hold. `html` is a folder for an evidence page on each log that differs.
     """
-    given = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    given = path_list(paths)
     if absent := [path for path in given if not os.path.lexists(path)]:
         raise ForensicsError("no such file or folder. Check the path.", absent[0])
     if stores := [path for path in given if is_store(path)]:

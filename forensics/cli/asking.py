@@ -4,9 +4,8 @@ import sys
 from contextlib import suppress
 
 from forensics.merge.questions import Draft, Question
-from forensics.report.terminal.parts import literal, new_console
+from forensics.report.terminal.parts import literal, new_console, one_line
 from forensics.report.terminal.results import show_cells
-from forensics.report.terminal.study import one_line
 
 _KEYS = (
     "Enter takes the suggestion, + adds your words to it, and - leaves the cell blank. Ctrl-C writes nothing."

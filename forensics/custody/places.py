@@ -12,13 +12,8 @@ import platformdirs
 
 from forensics.custody.ledger import LEDGER, is_store
 from forensics.errors import ForensicsError
-from forensics.inputs.files import describe_os_error
-
-_CODEX_FOLDERS = ("sessions", "archived_sessions")
-_CAPTURE_SUFFIXES = (
-    *(".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".heic", ".gif", ".bmp"),
-    *(".mov", ".mp4", ".m4v", ".webm", ".mkv"),
-)
+from forensics.inputs.files import describe_os_error, has_capture_name
+from forensics.transcripts.codex.history import SESSION_FOLDERS
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +35,7 @@ class Place:
         elif self.holds == "captures":
             found = iter(_listed(start) if start == self.path else ())
         else:
-            found = files_under(str(start))
+            found = files_outside_stores(str(start))
         return (path for path in found if self.takes(Path(path)) and Path(path).is_file())
 
     def takes(self, path: Path) -> bool:
@@ -71,7 +66,7 @@ def log_folders() -> list[Place]:
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
     code = platformdirs.user_config_path("Code", appauthor=False, roaming=True) / "User"
     folders = (
-        *(("Codex", codex / name, "rollout-*.jsonl*") for name in _CODEX_FOLDERS),
+        *(("Codex", codex / name, "rollout-*.jsonl*") for name in SESSION_FOLDERS),
         ("Claude Code", claude / "projects", "*.jsonl"),
         ("Cursor", home / ".cursor/projects", "agent-transcripts/*/*.jsonl"),
         ("Copilot", code / "workspaceStorage", "chatSessions/*.json*"),
@@ -102,11 +97,7 @@ def _macos_captures() -> Path:
         return Path.home() / "Desktop"
 
 
-def has_capture_name(path: str) -> bool:
-    return path.lower().endswith(_CAPTURE_SUFFIXES)
-
-
-def files_under(folder: str) -> Iterator[str]:
+def files_outside_stores(folder: str) -> Iterator[str]:
     """Without hidden files, and without stores: a sealed copy is not the log as it is now."""
     entered = set()
     for parent, folders, names in os.walk(folder, followlinks=True):
@@ -121,12 +112,12 @@ def files_under(folder: str) -> Iterator[str]:
 
 def codex_home(log: str) -> str | None:
     """The folder above `sessions` or `archived_sessions`, if the log is in either."""
-    start = max(log.rfind(f"{os.sep}{name}{os.sep}") for name in _CODEX_FOLDERS)
+    start = max(log.rfind(f"{os.sep}{name}{os.sep}") for name in SESSION_FOLDERS)
     return log[:start] if start >= 0 else None
 
 
 def codex_folders(home: str) -> list[str]:
-    return [home + os.sep + name for name in _CODEX_FOLDERS]
+    return [home + os.sep + name for name in SESSION_FOLDERS]
 
 
 def is_in_place(path: str, origin: str) -> bool:

@@ -14,6 +14,7 @@ from forensics.findings import Rules, load_rules
 from forensics.inputs.text import open_lines
 from forensics.model.change import EDITS, Change, Comparison
 from forensics.model.conversation import Conversation
+from forensics.plurals import counted
 from forensics.recognition.inspector import PixelInspector
 from forensics.recognition.options import ReadOptions
 
@@ -66,7 +67,7 @@ def _compared(sealed: Conversation, present: Conversation) -> Comparison:
         changes += _edits([*lost_messages(sealed, present), *log_changes(sealed, present)])
     found = replace(found, changes=tuple(changes), anomalies=present.anomalies)
     if edits := _edits(changes):
-        places = f"{len(edits)} place{'s' * (len(edits) > 1)}"
+        places = counted(len(edits), "place")
         return replace(
             found, verdict="edited", summary=f"The log differs from its seal in {places}.", reasons=()
         )

@@ -48,7 +48,7 @@ def seal_files(store: Store, files: Sequence[tuple[InputFile, str]], progress: P
             else:
                 seal_log(store, file, root, sealing)
         except InputError as error:
-            is_other = isinstance(error, NotATranscript) and not file.has_image_name
+            is_other = isinstance(error, NotATranscript) and not file.has_capture_name
             (sealing.passed_over if is_other else sealing.problems).append(problem_from(error))
     return sealing
 

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from forensics.custody.content import Content, content_of
 from forensics.custody.ledger import Seal
-from forensics.custody.places import codex_folders, codex_home, files_under, has_capture_name, local
+from forensics.custody.places import codex_folders, codex_home, files_outside_stores, local
 from forensics.custody.recognising import NO_MARKS, Marks, SealedLogs, marks_of, read_own_turns
 from forensics.errors import InputError
+from forensics.inputs.files import has_capture_name
 
 _FILES_A_JOB = 64
 
@@ -53,7 +54,7 @@ def possible_logs(roots: Iterable[str]) -> list[str]:
             folders.append(root)
         else:
             found[root] = None
-    found.update(dict.fromkeys(path for folder in folders for path in files_under(folder)))
+    found.update(dict.fromkeys(path for folder in folders for path in files_outside_stores(folder)))
     # Opening a named pipe would wait for ever.
     return [path for path in found if not has_capture_name(path) and os.path.isfile(path)]  # noqa: PTH113
 

@@ -10,7 +10,7 @@ from forensics.custody.arrivals import Batch
 from forensics.custody.captures import Captures
 from forensics.custody.content import Content
 from forensics.custody.ledger import Ledger
-from forensics.custody.places import Place, has_capture_name
+from forensics.custody.places import Place
 from forensics.custody.sealing import Sealing, read_if_test_run, seal_log
 from forensics.custody.search import copies_of, hash_all
 from forensics.custody.session import SealedSession
@@ -18,7 +18,7 @@ from forensics.custody.store import is_sound, opened
 from forensics.custody.turns import turn_state
 from forensics.custody.verifying import verify_log
 from forensics.errors import InputError
-from forensics.inputs.files import InputFile, discover
+from forensics.inputs.files import InputFile, discover, has_capture_name
 from forensics.model.conversation import Conversation
 from forensics.model.source import Problem
 from forensics.recognition.options import ReadOptions

@@ -47,9 +47,18 @@ class InputFile:
         return self.is_image or self.is_recording
 
     @property
-    def has_image_name(self) -> bool:
+    def has_capture_name(self) -> bool:
         """If it has one and is no capture, it is a damaged one and not a file of another kind."""
-        return self.path.lower().endswith(_IMAGE_SUFFIXES + _VIDEO_SUFFIXES)
+        return has_capture_name(self.path)
+
+
+def path_list(paths: PathArgument | Iterable[PathArgument]) -> list[str]:
+    """Every function of the library takes one path or several."""
+    return list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+
+
+def has_capture_name(path: str) -> bool:
+    return path.lower().endswith(_IMAGE_SUFFIXES + _VIDEO_SUFFIXES)
 
 
 def discover(paths: PathArgument | Iterable[PathArgument]) -> tuple[list[InputFile], list[Problem]]:
@@ -57,7 +66,7 @@ def discover(paths: PathArgument | Iterable[PathArgument]) -> tuple[list[InputFi
     files: list[InputFile] = []
     problems: list[Problem] = []
     seen: set[str] = set()
-    for argument in [paths] if isinstance(paths, str | os.PathLike) else paths:
+    for argument in path_list(paths):
         root = _as_on_disk(Path(argument))
         is_folder = os.path.isdir(root)  # noqa: PTH112 - Path.is_dir raises on an unreadable parent
         found = list(_walk(root, set(), problems)) if is_folder else [root]

@@ -26,7 +26,3 @@ FLAGS = FLAG_NAMES
 
 def verdict_of(run: Run) -> str:
     return RUN_VERDICTS[run.verdict] + ", reviewed" * run.is_reviewed
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

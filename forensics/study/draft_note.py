@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from forensics.plurals import counted
 from forensics.study.names import FLAG_NAMES
 from forensics.study.run import Run
 
@@ -19,10 +20,8 @@ def run_in_words(run: Run) -> str:
 def _sentences(run: Run) -> Iterator[str]:
     facts = run.facts
     counts = {"web call": facts.web_calls, "shell call": facts.shell_calls, "approval": facts.approvals}
-    if counted := [
-        f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count is not None
-    ]:
-        yield ", ".join(counted)
+    if known := [counted(count, noun) for noun, count in counts.items() if count is not None]:
+        yield ", ".join(known)
     if facts.files_written:
         size = "" if facts.artifact_size_bytes is None else f" ({facts.artifact_size_bytes:,} bytes)"
         yield "Wrote " + ", ".join((facts.files_written[0] + size, *facts.files_written[1:]))

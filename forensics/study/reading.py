@@ -130,7 +130,7 @@ class _Survey:
                 conversation = read_transcript(file, finder)
                 self._findings[file.path] = finder.finish(conversation)
             except InputError as error:
-                is_other = isinstance(error, NotATranscript) and not file.has_image_name
+                is_other = isinstance(error, NotATranscript) and not file.has_capture_name
                 (self._study.passed_over if is_other else self._study.problems).append(problem_from(error))
             else:
                 self._conversations[file.path] = conversation

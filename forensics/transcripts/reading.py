@@ -113,11 +113,9 @@ def _document(data: bytes, path: str) -> Any:
         raise InputError(f"is damaged or incomplete JSON ({error}). Export it again.", path) from None
     _refuse_if_reformatted(document, path)
     # A note may well be one fenced block.
-    return (
-        None
-        if start["fence"] and not any(form.recognises(document) for form in load(JSON_FORMATS))
-        else document
-    )
+    if start["fence"] and not any(form.recognises(document) for form in load(JSON_FORMATS)):
+        return None
+    return document
 
 
 def _refuse_if_reformatted(value: object, path: str) -> None:

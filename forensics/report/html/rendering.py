@@ -5,6 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from forensics.plurals import counted
 from forensics.report.questions import answer_in_words
 from forensics.report.terminal.parts import inert, place
 from forensics.version import VERSION
@@ -25,7 +26,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         finalize=_without_controls,
     )
-    pages.globals["version"] = VERSION
+    pages.globals.update(version=VERSION, counted=counted)
     pages.filters["place"] = place
     pages.filters["in_words"] = answer_in_words
     return pages

@@ -6,10 +6,12 @@ from rich.console import Console
 from rich.text import Text
 
 from forensics.documents.audit import AuditResult
-from forensics.report.run_names import FLAGS, RUN_VERDICTS, counted, verdict_of
+from forensics.plurals import counted
+from forensics.report.run_names import FLAGS, RUN_VERDICTS, verdict_of
 from forensics.report.study_tables import gravity
+from forensics.report.terminal.parts import one_line
 from forensics.report.terminal.review import show_standing
-from forensics.report.terminal.study import one_line, show_passed_over
+from forensics.report.terminal.study import show_passed_over
 from forensics.study.run import Run
 
 _EDITS_LISTED = 3

@@ -11,7 +11,8 @@ from forensics.custody.session import SealedSession, Status
 from forensics.documents.seal import SealResult
 from forensics.documents.verify import VerifyResult
 from forensics.model.change import EDITS, Change
-from forensics.report.terminal.parts import literal, place, show_problems
+from forensics.plurals import counted
+from forensics.report.terminal.parts import literal, one_line, place, show_problems
 
 STATUS_STYLES: Mapping[Status, str] = {
     "intact": "green",
@@ -32,8 +33,8 @@ def show_sealed(console: Console, result: SealResult) -> None:
     show_problems(console, result.passed_over[:_MOST_PASSED_OVER], "passed over", "dim")
     if (more := len(result.passed_over) - _MOST_PASSED_OVER) > 0:
         console.print(f"{more} more were passed over. --json lists them.", style="dim")
-    what = ", ".join(_counted(count, kind) for kind, count in added.items()) or "nothing new"
-    held = f" It held {_counted(known, 'file')} already." * bool(known)
+    what = ", ".join(counted(count, kind) for kind, count in added.items()) or "nothing new"
+    held = f" It held {counted(known, 'file')} already." * bool(known)
     console.print(literal(f"Sealed {what} in {result.store}.{held}"), soft_wrap=True)
     if result.head:
         console.print(f"Head: {result.head}", soft_wrap=True)
@@ -48,10 +49,10 @@ def show_verified(console: Console, result: VerifyResult) -> None:
     tally = (
         Text(f"{counts[status]} {status}", style) for status, style in STATUS_STYLES.items() if counts[status]
     )
-    heading = f"{_counted(len(result.sessions), 'sealed log')}{': ' * bool(counts)}"
+    heading = f"{counted(len(result.sessions), 'sealed log')}{': ' * bool(counts)}"
     console.print(Text.assemble(heading, Text(", ").join(tally), "."))
     state = ("sound", "green") if result.store_is_sound else ("damaged", "bold yellow")
-    console.print(Text.assemble("The store is ", state, f", with {_counted(result.seals, 'file')}."))
+    console.print(Text.assemble("The store is ", state, f", with {counted(result.seals, 'file')}."))
     console.print(f"Head: {result.head}", soft_wrap=True)
 
 
@@ -67,7 +68,7 @@ def show_session(console: Console, session: SealedSession) -> None:
     details = list(session.remarks)
     if session.witness and not session.witness.changes and session.status != "continued":
         details.append(
-            f"Codex's database agrees with the seal in {_counted(session.witness.compared, 'message')}."
+            f"Codex's database agrees with the seal in {counted(session.witness.compared, 'message')}."
         )
     details += [f"Evidence: {session.evidence_page}"] * bool(session.evidence_page)
     details += ["Codex's database, from which it draws the chat, has other words than the seal:"] * bool(
@@ -96,12 +97,3 @@ def show_changes(console: Console, changes: Iterable[Change]) -> None:
         )
     if (more := len(listed) - _MOST_CHANGES) > 0:
         console.print(Padding.indent(f"and {more} more, which --html and --json give", _INDENT))
-
-
-def one_line(text: str, style: str = "") -> Text:
-    """So that an input cannot draw a line of its own."""
-    return literal(" ".join(text.split()), style)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -12,7 +12,7 @@ from forensics.model.change import Change, Comparison, Verdict
 from forensics.model.conversation import Anomaly
 from forensics.model.source import Source, clock_time
 from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
-from forensics.report.terminal.parts import literal, place
+from forensics.report.terminal.parts import literal, one_line, place
 from forensics.report.terminal.review import show_standing
 
 _COLOURS: Mapping[Verdict, str] = {
@@ -46,30 +46,32 @@ def _show_change(console: Console, entry: Entry) -> None:
         _show_field(
             console,
             "then",
-            _words(f"from {clock_time(later.time)} the screen showed: {later.text or 'nothing there'}"),
+            one_line(f"from {clock_time(later.time)} the screen showed: {later.text or 'nothing there'}"),
         )
     for effect in change.effects:
-        _show_field(console, "effect", _words(effect, "bold"))
+        _show_field(console, "effect", one_line(effect, "bold"))
     if change.reason:
-        _show_field(console, "why", _words(change.reason))
+        _show_field(console, "why", one_line(change.reason))
     if change.id and entry.tone != "display_only":
-        _show_field(console, "id", _words(change.id, "dim"))
+        _show_field(console, "id", one_line(change.id, "dim"))
     console.print()
 
 
 def _word_diff(change: Change) -> Text:
     """In the notation of `git diff --word-diff`, which still reads once the colour is piped away."""
     parts = (
-        _words(change.leading, "dim"),
-        _words(change.before and f"[-{change.before}-]", "bold red"),
-        _words(change.after and f"{{+{change.after}+}}", "bold green"),
-        _words(change.trailing, "dim"),
+        one_line(change.leading, "dim"),
+        one_line(change.before and f"[-{change.before}-]", "bold red"),
+        one_line(change.after and f"{{+{change.after}+}}", "bold green"),
+        one_line(change.trailing, "dim"),
     )
     return Text(" ").join(filter(None, parts))
 
 
 def _show_anomaly(console: Console, anomaly: Anomaly) -> None:
-    console.print(Text.assemble(("The log disagrees with itself: ", "bold yellow"), _words(anomaly.message)))
+    console.print(
+        Text.assemble(("The log disagrees with itself: ", "bold yellow"), one_line(anomaly.message))
+    )
     for difference in differences_in(anomaly):
         console.print(Padding.indent(_word_diff(difference), _INDENT))
     _show_place(console, "here", anomaly.source)
@@ -79,15 +81,17 @@ def _show_anomaly(console: Console, anomaly: Anomaly) -> None:
 
 def _show_verdict(console: Console, comparison: Comparison) -> None:
     name = (f"{VERDICT_NAMES[comparison.verdict]}. ", f"bold {_COLOURS[comparison.verdict]}")
-    console.print(Text.assemble(name, _words(comparison.summary)))
+    console.print(Text.assemble(name, one_line(comparison.summary)))
     for reason in comparison.reasons:
-        console.print(Padding.indent(_words(reason, "yellow"), _INDENT))
+        console.print(Padding.indent(one_line(reason, "yellow"), _INDENT))
     console.print(f"Compared {percent_compared(comparison)}% of the later record.")
     left_out = Counter(stretch.reason for stretch in comparison.not_compared)
     if left_out:
         listed = [f"{reason} ({count})" for reason, count in left_out.most_common(_REASONS_LISTED)]
         listed += ["and more"] * (len(left_out) > _REASONS_LISTED)
-        console.print(_words(f"Not compared: {'; '.join(listed)}. --html and --json give the words.", "dim"))
+        console.print(
+            one_line(f"Not compared: {'; '.join(listed)}. --html and --json give the words.", "dim")
+        )
 
 
 def _show_place(console: Console, label: str, source: Source | None) -> None:
@@ -98,8 +102,3 @@ def _show_place(console: Console, label: str, source: Source | None) -> None:
 def _show_field(console: Console, label: str, value: Text) -> None:
     # Not wrapped, so that a path can be clicked or copied.
     console.print(Text.assemble(" " * _INDENT, (f"{label:8}", "dim"), value), soft_wrap=True)
-
-
-def _words(text: str, style: str = "") -> Text:
-    """On one line, so that an input cannot draw a verdict line of its own."""
-    return literal(" ".join(text.split()), style)

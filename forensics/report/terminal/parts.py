@@ -22,6 +22,11 @@ def literal(text: object, style: str = "") -> Text:
     return Text(inert(str(text)), style=style)
 
 
+def one_line(text: str, style: str = "") -> Text:
+    """So that an input cannot draw a line of its own, such as a verdict."""
+    return literal(" ".join(text.split()), style)
+
+
 def new_console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 

@@ -9,9 +9,10 @@ from rich.text import Text
 from forensics.documents.results import ResultsResult
 from forensics.merge.apply import Merge
 from forensics.merge.plan import RowPlan
-from forensics.report.run_names import counted
+from forensics.plurals import counted
+from forensics.report.terminal.parts import one_line
 from forensics.report.terminal.review import show_standing
-from forensics.report.terminal.study import one_line, show_passed_over
+from forensics.report.terminal.study import show_passed_over
 from forensics.study.facts.truncation_note import is_generated_note
 
 _STYLES = {"filled": "green", "appended": "green", "unchanged": "dim", "left": "yellow"}

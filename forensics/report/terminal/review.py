@@ -5,9 +5,9 @@ from rich.text import Text
 
 from forensics.documents.review import ReviewResult
 from forensics.model.review import Question, Review
+from forensics.plurals import counted
 from forensics.report.questions import TOPICS, answer_in_words
-from forensics.report.run_names import counted
-from forensics.report.terminal.study import one_line
+from forensics.report.terminal.parts import one_line
 
 _LAPSED_LISTED = 5
 

@@ -4,15 +4,10 @@ from rich.console import Console
 from rich.text import Text
 
 from forensics.documents.study import StudyDocument
-from forensics.report.run_names import counted
-from forensics.report.terminal.parts import literal
+from forensics.plurals import counted
+from forensics.report.terminal.parts import one_line
 
 _FILES_LISTED = 5
-
-
-def one_line(text: str, style: str = "") -> Text:
-    """So that an input cannot draw a line of its own."""
-    return literal(text.replace("\n", " "), style)
 
 
 def show_passed_over(console: Console, result: StudyDocument) -> None:

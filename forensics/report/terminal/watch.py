@@ -9,9 +9,10 @@ from rich.text import Text
 from forensics.custody.session import SealedSession
 from forensics.documents.watch import WatchedFolder, WatchResult
 from forensics.model.source import Problem
+from forensics.plurals import counted
 from forensics.report.changes import VERDICT_NAMES
-from forensics.report.terminal.custody import one_line, show_changes, show_session
-from forensics.report.terminal.parts import show_problems
+from forensics.report.terminal.custody import show_changes, show_session
+from forensics.report.terminal.parts import one_line, show_problems
 from forensics.study.run import Run
 
 _STYLES = {"edited": "bold red", "inconclusive": "yellow", "display_only": "blue", "unchanged": "green"}
@@ -45,8 +46,7 @@ class Lines:
 
 
 def show(console: Console, result: WatchResult) -> None:
-    count = len(result.runs)
-    console.print(f"Handled {count} run{'s' * (count != 1)}. Head: {result.head}", soft_wrap=True)
+    console.print(f"Handled {counted(len(result.runs), 'run')}. Head: {result.head}", soft_wrap=True)
 
 
 def _cutpoint(run: Run) -> str:

@@ -12,9 +12,9 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from forensics.documents.diff import DiffResult
 from forensics.model.review import Choice, Picture, Question
 from forensics.model.source import Source, clock_time
+from forensics.plurals import counted
 from forensics.report.html.rendering import environment
 from forensics.report.questions import TOPICS, runs_by_file
-from forensics.report.run_names import counted
 from forensics.review.decisions import DEFAULT_FILE
 from forensics.review.page.exhibits import Message, Pixels, messages_in, pixels_of, shortened
 from forensics.review.page.queue import Queue

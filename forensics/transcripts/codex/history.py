@@ -13,7 +13,7 @@ from forensics.transcripts.builder import ConversationBuilder
 from forensics.transcripts.records import record_in, records_in
 from forensics.transcripts.values import JsonObject, first_text, integer_of, object_of
 
-_SESSION_FOLDERS = ("sessions", "archived_sessions")
+SESSION_FOLDERS = ("sessions", "archived_sessions")
 # A reverted thread's file is named for the thread, and then for the rollout.
 _NAMED_ID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl")
 _HASH = re.compile(r"[0-9a-f]{64}")
@@ -94,9 +94,9 @@ def _is_revert(first: JsonObject) -> bool:
 def _with_codex_folders(beside: Iterable[Path], child: Path) -> Iterator[Path]:
     """In Codex's own folders, the parent lies under the day that it began, or has been archived."""
     yield from beside
-    root = next((folder for folder in child.absolute().parents if folder.name in _SESSION_FOLDERS), None)
+    root = next((folder for folder in child.absolute().parents if folder.name in SESSION_FOLDERS), None)
     if root:
-        for name in _SESSION_FOLDERS:
+        for name in SESSION_FOLDERS:
             yield from sorted(root.with_name(name).rglob("rollout-*"))
 
 
