@@ -7,7 +7,7 @@ from pathlib import Path
 
 from forensics.compare.change_ids import with_ids
 from forensics.compare.comparison import Record, compare
-from forensics.custody.evidence import discover_evidence, sealed_side
+from forensics.custody.store_inputs import discover_evidence, sealed_side
 from forensics.documents.base import inputs_of
 from forensics.documents.diff import DiffResult
 from forensics.errors import ForensicsError, InputError

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from forensics.custody.evidence import discover_evidence
+from forensics.custody.store_inputs import discover_evidence
 from forensics.documents.base import inputs_of
 from forensics.documents.study import StudyDocument
 from forensics.findings import load_rules

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from forensics.custody.codex_database import with_witnesses
 from forensics.custody.content import Content
-from forensics.custody.evidence import damaged_copy
 from forensics.custody.ledger import Ledger, is_store, read_ledger
 from forensics.custody.search import copies_of, hash_all, possible_logs, sealed_from
-from forensics.custody.session import SealedSession
+from forensics.custody.status import SealedSession
+from forensics.custody.store_inputs import damaged_copy
 from forensics.custody.verifying import damaged_among, verify_log
-from forensics.custody.witness import with_witnesses
 from forensics.documents.base import Input, inputs_of
 from forensics.documents.diff import DiffResult
 from forensics.documents.verify import VerifyResult

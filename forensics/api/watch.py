@@ -7,14 +7,14 @@ from pathlib import Path
 from threading import Event
 from typing import Protocol
 
-from forensics.custody.arrivals import Batch, backlog, batches
-from forensics.custody.evidence import stored_files
+from forensics.custody.file_events import Batch, backlog, batches
 from forensics.custody.ledger import Ledger, fullest
 from forensics.custody.places import Place, capture_folders, log_folders
 from forensics.custody.recognising import read_own_turns
-from forensics.custody.session import SealedSession
-from forensics.custody.sitting import Sitting
+from forensics.custody.status import SealedSession
+from forensics.custody.store_inputs import stored_files
 from forensics.custody.turns import turn_state
+from forensics.custody.watching import BatchHandler
 from forensics.documents.base import Input
 from forensics.documents.watch import WatchedFolder, WatchResult
 from forensics.errors import ForensicsError
@@ -73,7 +73,7 @@ def watch(
     if csv:
         check_target(csv)
     folders = tuple(WatchedFolder(str(place.path), place.app) for place in places if place.path.exists())
-    work = _Work(Sitting(store, places, options, takes_all=takes_all), listener, csv, options, patterns)
+    work = _Work(BatchHandler(store, places, options, takes_all=takes_all), listener, csv, options, patterns)
     listener.watching(folders, str(store))
     with suppress(*([KeyboardInterrupt] if stop else [])):
         for batch in batches(places, stop) if stop else [backlog(places)]:
@@ -84,7 +84,7 @@ def watch(
         engine=engine_versions(options) if any(run.screenshots for run in runs) else None,
         problems=(*work.problems, *work.outstanding()),
         store=str(store),
-        head=work.sitting.ledger.head,
+        head=work.handler.ledger.head,
         watched=folders,
         runs=runs,
         sessions=tuple(work.sessions.values()),
@@ -94,13 +94,13 @@ def watch(
 class _Work:
     def __init__(
         self,
-        sitting: Sitting,
+        handler: BatchHandler,
         listener: Listener,
         csv: Path | None,
         options: ReadOptions,
         patterns: Path | None,
     ) -> None:
-        self.sitting = sitting
+        self.handler = handler
         self.runs: dict[str, Run] = {}
         self.sessions: dict[str, SealedSession] = {}
         self.inputs: dict[str, str] = {}
@@ -110,24 +110,24 @@ class _Work:
         self._unlogged: dict[str, Run] = {}
 
     def take(self, batch: Batch) -> None:
-        news = self.sitting.take(batch)
-        ledger = self.sitting.ledger
-        for session in news.changed:
+        outcome = self.handler.take(batch)
+        ledger = self.handler.ledger
+        for session in outcome.changed:
             self.sessions[session.key] = session
             self._listener.changed(session)
-        self._report(news.problems)
+        self._report(outcome.problems)
         owed = (
-            _without_rows(ledger, self._csv, self.sitting.present) if batch.is_backlog and self._csv else []
+            _without_rows(ledger, self._csv, self.handler.present) if batch.is_backlog and self._csv else []
         )
-        if not (news.runs or owed):
+        if not (outcome.runs or owed):
             return
         keys = {seal.sha256: key for key, seals in ledger.logs().items() for seal in seals}
-        for run in self._read(ledger, {*news.runs, *owed}):
+        for run in self._read(ledger, {*outcome.runs, *owed}):
             own = {keys[digest] for digest in run.hashes if digest in keys}
             name = run.identity.session_id or min(own)
             is_running = turn_state(read_own_turns((run.path, *run.continuations)[-1])) == "running"
             self.runs[name] = run
-            if not own.isdisjoint(news.runs):
+            if not own.isdisjoint(outcome.runs):
                 self._listener.ran(run, is_running=is_running)
             if not is_running:
                 self._unlogged[name] = run

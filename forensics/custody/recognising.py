@@ -17,7 +17,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
 _TOKEN = re.compile(rb"[\w-]+")
 
 
-class Marks(NamedTuple):
+class LogIdentity(NamedTuple):
     """What a log keeps through a move or a rewrite. A revert has its session's id, and a parent."""
 
     format: str | None = None
@@ -28,7 +28,7 @@ class Marks(NamedTuple):
     is_unique: bool = True
 
 
-NO_MARKS = Marks()
+NO_IDENTITY = LogIdentity()
 
 
 def read_own_turns(path: str) -> Conversation:
@@ -36,13 +36,15 @@ def read_own_turns(path: str) -> Conversation:
     return read_transcript(InputFile(path, "", 0, is_image=False), inherit=False)
 
 
-def marks_of(log: Conversation) -> Marks:
+def identity_of(log: Conversation) -> LogIdentity:
     started = next((event.time.isoformat() for event in log.events if event.time), None)
     # Sub-agents start together under their session's id, and a revert has no start before its first turn.
     may_be_shared = (log.of_sub_agent and log.format == "claude-code") or (
         log.session.parent_id and not started
     )
-    return Marks(log.format, log.session.id, started, log.session.parent_id, is_unique=not may_be_shared)
+    return LogIdentity(
+        log.format, log.session.id, started, log.session.parent_id, is_unique=not may_be_shared
+    )
 
 
 class SealedLogs:
@@ -74,22 +76,22 @@ class SealedLogs:
             return True
         return not self._id_tokens.isdisjoint(_TOKEN.findall(next(blocks_of(path), b"")))
 
-    def key_of(self, path: str, marks: Marks) -> str | None:
-        """`marks` is empty for a file that could not be read."""
+    def key_of(self, path: str, identity: LogIdentity) -> str | None:
+        """`identity` is empty for a file that could not be read."""
         origin = portable(path).removesuffix(".zst")
         named = self._by_name.get(_name(origin), [])
         same = [
             seal
-            for seal in self._by_session.get(marks.session_id or "", ())
-            if (seal.format, seal.parent_id) == (marks.format, marks.parent_id)
-            and ((marks.is_unique and seal.started == marks.started) or seal in named)
+            for seal in self._by_session.get(identity.session_id or "", ())
+            if (seal.format, seal.parent_id) == (identity.format, identity.parent_id)
+            and ((identity.is_unique and seal.started == identity.started) or seal in named)
         ]
         if same:
             return _key(next((seal for seal in same if seal in named), same[-1]))
         # Runs of one test share their prompt and much of their answer, so likeness proves nothing.
         for seal in reversed(named):
             is_there = seal.origin.removesuffix(".zst") == origin
-            if _UUID.search(seal.name) or (is_there and not _is_another(seal, marks)):
+            if _UUID.search(seal.name) or (is_there and not _is_another(seal, identity)):
                 return _key(seal)
         return None
 
@@ -107,8 +109,8 @@ class SealedLogs:
         return _key(seal) if seal and not Path(local(seal.origin)).exists() else None
 
 
-def _is_another(seal: Seal, marks: Marks) -> bool:
-    pairs = ((seal.session_id, marks.session_id), (seal.started, marks.started))
+def _is_another(seal: Seal, identity: LogIdentity) -> bool:
+    pairs = ((seal.session_id, identity.session_id), (seal.started, identity.started))
     return any(sealed and present and sealed != present for sealed, present in pairs)
 
 

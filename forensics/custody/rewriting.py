@@ -6,9 +6,9 @@ from functools import cache
 
 from forensics.compare.comparison import compare
 from forensics.compare.logs import log_changes, lost_messages
-from forensics.custody.copies import changed_copies
+from forensics.custody.message_copies import changed_copies
 from forensics.custody.recognising import read_own_turns
-from forensics.custody.session import Status
+from forensics.custody.status import Status
 from forensics.errors import InputError
 from forensics.findings import Rules, load_rules
 from forensics.inputs.text import open_lines

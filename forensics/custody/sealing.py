@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from forensics.custody.ledger import Seal, is_store
-from forensics.custody.recognising import NO_MARKS, Marks, marks_of, read_own_turns
+from forensics.custody.recognising import NO_IDENTITY, LogIdentity, identity_of, read_own_turns
 from forensics.custody.store import Store
 from forensics.errors import InputError
 from forensics.inputs.files import InputFile, problem_from
@@ -56,24 +56,24 @@ def seal_files(store: Store, files: Sequence[tuple[InputFile, str]], progress: P
 def seal_log(store: Store, file: InputFile, root: str, sealing: Sealing) -> Seal:
     """Parents go first, so that no kill leaves a fork without its earlier turns."""
     seal = store.holding(file.path)
-    marks = Marks(parent_id=seal.parent_id) if seal else _marks(file, sealing)
-    parents = parent_files(file.path) if marks.parent_id else []
-    if marks.parent_id and not parents:
+    identity = LogIdentity(parent_id=seal.parent_id) if seal else _identity(file, sealing)
+    parents = parent_files(file.path) if identity.parent_id else []
+    if identity.parent_id and not parents:
         message = (
-            f"its earlier turns are in the rollout {marks.parent_id}, which was not found. Seal that too."
+            f"its earlier turns are in the rollout {identity.parent_id}, which was not found. Seal that too."
         )
         sealing.problems.append(Problem(file.path, message))
     for path in reversed(parents):
         parent = store.holding(path) or store.add(
-            path, "log", root=path, marks=marks_of(read_own_turns(path))
+            path, "log", root=path, identity=identity_of(read_own_turns(path))
         )
         sealing.sealed.append((path, parent))
-    seal = seal or store.add(file.path, "log", root=root, marks=marks)
+    seal = seal or store.add(file.path, "log", root=root, identity=identity)
     sealing.sealed.append((file.path, seal))
     return seal
 
 
-def _marks(file: InputFile, sealing: Sealing) -> Marks:
+def _identity(file: InputFile, sealing: Sealing) -> LogIdentity:
     try:
         log = read_own_turns(file.path)
     except InputError as error:
@@ -81,11 +81,11 @@ def _marks(file: InputFile, sealing: Sealing) -> Marks:
         if not file.named:
             raise
         sealing.problems.append(Problem(file.path, f"was sealed, though it {error.message}"))
-        return NO_MARKS
+        return NO_IDENTITY
     # An app's folder also holds its settings and keys, which read as plain text.
     if not file.named and is_loose_text(log):
         raise NotATranscript(_NO_CHAT, file.path)
-    return marks_of(log)
+    return identity_of(log)
 
 
 def read_if_test_run(file: InputFile) -> Conversation | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from forensics.custody.content import Content, content_of
 from forensics.custody.ledger import Seal
 from forensics.custody.places import codex_folders, codex_home, files_outside_stores, local
-from forensics.custody.recognising import NO_MARKS, Marks, SealedLogs, marks_of, read_own_turns
+from forensics.custody.recognising import NO_IDENTITY, LogIdentity, SealedLogs, identity_of, read_own_turns
 from forensics.errors import InputError
 from forensics.inputs.files import has_capture_name
 
@@ -74,14 +74,14 @@ def copies_of(logs: Mapping[str, Sequence[Seal]], files: Iterable[Content]) -> d
 def _recognised(logs: SealedLogs, files: Iterable[Content]) -> Iterator[tuple[str, Content]]:
     for file in files:
         with suppress(InputError):
-            if logs.may_hold(file.path) and (key := logs.key_of(file.path, _marks(file.path))):
+            if logs.may_hold(file.path) and (key := logs.key_of(file.path, _identity(file.path))):
                 yield key, file
             elif seal := logs.begun_with(file, Path(file.path).name):
                 yield seal.log or seal.sha256, file
 
 
-def _marks(path: str) -> Marks:
+def _identity(path: str) -> LogIdentity:
     try:
-        return marks_of(read_own_turns(path))
+        return identity_of(read_own_turns(path))
     except InputError:
-        return NO_MARKS
+        return NO_IDENTITY

@@ -28,7 +28,7 @@ from forensics.custody.ledger import (
     read_ledger,
 )
 from forensics.custody.places import portable
-from forensics.custody.recognising import NO_MARKS, Marks, SealedLogs
+from forensics.custody.recognising import NO_IDENTITY, LogIdentity, SealedLogs
 from forensics.errors import ForensicsError, InputError
 
 _LOCK, _DRAFT = ".lock", ".draft"
@@ -64,7 +64,7 @@ class Store:
         kind: Kind,
         *,
         root: str | None = None,
-        marks: Marks = NO_MARKS,
+        identity: LogIdentity = NO_IDENTITY,
         log: str | None = None,
     ) -> Seal:
         """`log` names the log that a capture was paired with."""
@@ -73,7 +73,7 @@ class Store:
             return known
         extends = None
         if kind == "log":
-            log = self._logs.key_of(path, marks) or self._logs.key_if_moved(copy, path) or copy.sha256
+            log = self._logs.key_of(path, identity) or self._logs.key_if_moved(copy, path) or copy.sha256
             earlier = sorted(self._logs.seals.get(log, ()), key=lambda seal: -seal.size)
             prefixes = prefix_hashes(copy.path, [seal.size for seal in earlier])
             extends = next((seal.sha256 for seal in earlier if seal.sha256 in prefixes), None)
@@ -89,10 +89,10 @@ class Store:
             root=root and portable(root),
             log=log,
             extends=extends,
-            format=marks.format,
-            session_id=marks.session_id,
-            started=marks.started,
-            parent_id=marks.parent_id,
+            format=identity.format,
+            session_id=identity.session_id,
+            started=identity.started,
+            parent_id=identity.parent_id,
         )
         _move(self._draft, Path(self.ledger.path_of(seal)))
         self._append(seal)

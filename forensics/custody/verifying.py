@@ -9,7 +9,7 @@ from forensics.custody.content import Content, prefix_hashes
 from forensics.custody.ledger import Ledger, Seal, fullest
 from forensics.custody.places import is_in_place
 from forensics.custody.rewriting import Outcome, judge_rewrite
-from forensics.custody.session import SealedSession, Status
+from forensics.custody.status import SealedSession, Status
 
 _SERIOUSNESS = get_args(Status)
 _IN_DOUBT = ("edited", "inconclusive")

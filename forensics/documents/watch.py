@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from forensics.custody.session import SealedSession
+from forensics.custody.status import SealedSession
 from forensics.documents.base import Document
 from forensics.study.run import Run
 

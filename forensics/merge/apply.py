@@ -89,7 +89,7 @@ def _merge_once(path: Path, runs: Sequence[Run], request: Request, dry_run: bool
     plan = _plan(path, old, runs, request)
     if dry_run or plan.content == old:
         return plan, None
-    return plan, safe_write.replace_file(path, old, plan.content, keep_backup=True)
+    return plan, safe_write.swap_file(path, old, plan.content, keep_backup=True)
 
 
 def _plan(path: Path, data: bytes, runs: Sequence[Run], request: Request) -> Plan:
@@ -106,10 +106,10 @@ def _list_cutpoints(path: Path, plan: Plan, dry_run: bool) -> int:
     earlier = {each: run.sha256 for run, hashes in plan.listed for each in hashes}
     new, added = cutpoints.plan_cutpoints(str(path), old, [run for run, _ in plan.listed], earlier)
     if new != old and not dry_run:
-        safe_write.replace_file(path, old, new, keep_backup=False)
+        safe_write.swap_file(path, old, new, keep_backup=False)
     return added
 
 
 def _replace(path: Path, new: bytes) -> None:
     if (old := safe_write.read_bytes(path)) != new:
-        safe_write.replace_file(path, old, new, keep_backup=False)
+        safe_write.swap_file(path, old, new, keep_backup=False)

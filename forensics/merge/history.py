@@ -84,14 +84,14 @@ def kind_of(run: Run) -> str:
     return _kind(run.identity.session_id, bool(run.digests))
 
 
-def marks_of(run: Run) -> list[set[str]]:
-    """What may tie `run` to an entry's `marks`, the surest first."""
+def identifiers_of_run(run: Run) -> list[set[str]]:
+    """What may tie `run` to an entry, the surest first."""
     session = run.identity.session_id
     content = set() if session else {run.digests[-DIGEST_BYTES:].hex()}
     return [{session or ""} - {""}, {run.sha256, *run.hashes}, content - {""}, {_place(run) or ""} - {""}]
 
 
-def marks(entry: Entry) -> set[str]:
+def identifiers_of_entry(entry: Entry) -> set[str]:
     content = None if entry.session_id else entry.digest
     return set(filter(None, (entry.session_id, *entry.hashes, content, entry.place)))
 

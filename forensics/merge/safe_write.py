@@ -50,7 +50,7 @@ def read_bytes(path: Path) -> bytes:
         raise ForensicsError(describe_os_error(error), path) from error
 
 
-def replace_file(path: Path, old: bytes, new: bytes, *, keep_backup: bool) -> Path | None:
+def swap_file(path: Path, old: bytes, new: bytes, *, keep_backup: bool) -> Path | None:
     """Swaps `old` for `new` in one step and returns the backup. Call it while `locked`."""
     target = _real(path)
     # One fixed name, so that a draft left by a kill is taken up by the next merge.

@@ -14,7 +14,7 @@ from forensics.study.facts.observed import facts_of, first_cutpoint, path_that_d
 from forensics.study.facts.timeline import timeline
 from forensics.study.pairing.clock import local_span
 from forensics.study.run import Quote, Run
-from forensics.study.self_report.reading import read_report
+from forensics.study.self_report.parsing import read_report
 
 _CUTS = ("cutpoint", "truncation")
 _WORTH_TAKING_FROM_THE_SCREEN = frozenset({*_CUTS, "total_lines", "cache_miss"})

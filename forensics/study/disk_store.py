@@ -38,6 +38,6 @@ class DiskStore(Generic[T]):
 
 @contextmanager
 def working_file() -> Iterator[IO[bytes]]:
-    """Several spools may share it."""
+    """Several stores may share it."""
     with tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES) as stream:
         yield stream

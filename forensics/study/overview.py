@@ -36,7 +36,7 @@ def _report(conversation: Conversation, findings: Sequence[Finding]) -> SelfRepo
     # These compile many patterns as they are imported.
     from forensics.study.facts.activity import actions_of
     from forensics.study.facts.observed import path_that_delivered
-    from forensics.study.self_report.reading import read_report
+    from forensics.study.self_report.parsing import read_report
 
     if not read_report(conversation, (), None):
         return None

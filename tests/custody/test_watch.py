@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 import pytest
 
 import forensics
-from forensics.custody import sitting
-from forensics.custody.arrivals import backlog
+from forensics.custody import watching as watching_module
+from forensics.custody.file_events import backlog
 from forensics.custody.places import Place
 from forensics.custody.turns import turn_state
 from forensics.recognition.options import ReadOptions
@@ -140,16 +140,16 @@ def test_a_log_that_moves_while_it_is_checked_does_not_end_the_watch(archive, mo
     log = archive.write()
     archive.seal()
     append(log, turn("And now?"))
-    moved, find = log.with_name("moved.jsonl"), sitting.copies_of
+    moved, find = log.with_name("moved.jsonl"), watching_module.copies_of
 
     def find_then_move(*arguments):
         found = find(*arguments)
         log.rename(moved)
         return found
 
-    watch = sitting.Sitting(archive.store, [Place(archive.home)], ReadOptions(), takes_all=False)
+    watch = watching_module.BatchHandler(archive.store, [Place(archive.home)], ReadOptions(), takes_all=False)
     with monkeypatch.context() as patch:
-        patch.setattr(sitting, "copies_of", find_then_move)
+        patch.setattr(watching_module, "copies_of", find_then_move)
         assert not watch.take(backlog([Place(archive.home)])).changed
     assert watch.take(backlog([Place(archive.home)])).runs
 

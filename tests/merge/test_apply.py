@@ -63,7 +63,7 @@ def test_a_kill_before_the_swap_loses_nothing_and_blocks_nobody(results, make_ru
         "import os, pathlib, sys; from forensics.merge import safe_write; path = pathlib.Path(sys.argv[1])\n"
         "pathlib.Path.replace = lambda *_: os._exit(9)\n"
         "with safe_write.locked(path): "
-        "safe_write.replace_file(path, path.read_bytes(), b'new', keep_backup=True)"
+        "safe_write.swap_file(path, path.read_bytes(), b'new', keep_backup=True)"
     )
     assert subprocess.run([sys.executable, "-c", script, results]).returncode == 9
     assert results.read_bytes() == TYPED

@@ -13,11 +13,17 @@ from forensics.study.run import Run
 
 def entries_of_runs(runs: Sequence[Run], entries: Sequence[Entry]) -> dict[int, Entry]:
     """By the run's index. No entry is given to two runs."""
-    by_mark = {mark: place for place, entry in enumerate(entries) for mark in history.marks(entry)}
+    by_identifier = {
+        identifier: place
+        for place, entry in enumerate(entries)
+        for identifier in history.identifiers_of_entry(entry)
+    }
     places: dict[int, int] = {}
-    for marks_of_each in zip(*map(history.marks_of, runs), strict=True):
-        for index, marks in enumerate(marks_of_each):
-            free = {by_mark[mark] for mark in marks if mark in by_mark}.difference(places.values())
+    for of_each_run in zip(*map(history.identifiers_of_run, runs), strict=True):
+        for index, identifiers in enumerate(of_each_run):
+            free = {
+                by_identifier[identifier] for identifier in identifiers if identifier in by_identifier
+            }.difference(places.values())
             if free and index not in places:
                 places[index] = max(free)
     return {index: entries[place] for index, place in places.items()}

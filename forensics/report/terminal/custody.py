@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from forensics.custody.session import SealedSession, Status
+from forensics.custody.status import SealedSession, Status
 from forensics.documents.seal import SealResult
 from forensics.documents.verify import VerifyResult
 from forensics.model.change import EDITS, Change

@@ -6,7 +6,7 @@ from datetime import datetime
 from rich.console import Console
 from rich.text import Text
 
-from forensics.custody.session import SealedSession
+from forensics.custody.status import SealedSession
 from forensics.documents.watch import WatchedFolder, WatchResult
 from forensics.model.source import Problem
 from forensics.plurals import counted

@@ -8,7 +8,7 @@ from forensics.model.conversation import Conversation
 from forensics.model.finding import Finding
 from forensics.study.facts.activity import Action, absolute_path
 from forensics.study.run import Facts, Flag, Quote
-from forensics.study.self_report.reading import Reading
+from forensics.study.self_report.parsing import Reading
 
 _LONGEST_QUOTE = 300
 _MOST_QUOTES = 5

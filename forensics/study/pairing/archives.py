@@ -13,7 +13,7 @@ from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.study.pairing.fit import measure
 from forensics.study.pairing.index import Candidate, RunIndex
 from forensics.study.pairing.threads import join_thread
-from forensics.study.self_report.reading import read_report
+from forensics.study.self_report.parsing import read_report
 
 NO_CHAT = "is text, but shows no prompt with a Test ID and a report. If it is a run, list it in a manifest."
 # Formats that may hold a run, or only something that was saved from one.
@@ -24,7 +24,7 @@ _FEWEST_PHRASES_OF_A_COPY = 20
 
 @dataclass(frozen=True, slots=True)
 class Archive:
-    """A run's transcript, as pairing sees it. The conversation itself waits in the stored."""
+    """A run's transcript, as pairing sees it. The conversation itself waits in a `DiskStore`."""
 
     candidate: Candidate
     format: str

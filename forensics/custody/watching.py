@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from forensics.custody.arrivals import Batch
-from forensics.custody.captures import Captures
+from forensics.custody.capture_pairing import CapturePairer
 from forensics.custody.content import Content
+from forensics.custody.file_events import Batch
 from forensics.custody.ledger import Ledger
 from forensics.custody.places import Place
 from forensics.custody.sealing import Sealing, read_if_test_run, seal_log
 from forensics.custody.search import copies_of, hash_all
-from forensics.custody.session import SealedSession
+from forensics.custody.status import SealedSession
 from forensics.custody.store import is_sound, opened
 from forensics.custody.turns import turn_state
 from forensics.custody.verifying import verify_log
@@ -27,11 +27,11 @@ from forensics.study.pairing.archives import is_loose_text
 from forensics.transcripts import read_transcript
 
 # How long a turn may be silent before it is taken as over: after the agent spoke, and at any other point.
-_PATIENCE_SECONDS = {"paused": 10.0, "running": 600.0}
+_SILENCE_SECONDS = {"paused": 10.0, "running": 600.0}
 
 
 @dataclass
-class News:
+class BatchOutcome:
     """What a batch brought."""
 
     # The keys of the logs that ended a turn, or gained a capture.
@@ -42,7 +42,7 @@ class News:
 
 
 @dataclass(frozen=True, slots=True)
-class _Open:
+class _OpenTurn:
     """A log whose turn has not ended."""
 
     log: Conversation
@@ -50,43 +50,43 @@ class _Open:
     due: float
 
 
-class Sitting:
+class BatchHandler:
     def __init__(
         self, store: Path, places: Iterable[Place], options: ReadOptions, *, takes_all: bool
     ) -> None:
         self._store, self._places, self._takes_all = store, list(places), takes_all
         with opened(store) as kept:
             self.ledger: Ledger = kept.ledger
-        self._captures = Captures(options)
-        self._open: dict[str, _Open] = {}
+        self._captures = CapturePairer(options)
+        self._open: dict[str, _OpenTurn] = {}
         self._paths: dict[str, str] = {}
-        self._told: dict[str, object] = {}
+        self._reported: dict[str, object] = {}
 
     @property
     def present(self) -> list[str]:
         """The keys of the sealed logs that were seen in the watched places."""
         return list(self._paths)
 
-    def take(self, batch: Batch) -> News:
-        news = News()
+    def take(self, batch: Batch) -> BatchOutcome:
+        outcome = BatchOutcome()
         overdue = {path: each.place for path, each in self._open.items() if each.due <= time.monotonic()}
         files = {**overdue, **batch.files}
         if batch.has_losses:
-            files |= self._after_losses(news)
+            files |= self._after_losses(outcome)
         if not files:
-            return news
+            return outcome
         logs = {path: place for path, place in files.items() if not has_capture_name(path)}
-        sealed = self._check(logs, news)
+        sealed = self._check(logs, outcome)
         for path, place in logs.items():
             with suppress(InputError):  # Anything may lie there, and a half-written file comes again.
                 may_wait = not batch.is_backlog and (path not in overdue or path in batch.files)
-                self._take_log(path, place, sealed.get(path), news, may_wait=may_wait)
+                self._take_log(path, place, sealed.get(path), outcome, may_wait=may_wait)
         self._take_captures(
-            {path: files[path] for path in files.keys() - logs.keys()}, batch.is_backlog, news
+            {path: files[path] for path in files.keys() - logs.keys()}, batch.is_backlog, outcome
         )
-        return news
+        return outcome
 
-    def _check(self, paths: Iterable[str], news: News) -> dict[str, SealedSession]:
+    def _check(self, paths: Iterable[str], outcome: BatchOutcome) -> dict[str, SealedSession]:
         """Holds the files that are sealed logs against their seals. Gives the outcome by path."""
         logs = self.ledger.logs()
         files = (file for file in hash_all(list(paths)).values() if isinstance(file, Content)) if logs else ()
@@ -98,18 +98,18 @@ class Sitting:
             except InputError:
                 continue  # The app has just moved it, and it comes again from its new place.
             self._paths[key] = session.path or copies[0].path
-            self._tell(session, news)
+            self._report(session, outcome)
             found.update(dict.fromkeys((copy.path for copy in copies), session))
         return found
 
-    def _tell(self, session: SealedSession, news: News) -> None:
+    def _report(self, session: SealedSession, outcome: BatchOutcome) -> None:
         """Each thing once, however often the log is touched afterwards."""
         state = session.status, [(change.before, change.after) for change in session.changes]
-        if session.status not in ("intact", "continued") and self._told.get(session.key) != state:
-            news.changed.append(session)
-        self._told[session.key] = state
+        if session.status not in ("intact", "continued") and self._reported.get(session.key) != state:
+            outcome.changed.append(session)
+        self._reported[session.key] = state
 
-    def _after_losses(self, news: News) -> dict[str, Place]:
+    def _after_losses(self, outcome: BatchOutcome) -> dict[str, Place]:
         """Looks everywhere for the sealed logs that left their place."""
         self._open = {path: each for path, each in self._open.items() if Path(path).exists()}
         logs = self.ledger.logs()
@@ -122,11 +122,11 @@ class Sitting:
         copies = copies_of(logs, contents) if gone else {}
         for key in gone.keys() - copies.keys():
             del self._paths[key]
-            self._tell(verify_log(self.ledger, logs[key], (), ()), news)
+            self._report(verify_log(self.ledger, logs[key], (), ()), outcome)
         return {copy.path: files[copy.path] for key in gone for copy in copies.get(key, ())}
 
     def _take_log(
-        self, path: str, place: Place, sealed: SealedSession | None, news: News, *, may_wait: bool
+        self, path: str, place: Place, sealed: SealedSession | None, outcome: BatchOutcome, *, may_wait: bool
     ) -> None:
         self._open.pop(path, None)
         if sealed and sealed.status == "intact":
@@ -137,8 +137,8 @@ class Sitting:
             return
         state = turn_state(log)
         # What was changed is kept at once, since the app may change it again.
-        if state != "ended" and may_wait and sealed not in news.changed:
-            self._open[path] = _Open(log, place, time.monotonic() + _PATIENCE_SECONDS[state])
+        if state != "ended" and may_wait and sealed not in outcome.changed:
+            self._open[path] = _OpenTurn(log, place, time.monotonic() + _SILENCE_SECONDS[state])
             return
         sealing = Sealing()
         with opened(self._store) as kept:
@@ -146,15 +146,15 @@ class Sitting:
             seal = seal_log(kept, file, path if place.app else str(place.path), sealing)
         key = seal.log or seal.sha256
         self._paths[key] = path
-        news.problems += sealing.problems
-        if seal in kept.added and not (sealed and sealed.status == "edited" and sealed in news.changed):
-            news.runs[key] = None
+        outcome.problems += sealing.problems
+        if seal in kept.added and not (sealed and sealed.status == "edited" and sealed in outcome.changed):
+            outcome.runs[key] = None
 
     def _if_wanted(self, file: InputFile, *, is_sealed: bool) -> Conversation | None:
         log = read_transcript(file) if is_sealed or self._takes_all else read_if_test_run(file)
         return log if log and (is_sealed or not is_loose_text(log)) else None
 
-    def _take_captures(self, paths: Mapping[str, Place], is_backlog: bool, news: News) -> None:
+    def _take_captures(self, paths: Mapping[str, Place], is_backlog: bool, outcome: BatchOutcome) -> None:
         known = {seal.sha256 for seal in self.ledger.seals}
         for path, place in sorted(paths.items(), key=lambda each: each[0]):
             with suppress(OSError):
@@ -169,4 +169,4 @@ class Sitting:
                     # Another picture may have taken its name since it was read.
                     if discover(file.path)[0] == [file]:
                         kept.add(file.path, "capture", log=key)
-                        news.runs[key] = None
+                        outcome.runs[key] = None

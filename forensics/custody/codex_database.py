@@ -11,7 +11,7 @@ from pathlib import Path
 
 from forensics.compare.logs import word_changes
 from forensics.custody.places import codex_home, local
-from forensics.custody.session import SealedSession, Witness
+from forensics.custody.status import SealedSession, Witness
 from forensics.errors import InputError
 from forensics.inputs.files import natural_order
 from forensics.inputs.text import open_lines
@@ -45,7 +45,9 @@ def with_witnesses(sessions: Sequence[SealedSession], problems: list[Problem]) -
             try:
                 with _copy_of(database) as connection:
                     for at in places:
-                        found[at] = replace(found[at], witness=_heard(connection, str(database), found[at]))
+                        found[at] = replace(
+                            found[at], witness=_compared(connection, str(database), found[at])
+                        )
             except (OSError, sqlite3.Error) as error:
                 message = f"cannot be read as a second witness ({error}). Quit Codex and run again."
                 problems.append(Problem(str(database), message))
@@ -63,7 +65,7 @@ def _copy_of(database: Path) -> Iterator[sqlite3.Connection]:
             yield connection
 
 
-def _heard(connection: sqlite3.Connection, path: str, session: SealedSession) -> Witness | None:
+def _compared(connection: sqlite3.Connection, path: str, session: SealedSession) -> Witness | None:
     rows: defaultdict[object, list[Event]] = defaultdict(list)
     for ordinal, text in connection.execute(_QUERY, (session.session_id,)):
         source = Source(path, pointer=f"/thread_items/{session.session_id}/{ordinal}")

@@ -26,7 +26,7 @@ _MOST_WAITING = 500
 _BEFORE_A_RUN, _AFTER_A_RUN = timedelta(minutes=5), timedelta(hours=24)
 
 
-class Captures:
+class CapturePairer:
     def __init__(self, options: ReadOptions) -> None:
         self._options = replace(options, cache=False)
         self._unread: dict[str, InputFile] = {}

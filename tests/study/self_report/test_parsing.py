@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from forensics.model.conversation import Conversation, Event
 from forensics.model.source import Source
-from forensics.study.self_report.reading import read_report
+from forensics.study.self_report.parsing import read_report
 
 
 def read(text, path="web_then_shell", format="codex-rollout", **event):
