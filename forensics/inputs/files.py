@@ -54,7 +54,7 @@ class InputFile:
 
 def path_list(paths: PathArgument | Iterable[PathArgument]) -> list[str]:
     """Every function of the library takes one path or several."""
-    return list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def has_capture_name(path: str) -> bool:

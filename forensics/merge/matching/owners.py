@@ -13,17 +13,13 @@ from forensics.study.run import Run
 
 def entries_of_runs(runs: Sequence[Run], entries: Sequence[Entry]) -> dict[int, Entry]:
     """By the run's index. No entry is given to two runs."""
-    by_identifier = {
-        identifier: place
-        for place, entry in enumerate(entries)
-        for identifier in history.identifiers_of_entry(entry)
+    place_of = {
+        each: place for place, entry in enumerate(entries) for each in history.identifiers_of_entry(entry)
     }
     places: dict[int, int] = {}
     for of_each_run in zip(*map(history.identifiers_of_run, runs), strict=True):
         for index, identifiers in enumerate(of_each_run):
-            free = {
-                by_identifier[identifier] for identifier in identifiers if identifier in by_identifier
-            }.difference(places.values())
+            free = {place_of[each] for each in identifiers if each in place_of}.difference(places.values())
             if free and index not in places:
                 places[index] = max(free)
     return {index: entries[place] for index, place in places.items()}

@@ -12,7 +12,7 @@ from forensics.documents.seal import SealResult
 from forensics.documents.verify import VerifyResult
 from forensics.model.change import EDITS, Change
 from forensics.plurals import counted
-from forensics.report.terminal.parts import literal, one_line, place, show_problems
+from forensics.report.terminal.parts import literal, place, show_problems, single_spaced
 
 STATUS_STYLES: Mapping[Status, str] = {
     "intact": "green",
@@ -57,7 +57,7 @@ def show_verified(console: Console, result: VerifyResult) -> None:
 
 
 def show_session(console: Console, session: SealedSession) -> None:
-    name = one_line(session.path or session.origin)
+    name = single_spaced(session.path or session.origin)
     line = (
         (f"{session.status:13}", STATUS_STYLES[session.status]),
         name,
@@ -75,7 +75,7 @@ def show_session(console: Console, session: SealedSession) -> None:
         session.witness and session.witness.changes
     )
     for detail in details:
-        console.print(Padding.indent(one_line(detail), _INDENT))
+        console.print(Padding.indent(single_spaced(detail), _INDENT))
     show_changes(console, session.witness.changes if session.witness else ())
 
 
@@ -85,12 +85,12 @@ def show_changes(console: Console, changes: Iterable[Change]) -> None:
     for change in listed[:_MOST_CHANGES]:
         source = change.after_source
         parts = (
-            one_line(f"line {source.line}:" if source.line else place(source), "dim") if source else "",
-            one_line(change.leading, "dim"),
-            one_line(change.before and f"[-{change.before}-]", "bold red"),
-            one_line(change.after and f"{{+{change.after}+}}", "bold green"),
-            one_line(change.trailing, "dim"),
-            one_line("(unclear)" * (change.kind == "unclear"), "yellow"),
+            single_spaced(f"line {source.line}:" if source.line else place(source), "dim") if source else "",
+            single_spaced(change.leading, "dim"),
+            single_spaced(change.before and f"[-{change.before}-]", "bold red"),
+            single_spaced(change.after and f"{{+{change.after}+}}", "bold green"),
+            single_spaced(change.trailing, "dim"),
+            single_spaced("(unclear)" * (change.kind == "unclear"), "yellow"),
         )
         console.print(
             Padding.indent(Text(" ").join(part for part in parts if isinstance(part, Text) and part), _INDENT)

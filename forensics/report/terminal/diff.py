@@ -12,7 +12,7 @@ from forensics.model.change import Change, Comparison, Verdict
 from forensics.model.conversation import Anomaly
 from forensics.model.source import Source, clock_time
 from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
-from forensics.report.terminal.parts import literal, one_line, place
+from forensics.report.terminal.parts import literal, place, single_spaced
 from forensics.report.terminal.review import show_standing
 
 _COLOURS: Mapping[Verdict, str] = {
@@ -46,31 +46,33 @@ def _show_change(console: Console, entry: Entry) -> None:
         _show_field(
             console,
             "then",
-            one_line(f"from {clock_time(later.time)} the screen showed: {later.text or 'nothing there'}"),
+            single_spaced(
+                f"from {clock_time(later.time)} the screen showed: {later.text or 'nothing there'}"
+            ),
         )
     for effect in change.effects:
-        _show_field(console, "effect", one_line(effect, "bold"))
+        _show_field(console, "effect", single_spaced(effect, "bold"))
     if change.reason:
-        _show_field(console, "why", one_line(change.reason))
+        _show_field(console, "why", single_spaced(change.reason))
     if change.id and entry.tone != "display_only":
-        _show_field(console, "id", one_line(change.id, "dim"))
+        _show_field(console, "id", single_spaced(change.id, "dim"))
     console.print()
 
 
 def _word_diff(change: Change) -> Text:
     """In the notation of `git diff --word-diff`, which still reads once the colour is piped away."""
     parts = (
-        one_line(change.leading, "dim"),
-        one_line(change.before and f"[-{change.before}-]", "bold red"),
-        one_line(change.after and f"{{+{change.after}+}}", "bold green"),
-        one_line(change.trailing, "dim"),
+        single_spaced(change.leading, "dim"),
+        single_spaced(change.before and f"[-{change.before}-]", "bold red"),
+        single_spaced(change.after and f"{{+{change.after}+}}", "bold green"),
+        single_spaced(change.trailing, "dim"),
     )
     return Text(" ").join(filter(None, parts))
 
 
 def _show_anomaly(console: Console, anomaly: Anomaly) -> None:
     console.print(
-        Text.assemble(("The log disagrees with itself: ", "bold yellow"), one_line(anomaly.message))
+        Text.assemble(("The log disagrees with itself: ", "bold yellow"), single_spaced(anomaly.message))
     )
     for difference in differences_in(anomaly):
         console.print(Padding.indent(_word_diff(difference), _INDENT))
@@ -81,16 +83,16 @@ def _show_anomaly(console: Console, anomaly: Anomaly) -> None:
 
 def _show_verdict(console: Console, comparison: Comparison) -> None:
     name = (f"{VERDICT_NAMES[comparison.verdict]}. ", f"bold {_COLOURS[comparison.verdict]}")
-    console.print(Text.assemble(name, one_line(comparison.summary)))
+    console.print(Text.assemble(name, single_spaced(comparison.summary)))
     for reason in comparison.reasons:
-        console.print(Padding.indent(one_line(reason, "yellow"), _INDENT))
+        console.print(Padding.indent(single_spaced(reason, "yellow"), _INDENT))
     console.print(f"Compared {percent_compared(comparison)}% of the later record.")
     left_out = Counter(stretch.reason for stretch in comparison.not_compared)
     if left_out:
         listed = [f"{reason} ({count})" for reason, count in left_out.most_common(_REASONS_LISTED)]
         listed += ["and more"] * (len(left_out) > _REASONS_LISTED)
         console.print(
-            one_line(f"Not compared: {'; '.join(listed)}. --html and --json give the words.", "dim")
+            single_spaced(f"Not compared: {'; '.join(listed)}. --html and --json give the words.", "dim")
         )
 
 

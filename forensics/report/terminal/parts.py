@@ -24,6 +24,11 @@ def literal(text: object, style: str = "") -> Text:
 
 def one_line(text: str, style: str = "") -> Text:
     """So that an input cannot draw a line of its own, such as a verdict."""
+    return literal(text.replace("\n", " "), style)
+
+
+def single_spaced(text: str, style: str = "") -> Text:
+    """As `one_line`, for quoted words, whose own spacing does not matter."""
     return literal(" ".join(text.split()), style)
 
 

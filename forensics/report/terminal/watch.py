@@ -12,7 +12,7 @@ from forensics.model.source import Problem
 from forensics.plurals import counted
 from forensics.report.changes import VERDICT_NAMES
 from forensics.report.terminal.custody import show_changes, show_session
-from forensics.report.terminal.parts import one_line, show_problems
+from forensics.report.terminal.parts import show_problems, single_spaced
 from forensics.study.run import Run
 
 _STYLES = {"edited": "bold red", "inconclusive": "yellow", "display_only": "blue", "unchanged": "green"}
@@ -25,13 +25,17 @@ class Lines:
     def watching(self, folders: Sequence[WatchedFolder], store: str) -> None:
         for folder in folders:
             label = f" ({folder.app})" if folder.app else ""
-            self._console.print(one_line(f"Watching {folder.path}{label}"), soft_wrap=True)
+            self._console.print(single_spaced(f"Watching {folder.path}{label}"), soft_wrap=True)
         self._console.print(
-            one_line(f"Sealing into {store}.{' Ctrl-C stops.' * self._is_live}", "dim"), soft_wrap=True
+            single_spaced(f"Sealing into {store}.{' Ctrl-C stops.' * self._is_live}", "dim"), soft_wrap=True
         )
 
     def ran(self, run: Run, *, is_running: bool) -> None:
-        parts = (Text(f"{datetime.now():%H:%M:%S}", "dim"), one_line(run.title, "bold"), Text(_cutpoint(run)))
+        parts = (
+            Text(f"{datetime.now():%H:%M:%S}", "dim"),
+            single_spaced(run.title, "bold"),
+            Text(_cutpoint(run)),
+        )
         outcome = Text("sealed in the middle of a turn", "yellow") if is_running else _outcome(run)
         self._console.print(Text("  ").join((*parts, outcome)), soft_wrap=True)
         if run.verdict == "edited":
@@ -64,7 +68,9 @@ def _outcome(run: Run) -> Text:
         return Text(f"sealed. While the chat is open, capture the whole answer{rows}.", "cyan")
     name = Text(VERDICT_NAMES[run.verdict], _STYLES[run.verdict])
     if run.verdict == "inconclusive" and run.comparison:
-        return Text.assemble(name, ": ", one_line(next(iter(run.comparison.reasons), run.comparison.summary)))
+        return Text.assemble(
+            name, ": ", single_spaced(next(iter(run.comparison.reasons), run.comparison.summary))
+        )
     return Text.assemble(
         name, f" in the {run.coverage or 0:.0%} that was captured" * (run.verdict != "edited")
     )

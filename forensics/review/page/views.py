@@ -12,7 +12,6 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from forensics.documents.diff import DiffResult
 from forensics.model.review import Choice, Picture, Question
 from forensics.model.source import Source, clock_time
-from forensics.plurals import counted
 from forensics.report.html.rendering import environment
 from forensics.report.questions import TOPICS, runs_by_file
 from forensics.review.decisions import DEFAULT_FILE
@@ -96,7 +95,6 @@ def _environment() -> Environment:
         "topics": TOPICS,
         "default_file": DEFAULT_FILE,
         "clock_time": clock_time,
-        "counted": counted,
         "file_name": lambda path: shortened(PurePath(path).name, _LONGEST_NAME_CHARS),
     }
     return pages
