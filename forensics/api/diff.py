@@ -13,6 +13,7 @@ from forensics.documents.diff import DiffResult
 from forensics.errors import ForensicsError, InputError
 from forensics.findings import load_rules
 from forensics.inputs.files import InputFile, PathArgument, problem_from
+from forensics.inputs.text import is_another_kind
 from forensics.model.conversation import Conversation
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
@@ -25,7 +26,7 @@ from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.verdicts import judged
 from forensics.study.own_files import without_own_files
-from forensics.transcripts import NotATranscript, read_transcript
+from forensics.transcripts import read_transcript
 
 
 @dataclass
@@ -133,7 +134,7 @@ def _look_into(path: PathArgument) -> _Found:
         except InputError as error:
             if file.named:
                 raise
-            is_other = isinstance(error, NotATranscript) and not file.has_capture_name
+            is_other = is_another_kind(error, file)
             (found.notes if is_other else found.problems).append(problem_from(error))
     return found
 

@@ -9,7 +9,7 @@ from forensics.custody.recognising import NO_IDENTITY, LogIdentity, identity_of,
 from forensics.custody.store import Store
 from forensics.errors import InputError
 from forensics.inputs.files import InputFile, problem_from
-from forensics.inputs.text import open_lines
+from forensics.inputs.text import is_another_kind, open_lines
 from forensics.model.conversation import Conversation
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
@@ -48,7 +48,7 @@ def seal_files(store: Store, files: Sequence[tuple[InputFile, str]], progress: P
             else:
                 seal_log(store, file, root, sealing)
         except InputError as error:
-            is_other = isinstance(error, NotATranscript) and not file.has_capture_name
+            is_other = is_another_kind(error, file)
             (sealing.passed_over if is_other else sealing.problems).append(problem_from(error))
     return sealing
 

@@ -14,7 +14,7 @@ import zstandard
 
 from forensics import limits
 from forensics.errors import InputError
-from forensics.inputs.files import describe_os_error
+from forensics.inputs.files import InputFile, describe_os_error
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _CONTROL_BYTES = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
@@ -36,6 +36,11 @@ class NotATranscript(InputError):
 
 class TooDeep(Exception):
     """JSON nested deeper than Python can follow."""
+
+
+def is_another_kind(error: InputError, file: InputFile) -> bool:
+    """Whether a file that could not be read as a transcript is merely something else, and not damaged."""
+    return isinstance(error, NotATranscript) and not file.has_capture_name
 
 
 def encoding_of(data: bytes) -> str:

@@ -1,0 +1,88 @@
+"""Compares one run's captures with its transcript, and has the run described."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from forensics.compare.change_ids import with_ids
+from forensics.compare.comparison import compare
+from forensics.errors import InputError
+from forensics.inputs.files import natural_order, problem_from
+from forensics.model.change import Comparison
+from forensics.model.conversation import Conversation
+from forensics.model.screen import Screen
+from forensics.recognition.inspector import PixelInspector
+from forensics.screens.stitching.stitch import stitch
+from forensics.study.describe import Described, describe
+from forensics.study.pairing.grouping import Group
+from forensics.study.records import Records
+from forensics.study.reviewer import Reviewer
+from forensics.study.run import Run
+
+
+def examine_run(group: Group, records: Records, reviewer: Reviewer) -> Described:
+    pairings = tuple(sorted(group.pairings, key=lambda pairing: natural_order(pairing.screenshot)))
+    screens = [
+        screen
+        for pairing in pairings
+        for screen in records.screens[pairing.screenshot]
+        if not pairing.stretches or screen.stretch in pairing.stretches
+    ]
+    archive = group.archive
+    logs = (archive.path, *archive.continuations) if archive else ()
+    hashes = (
+        *(records.files[path].sha256 for path in logs),
+        *(records.stretches.digest(each, records.files[each.screenshot].sha256) for each in pairings),
+    )
+    run = Run(
+        transcript=archive.path if archive else None,
+        continuations=archive.continuations if archive else (),
+        screenshots=tuple(pairing.screenshot for pairing in pairings),
+        sha256=hashes[0],
+        hashes=hashes,
+        verdict="no_screenshots" if archive else "no_transcript",
+        unreviewed_verdict="no_screenshots" if archive else "no_transcript",
+        pairings=pairings,
+    )
+    described = (_from_transcript if archive else _from_screens)(run, screens, records, reviewer)
+    if group.listed:
+        relabelled = replace(described.run, identity=group.listed.relabel(described.run.identity))
+        return replace(described, run=relabelled)
+    return described
+
+
+def _from_screens(run: Run, screens: Sequence[Screen], records: Records, reviewer: Reviewer) -> Described:
+    shown, findings = reviewer.proofread(stitch(screens), records.find)
+    return describe(run, shown, findings, (), _labels(screens))
+
+
+def _from_transcript(run: Run, screens: Sequence[Screen], records: Records, reviewer: Reviewer) -> Described:
+    conversation = records.conversations[run.path]
+    findings = records.find(conversation) if run.continuations else records.findings[run.path]
+    records.notes += conversation.notes
+    if run.continuations:
+        records.problems += [p for p in conversation.problems if p not in records.problems]
+    if screens:
+        digests = {
+            path: records.files[path].sha256 for path in (run.path, *run.continuations, *run.screenshots)
+        }
+        found = with_ids(_compare(screens, conversation, records), digests | dict(conversation.inherited))
+        run = run.compared(reviewer.judge(found, run.screenshots, (run.path, *run.continuations)))
+    if not screens or run.verdict == "inconclusive":
+        return describe(run, conversation, findings)
+    _, on_screen = reviewer.proofread(stitch(screens), records.find, findings)
+    return describe(run, conversation, findings, on_screen, _labels(screens))
+
+
+def _compare(screens: Sequence[Screen], conversation: Conversation, records: Records) -> Comparison:
+    """A screenshot that fails at the second look costs its own run's verdict, and no other's."""
+    distinct = list({(screen.sha256, screen.time): screen for screen in screens}.values())
+    try:
+        return compare(distinct, conversation, PixelInspector(records.options), records.rules)
+    except InputError as error:
+        records.problems.append(problem_from(error))
+        summary = "A screenshot could not be read a second time, so nothing was settled."
+        return Comparison("inconclusive", 0.0, summary=summary, reasons=(str(error),))
+
+
+def _labels(screens: Iterable[Screen]) -> list[str | None]:
+    return [screen.model_label for screen in screens]
