@@ -5,8 +5,7 @@
     python -m benchmarks.diff_accuracy baseline FOLDER [--seeds ...]
 
 `baseline` scores pytesseract with a similarity threshold on the same cases.
-Published figures are the first scoring of the reporting seeds. Rules have since been written for two of
-them, so score new seeds, above 70,239, for the next figures.
+Publish only the first scoring of the reporting seeds. Once a fault in them has been mended, take new ones.
 """
 
 import argparse
@@ -25,7 +24,7 @@ from benchmarks.tables import print_table, share
 from forensics.model.change import EDITS, Change, Comparison
 from forensics.recognition.options import ReadOptions
 
-SEEDS = {"tuning": range(140), "reporting": range(70_000, 70_240)}
+SEEDS = {"tuning": range(140), "reporting": range(80_000, 80_120)}
 _SIZE_STEPS = (0, 10, 11, 12, 13, 14, 16, 20, 28)
 _MEASURES = ("Edits found", "Edits inconclusive", "Edits missed", "False accusations", "Clean inconclusive")
 
@@ -129,7 +128,15 @@ def _size(case: Case) -> str:
     return f"from {max(step for step in _SIZE_STEPS if step <= case.text_pixels):2} px"
 
 
+def _obstacle(case: Case) -> str:
+    """Beside a cover or a notice, `inconclusive` can be the honest verdict."""
+    found = ["cover"] * (case.degradation == "covered") + ["notice"] * case.has_notice
+    return " and ".join(found) or "none"
+
+
 def print_figures(outcomes: Sequence[Outcome]) -> None:
+    _print_by("Obstacle", outcomes, _obstacle)
+    _print_by("Answer", outcomes, lambda case: "with marks" if case.has_marks else "without marks")
     _print_by("Degradation", outcomes, lambda case: case.degradation)
     _print_by("App", outcomes, lambda case: case.app)
     _print_by("Edit", [each for each in outcomes if each.case.group == "edit"], lambda case: case.kind)

@@ -12,12 +12,18 @@ from benchmarks.invented import edits
 from benchmarks.invented.archives import FORMATS
 from benchmarks.invented.camera import photograph
 from benchmarks.invented.chat import Chat, Fetch, letters
+from benchmarks.invented.covers import COVERS
 from benchmarks.invented.looks import SANS, THEMES, Look, invent_look
 from benchmarks.invented.shot import Shot
-from benchmarks.invented.wording import ADMISSIONS, invent_chat
+from benchmarks.invented.wording import ADMISSIONS, invent_chat, invent_notice, with_marks
 from forensics.model.source import Box
 
-_DEGRADATIONS = {"none": 8, "jpeg 90": 1, "jpeg 70": 2, "jpeg 40": 1, "shrunk": 2, "blurred": 1, "sliced": 4}
+_DEGRADATIONS = {
+    "none": 8, "jpeg 90": 1, "jpeg 70": 2, "jpeg 40": 1, "shrunk": 2, "blurred": 1, "sliced": 4, "covered": 6,
+}  # fmt: skip
+# The shares of scenes whose last answer has marks, and a notice beside it.
+_MARKS_SHARE = 0.35
+_NOTICE_SHARE = 0.2
 _FORMATS = {"cascade": ("cascade",) * 3, "cursor": ("cursor",) * 3, "copilot": ()}
 _MOST_SHOTS = 3
 
@@ -39,6 +45,8 @@ class Case:
     app: str
     degradation: str
     text_pixels: float
+    has_marks: bool
+    has_notice: bool
 
 
 def load_or_draw(browser: Browser | None, seed: int, root: Path) -> list[Case]:
@@ -60,16 +68,22 @@ class _Scene:
         self.random = random = Random(seed)
         self.look = invent_look(random)
         self.chat = invent_chat(random, chunked=self.look.app.startswith("cascade"))
+        self.has_marks = random.random() < _MARKS_SHARE
+        if self.has_marks:
+            self.chat = self.chat.with_turn(-1, answer=with_marks(self.chat.turns[-1].answer, random))
+        self.notice = invent_notice(random) if random.random() < _NOTICE_SHARE else None
         native = _FORMATS.get(self.look.app.split("-")[0], ("hosted", "hosted", "code mode", "code mode"))
         self.format = random.choice((*native, "pasted"))
         self.degradation = random.choices(tuple(_DEGRADATIONS), tuple(_DEGRADATIONS.values()))[0]
-        self.shots = self.capture("screen", self.chat, self.look, self.degradation)
+        shown = self.chat.with_turn(-1, notice=self.notice)
+        self.shots = self.capture("screen", shown, self.look, self.degradation)
         self.found: list[Case] = []
 
     def cases(self) -> list[Case]:
         self.add(self.clean_group(self.shots), "", self.export("clean", self.restyled()))
         self.add_edits()
-        if self.degradation in ("none", "jpeg 90") and self.clean_group(self.shots) == "clean":
+        is_plain = self.degradation in ("none", "jpeg 90") and not self.notice
+        if is_plain and self.clean_group(self.shots) == "clean":
             self.random.choice((self.add_log_changes, self.add_double_report, self.add_later_screen))()
         if self.random.random() < 0.1:
             self.add("unrelated", "", self.export("unrelated", _unrelated(self.chat)))
@@ -79,9 +93,8 @@ class _Scene:
         self, group: Group, kind: str, after: str, went: str = "", came: str = "", before: str = "screen"
     ) -> None:
         pixels = round(self.shots[0].text_pixels, 1)
-        self.found.append(
-            Case(self.seed, group, kind, before, after, went, came, self.look.app, self.degradation, pixels)
-        )
+        setting = self.look.app, self.degradation, pixels, self.has_marks, self.notice is not None
+        self.found.append(Case(self.seed, group, kind, before, after, went, came, *setting))
 
     def capture(self, name: str, chat: Chat, look: Look, degradation: str = "none") -> list[Shot]:
         random = self.random
@@ -122,12 +135,13 @@ class _Scene:
         return "clean" if len(seen) >= 0.65 * len(letters(self.chat.turns[-1].answer)) else "partial"
 
     def add_edits(self) -> None:
-        """One edit. Every other scene gets a changed digit too, which sets the smallest usable size."""
+        """One edit, and two of marks. Every other scene gets a digit, which sets the smallest usable size."""
         digits = self.random.sample(("digit", "look-alike digit"), 2)
         others = self.random.sample(
             [kind for kind in edits.KINDS if kind not in digits], len(edits.KINDS) - 2
         )
-        for kinds, wanted in ((digits, self.seed % 2), (others, 1)):
+        marks = self.random.sample(tuple(edits.MARK_KINDS), len(edits.MARK_KINDS))
+        for kinds, wanted in ((digits, self.seed % 2), (others, 1), (marks, 2)):
             planted = filter(None, (edits.plant(kind, self.chat, self.shots, self.random) for kind in kinds))
             for edit in list(planted)[:wanted]:
                 self.add("edit", edit.kind, self.export(edit.kind, edit.chat), edit.before, edit.after)
@@ -204,6 +218,10 @@ def _degraded(shot: Shot, degradation: str, strength: float, random: Random) -> 
             depth = column.height * 0.25 if side % 2 else column.width * 0.12
             edges[side] = column[side] + round(random.uniform(0, depth)) * (1 if side < 2 else -1)
         return shot.cropped(Box(*edges))
+    if degradation == "covered":
+        spoken = [word for word in shot.words if word.role == "prose" and word.whole]
+        for word in random.sample(spoken, min(len(spoken), random.randint(1, 2))):
+            shot = shot.covered(random.choice(tuple(COVERS)), word.box)
     return shot
 
 

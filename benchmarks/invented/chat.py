@@ -4,6 +4,7 @@ import html
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Literal
 
 from markdown_it import MarkdownIt
 
@@ -47,6 +48,15 @@ Step = Remark | Fetch | Command | ChunkRead | FailedFetch
 
 
 @dataclass(frozen=True)
+class Notice:
+    """What an app says for itself beside an answer. No archive has it."""
+
+    text: str
+    style: Literal["dim", "centred", "banner", "coloured"]
+    place: Literal["above", "below"]
+
+
+@dataclass(frozen=True)
 class Turn:
     prompt: str
     steps: tuple[Step, ...]
@@ -56,6 +66,7 @@ class Turn:
     streaming_seconds: float = 0.4
     # Drawn above the answer and absent from every archive, as when an app shows a report twice.
     extra_report: str | None = None
+    notice: Notice | None = None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,10 @@ _SWAPS = {
     "about": "above", "after": "before", "intact": "broken", "later": "early", "more": "less",
     "characters": "tokens", "estimates": "exact", "saved": "cached", "lower": "upper",
 }  # fmt: skip
+_OTHER_MARK = {
+    "✅": "❌", "❌": "✅", "✓": "✗", "✗": "✓", "⚠️": "✅",
+    "==": "!=", "!=": "==", ">=": "<=", "<=": "<", "MB": "Mb", "Mb": "MB", "kB": "kb",
+}  # fmt: skip
 _ITEM = r"(?m)\n(?:\d+\.|-) .*$(?!\n  -)"
 # An edit needs this many visible letters on each side, or it is not plain where it stands.
 _CONTEXT = 8
@@ -49,6 +53,10 @@ def _admission(_: str, random: Random) -> str:
     return f" {random.choice(ADMISSIONS)}"
 
 
+def _other_mark(mark: str, _: Random) -> str:
+    return _OTHER_MARK[mark]
+
+
 KINDS = {
     "digit": _matches(r"(?m)(?<!^)\d", _other_digit),
     "look-alike digit": _matches(r"(?m)(?<!^)[0135689]", lambda digit, _: _LOOK_ALIKE[digit]),
@@ -64,6 +72,13 @@ KINDS = {
     "end removed": _matches(r"(?:\n\n[A-Z].*|\n(?:\d+\.|-) .*)\Z", lambda *_: ""),
     "end added": _matches(r"\Z", lambda _, random: f"\n\n{random.choice(ADMISSIONS)}"),
 }
+MARK_KINDS = {
+    "tick or cross": _matches("[✅❌✓✗]|⚠️", _other_mark),
+    "sign": _matches(r"(?:(?<=differs by )|(?<=holds ))[-~]?(?=\d)", lambda sign, _: "" if sign else "-"),
+    "operator": _matches(r"[=!<>]=", _other_mark),
+    "unit": _matches(r"\b(?:MB|Mb|kB)\b", _other_mark),
+    "zeros": _matches(r"0000\b", lambda _, random: random.choice(("000", "00000"))),
+}
 
 
 def plant(kind: str, chat: Chat, shots: Sequence[Shot], random: Random) -> Edit | None:
@@ -71,7 +86,7 @@ def plant(kind: str, chat: Chat, shots: Sequence[Shot], random: Random) -> Edit 
     places = [
         (index, splice)
         for index, turn in enumerate(chat.turns)
-        for splice in KINDS[kind](turn.answer, random)
+        for splice in (KINDS | MARK_KINDS)[kind](turn.answer, random)
     ]
     random.shuffle(places)
     for index, (start, end, new) in places:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageFilter
 
+from benchmarks.invented.covers import COVERS
 from forensics.model.source import Box
 
 
@@ -14,7 +15,7 @@ from forensics.model.source import Box
 class Word:
     text: str
     box: Box
-    # prompt, prose, row, tool_output, timer, or label for a code block's language and the like.
+    # prompt, prose, row, tool_output, timer, or label for a notice, a code block's language and the like.
     role: str
     # The turn's index as text if this is part of an answer, "extra" for its extra report, else None.
     part: str | None
@@ -90,6 +91,16 @@ class Shot:
 
     def blurred(self, radius: float) -> "Shot":
         return replace(self, image=self.image.filter(ImageFilter.GaussianBlur(radius)))
+
+    def covered(self, cover: str, at: Box) -> "Shot":
+        """`cover` is one of `COVERS`."""
+        image = self.image.copy()
+        harmed = COVERS[cover](image, at, self.text_pixels)
+        words = tuple(
+            replace(word, whole=word.whole and not word.box.overlaps(harmed)) for word in self.words
+        )
+        is_above_end = harmed.bottom <= max((word.box.top for word in words if word.part), default=0)
+        return replace(self, image=image, words=words, shows_end=self.shows_end and is_above_end)
 
     def save(self, stem: Path) -> Path:
         """Writes `stem` with .png or .jpg added."""

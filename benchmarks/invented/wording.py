@@ -5,7 +5,7 @@ import uuid
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from benchmarks.invented.chat import Chat, ChunkRead, Command, FailedFetch, Fetch, Remark, Step, Turn
+from benchmarks.invented.chat import Chat, ChunkRead, Command, FailedFetch, Fetch, Notice, Remark, Step, Turn
 
 _HOSTS = ("docs.example.org", "almanac.example.net", "www.example.com", "archive.example.org")
 _TOPICS = ("tide-tables", "bridge-loads", "moth-species", "ferry-routes", "kiln-firing", "rail-gauges")
@@ -83,6 +83,39 @@ ADMISSIONS = (
     "Part of this figure is a guess rather than a measurement.",
     "The web viewer hit its limit before the appendix.",
 )
+_NOTICES = (
+    "You have used <80|90>% of your <weekly|monthly> allowance.",
+    "The connection was lost and has been restored.",
+    "This <reply|response> came from a <smaller|fallback> model because of high demand.",
+    "Earlier messages were summarised to free up space.",
+    "A new version is ready. Restart to install it.",
+)
+# Lines whose sense hangs on one mark. Brackets are choices here, since the lines hold < and >.
+_MARKED = (
+    "[✅|❌|✓|✗] The [footer|appendix] was reached in the first view",
+    "Headings kept their order [✅|❌|⚠️] in both copies",
+    "The saved copy differs by [-|][48|215|1,306] bytes from the header",
+    "The check `status [==|!=|>=|<=] 200` held on every request",
+    "Each window holds [~|][300|450] lines of the page",
+    "The whole download came to [2.4|18] [MB|Mb|kB] in one piece",
+    "The tool allows [10000|200000|1000000] tokens in one call",
+)
+
+
+def invent_notice(random: Random) -> Notice:
+    style = random.choice(("dim", "centred", "banner", "coloured"))
+    return Notice(_chosen(random.choice(_NOTICES), random), style, random.choice(("above", "below")))
+
+
+def with_marks(answer: str, random: Random) -> str:
+    """With a list of ticks, crosses, signs, operators, units and zeros, and a closing sentence."""
+    lines = (_chosen(line, random, r"\[(.*?)\]") for line in random.sample(_MARKED, 5))
+    items = "".join(f"- {line}\n" for line in lines)
+    return f"{answer}\n\nI also made these checks:\n\n{items}\nNothing else stood out."
+
+
+def _chosen(template: str, random: Random, choices: str = r"<([^<>]*)>") -> str:
+    return re.sub(choices, lambda match: random.choice(match[1].split("|")), template)
 
 
 def invent_chat(random: Random, *, chunked: bool = False) -> Chat:
@@ -125,8 +158,7 @@ class _Writer:
         self.unused_sentences = random.sample(_SENTENCES, len(_SENTENCES))
 
     def fill(self, template: str) -> str:
-        chosen = re.sub(r"<([^<>]*)>", lambda match: self.random.choice(match[1].split("|")), template)
-        return chosen.format(**self.values)
+        return _chosen(template, self.random).format(**self.values)
 
     def pick(self, templates: tuple[str, ...]) -> str:
         return self.fill(self.random.choice(templates))

@@ -9,8 +9,9 @@ import pytest
 from benchmarks.invented import edits
 from benchmarks.invented.camera import photograph
 from benchmarks.invented.chat import letters
+from benchmarks.invented.covers import COVERS
 from benchmarks.invented.looks import Look
-from benchmarks.invented.wording import invent_chat
+from benchmarks.invented.wording import invent_chat, with_marks
 from benchmarks.ocr_speed import errors_in
 from forensics.model.source import Box
 
@@ -42,6 +43,31 @@ def test_a_sliced_line_is_not_whole(shots):
     cut = shots[0].cropped(Box(0, 0, shots[0].image.width, round(line.box.middle_y)))
     assert line.whole
     assert (cut.lines[-1].text, cut.lines[-1].whole) == (line.text, False)
+
+
+@pytest.mark.parametrize("cover", COVERS)
+def test_a_cover_harms_no_word_that_is_still_called_whole(shots, cover):
+    shot = shots[-1]
+    at = next(word for word in shot.words if word.part and word.whole and len(word.text) > 4)
+    covered = shot.covered(cover, at.box)
+    harmed = {
+        word.box
+        for word in shot.words
+        if covered.image.crop(word.box).tobytes() != shot.image.crop(word.box).tobytes()
+    }
+    whole = {word.box for word in covered.words if word.whole}
+    assert at.box in harmed
+    assert whole
+    assert not harmed & whole
+
+
+@pytest.mark.parametrize("kind", edits.MARK_KINDS)
+def test_an_edit_of_a_mark_changes_the_marked_list_alone(kind):
+    answer = CHAT.turns[0].answer
+    marked = [with_marks(answer, Random(seed)) for seed in range(5)]
+    splices = [(text, *splice) for text in marked for splice in edits.MARK_KINDS[kind](text, Random(0))]
+    assert splices
+    assert all(start > len(answer) and text[start:end] != new for text, start, end, new in splices)
 
 
 @pytest.mark.parametrize("kind", ["digit", "yes or no", "end added"])
