@@ -1,8 +1,10 @@
+from functools import cache
 from itertools import count
 
 import pytest
 
 import forensics
+from forensics.model.change import EDITS
 from tests import logs
 from tests.drawing import chat_picture, save
 
@@ -34,6 +36,19 @@ def compared(files):
     return lambda before, after: forensics.diff(files(before), files(after)).comparison
 
 
+@pytest.fixture(scope="session")
+def window(browser):
+    """Photographs a chat that fits its window, once."""
+    from benchmarks.invented.camera import photograph
+
+    @cache
+    def shoot(chat, look):
+        (shot,) = photograph(browser, chat, look)
+        return shot
+
+    return shoot
+
+
 def log(answer, *middle, prompt=PROMPT, **ending):
     return [*logs.prompt(prompt), *middle, *logs.answer(answer, **ending)]
 
@@ -48,3 +63,12 @@ def screen(*lines, **settings):
 
 def changes(comparison):
     return [(change.kind, change.before, change.after) for change in comparison.changes]
+
+
+def edits(comparison):
+    return [change for change in changes(comparison) if change[0] in EDITS]
+
+
+def failed(comparison):
+    """As `changes`, with the condition that was not met in place of `unclear`."""
+    return [(change.failed or change.kind, change.before, change.after) for change in comparison.changes]

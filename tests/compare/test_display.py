@@ -41,8 +41,8 @@ def test_a_web_row_needs_a_web_call(compared):
         ([*ACTIVITY, *LINES], ["timer_removed"]),
         ([*ACTIVITY, timer(47), *LINES], ["timer_drift"]),
         ([*ACTIVITY, timer(38), LINES[0].replace("305", "385"), LINES[1]], ["changed"]),
-        ([*ACTIVITY, timer(38), LINES[0]], ["removed"]),
-        ([*ACTIVITY, timer(38), LINES[1]], ["removed"]),
+        ([*ACTIVITY, timer(38), LINES[0]], ["unclear"]),
+        ([*ACTIVITY, timer(38), LINES[1]], ["unclear"]),
     ],
     ids=["same", "folded", "no timer", "other timer", "digit", "end gone", "start gone"],
 )

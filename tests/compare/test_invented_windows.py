@@ -1,49 +1,105 @@
-"""Scenes from the benchmark, each of which once gave a wrong verdict."""
+"""Whole windows of several apps. Each is held against its own archive, and against one with an edit."""
+
+from dataclasses import replace
 
 import pytest
 
-from benchmarks.diff_accuracy import score_seed
-from benchmarks.invented.cases import load_or_draw
-from forensics import ReadOptions
+import forensics
+from benchmarks.invented.archives import FORMATS, rollout
+from benchmarks.invented.camera import photograph
+from benchmarks.invented.chat import Command, Fetch, Notice, Remark
+from benchmarks.invented.looks import Look
+from tests import logs
+from tests.compare.conftest import changes, edits
+from tests.compare.windows import PANEL, chat_saying, word_in
 
+STEPS = (
+    Remark("I’ll open the page first and note where the view ends."),
+    Fetch(logs.URL, 305, 1864),
+    Command("wc -c page.html", "68317 page.html"),
+)
+ANSWER = f"""Here is what came back from {logs.URL}
+
+1. **Size:** about `68,317` characters
+2. **Truncated:** Yes. The view stopped at L305 of 1864 and did not reach the footer.
+
+```bash
+$ wc -l page.html
+2210 page.html
+```
+
+I could not confirm the closing section from that view alone."""
+CHAT = chat_saying(ANSWER, STEPS)
+EDITED = chat_saying(ANSWER.replace("L305", "L385"), STEPS)
+EDIT = [("changed", "L305", "L385")]
+DRAFT = "Now try the same page with curl and compare the 2 sizes"
+DOCKED = Look(scale=1.25, width=960, height=800, column=480, beside="prose")
+# The look, the archive's format, and the JPEG quality.
 SCENES = {
-    "a report twice, cut at a list number": 0,
-    "a table whose rules JPEG broke up": 5,
-    "an I beside a card": 6,
-    "a monospace table": 15,
-    "a column cropped at the left": 47,
-    "a terminal's bright rows": 56,
-    "a not in a wrapped cell": 58,
-    "a row and a sentence with one URL": 125,
-    "typed text in the composer": 10_038,
-    "a line that has lost only its feet": 10_197,
-    "a short line that has lost its lower half": 20_033,
-    "large bold letters": 10_222,
-    "typed text in a composer that JPEG frayed": 30_035,
-    "a code block that is read as a tool's output": 30_063,
-    "a cropped table whose cells are read as one line": 30_149,
-    "a wrapped row of a table under a tray": 30_171,
-    "a removed sentence that recurs in the next turn": 30_194,
-    "a sentence added beside the scroll button": 40_109,
-    "a terminal cropped between two letters": 40_195,
-    "a table's last row, halved by a tray": 40_226,
-    "a sentence added above a tray whose words are misread": 50_033,
-    "a terminal's command, cropped at the left": 50_036,
-    "a code chip that passes for a button in one of two screenshots": 60_073,
-    "a monospace paragraph under a table": 60_102,
-    "a report twice, against a paste": 60_170,
-    "a word under a button that only its arrow shows": 70_141,
-    "one more zero in a run of them": 70_176,
+    "a draft and a tray, on a wallpaper": (
+        Look(scale=1.25, width=900, column=560, frame="wallpaper", typed=DRAFT, tray=True),
+        "hosted",
+        None,
+    ),
+    "a composer that JPEG frayed": (
+        replace(DOCKED, app="codex-editor", theme="editor", font="Roboto", typed=DRAFT, older=True),
+        "code mode",
+        40,
+    ),
+    "boxed steps beside a document": (replace(DOCKED, app="cascade-boxed", theme="slate"), "cascade", None),
+    "output cards, in small type": (
+        replace(DOCKED, app="cursor", theme="light", font="Open Sans", size=12, scale=1, output_cards=True),
+        "cursor",
+        None,
+    ),
+    "ticked rows, against a paste": (
+        replace(DOCKED, app="copilot", theme="paper", font="Noto Serif", beside="code"),
+        "pasted",
+        None,
+    ),
+    "a terminal's bright rows": (
+        Look("terminal", "black", "JetBrains Mono", leading=1.3, scale=1.25, width=760, height=680),
+        "hosted",
+        None,
+    ),
 }
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_nothing_is_accused_or_silently_missed(browser, scene, tmp_path):
-    load_or_draw(browser, SCENES[scene], tmp_path)
-    faults = {outcome.fault for outcome in score_seed(SCENES[scene], tmp_path, ReadOptions())}
-    assert faults <= {None, "inconclusive", "edit inconclusive"}
+def test_a_window_is_cleared_and_its_edit_is_proved(window, files, tmp_path, scene):
+    look, form, quality = SCENES[scene]
+    picture = replace(window(CHAT, look), jpeg_quality=quality).save(tmp_path / "shot")
+    honest, edited = (forensics.diff(picture, files(FORMATS[form][1](chat))) for chat in (CHAT, EDITED))
+    assert (changes(honest.comparison), honest.comparison.verdict) == ([], "unchanged")
+    assert changes(edited.comparison) == EDIT
 
 
-def test_a_composer_is_found_though_its_send_button_breaks_into_scraps(browser, tmp_path):
-    load_or_draw(browser, 30_071, tmp_path)
-    assert {outcome.fault for outcome in score_seed(30_071, tmp_path, ReadOptions())} == {None}
+@pytest.mark.parametrize(
+    ("style", "place"), [("dim", "below"), ("centred", "above"), ("banner", "below"), ("coloured", "below")]
+)
+def test_a_notice_beside_the_answer_is_no_edit_and_hides_none(compared, window, style, place):
+    notice = Notice("The connection was lost and has been restored.", style, place)
+    picture = window(CHAT.with_turn(0, notice=notice), PANEL).image
+    assert changes(compared(picture, rollout(CHAT))) in ([], [("unclear", notice.text, "")])
+    assert edits(compared(picture, rollout(EDITED))) == EDIT
+
+
+@pytest.mark.parametrize(("cover", "word"), [("pointer", "68,317"), ("tooltip", "2210"), ("fade", "confirm")])
+def test_a_cover_on_code_or_the_last_line_is_no_edit_and_hides_none(compared, window, cover, word):
+    shot = window(CHAT, PANEL)
+    picture = shot.covered(cover, word_in(shot, word)).image
+    assert edits(compared(picture, rollout(CHAT))) == []
+    assert edits(compared(picture, rollout(EDITED))) == EDIT
+
+
+def test_a_word_under_the_scroll_button_is_settled_by_the_next_screenshot(compared, browser):
+    shots = photograph(browser, CHAT, replace(PANEL, height=470, scroll_button=True), overlap=0.4)
+    assert any(not word.whole and word.box.bottom < shots[0].conversation.bottom for word in shots[0].words)
+    comparison = compared([shot.image for shot in shots], rollout(CHAT))
+    assert (changes(comparison), comparison.verdict, comparison.coverage) == ([], "unchanged", 1.0)
+
+
+def test_a_report_twice_against_a_paste(compared, window):
+    twice = window(chat_saying(ANSWER, extra_report=ANSWER), replace(PANEL, scale=1.25, height=860))
+    comparison = compared(twice.image, FORMATS["pasted"][1](chat_saying(ANSWER)))
+    assert [change.kind for change in comparison.changes] == ["duplicate_render"]

@@ -25,7 +25,7 @@ def test_edits_come_first_and_read_without_colour(edited_diff):
         "effect  cutpoint L305 became L385",
     ]
     assert "web.run only. [-The page was truncated, so I never saw the appendix.-] Both load tables" in lines
-    assert "3. The pixels cannot settle this (not counted as an edit)" in lines
+    assert "3. This cannot be settled (not counted as an edit)" in lines
     assert "4. The timer differs (explained by the log)" in lines
     anomaly = lines.index("The log disagrees with itself: Its copies differ.")
     assert lines[anomaly + 1 : anomaly + 3] == [

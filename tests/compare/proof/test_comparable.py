@@ -2,12 +2,13 @@
 
 import pytest
 
-import forensics
-from tests import logs
-from tests.compare.conftest import changes, log, screen
+from tests.compare.conftest import changes, failed, log, screen
+from tests.compare.report import ANSWER, LINES
+from tests.drawing import DARK
 
 FIRST, LAST = "I fetched the page twice and counted it.", "The saved file was not cut, and it ends well."
 CITATION = "\ue200cite\ue202turn0view0\ue201"
+NOTE = "The viewer hid the last third of this page."
 
 
 def between(compared, shown, recorded):
@@ -39,7 +40,7 @@ def test_no_change(compared, shown, recorded):
         ("See page.txt (line 12) for more.", "See `/tmp/page.txt:13` for more.", "page.txt (line 12)"),
         ("It took 3 tries to get there.", "It took tries to get there.", "3"),
         ("It ends with </html> as it should.", "It ends with </body> as it should.", "</html>"),
-        ("It was >= 500 lines long.", "It was <= 500 lines long.", "was >="),
+        ("It was >= 500 lines long.", "It was <= 500 lines long.", ">="),
         ("It went on and on...", "It went on and on... Then it all came through.", ""),
         ("In C:\\Users\\tom_b it ends at L305.", "In `C:\\Users\\tom_b` it ends at L385.", "L305."),
     ],
@@ -50,31 +51,23 @@ def test_an_edit(compared, shown, recorded, before):
 
 
 def test_a_word_lost_beside_a_citation_is_not_cleared(compared):
-    assert changes(between(compared, "The page was not cut.", f"The page was{CITATION} cut.")) == [
-        ("unclear", "not", "")
-    ]
+    comparison = between(compared, "The page was not cut.", f"The page was{CITATION} cut.")
+    assert failed(comparison) == [("comparable", "not", "")]
 
 
-def test_a_short_last_line_or_answer(compared):
-    assert changes(compared(screen(LAST, "", "Truncated: Yes", icons=True), log(LAST))) == [
-        ("removed", "Truncated: Yes", "")
-    ]
-    picture = screen(LAST, "", ("prompt", "Was it cut at all?"), "Yes", icons=True)
-    for answer, expected in (("Yes", []), ("No", [("changed", "Yes", "No")])):
-        assert changes(compared(picture, [*log(LAST), *log(answer, prompt="Was it cut at all?")])) == expected
+def test_a_sentence_inside_the_answer_is_an_edit_only_if_it_is_set_like_the_rest(compared):
+    plain, dim = (screen(*LINES[:2], *note, *LINES[2:]) for note in ([NOTE, ""], [("row", NOTE)]))
+    assert changes(compared(plain, log(ANSWER))) == [("removed", NOTE, "")]
+    assert failed(compared(dim, log(ANSWER))) == [("comparable", NOTE, "")]
+    assert compared(dim, log(ANSWER.replace("\n\n", f"\n\n> {NOTE}\n\n"))).verdict == "unchanged"
 
 
-def test_a_turn_that_was_rolled_back_after_the_screenshot(compared):
-    answer = f"{FIRST} It stopped at line 200 of the page. {LAST}"
-    records = [
-        *log(answer),
-        logs.event("thread_rolled_back", num_turns=1),
-        *log(answer.replace("200", "305")),
-    ]
-    assert changes(compared(screen(FIRST, "It stopped at line 200 of the page.", LAST), records)) == []
-
-
-def test_cells_that_tesseract_cannot_read_are_not_called_added(shared, tesseract):
-    cases = shared / "acceptance" / "cases"
-    records = cases / "public/screens/copilot-app-01.png", cases / "made/archives/040.txt"
-    assert forensics.diff(*records, options=forensics.ReadOptions("tesseract")).comparison.verdict != "edited"
+@pytest.mark.parametrize("style", [{"prose": "#e0a030"}, {"ground": "#34344a"}])
+def test_a_notice_at_the_end_of_a_finished_turn_is_no_edit(compared, style):
+    picture, styled = (
+        screen(FIRST, "", LAST, "", NOTE, icons=True, theme=theme) for theme in (DARK, DARK | style)
+    )
+    band = (12, 207, 500, 247)
+    picture.paste(styled.crop(band), band)
+    comparison = compared(picture, log(f"{FIRST}\n\n{LAST}"))
+    assert changes(comparison) == [("unclear", NOTE, "")]

@@ -1,0 +1,59 @@
+"""Words that are merely elsewhere, in a second copy or a table's wrapped row, are no edit."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.invented.archives import rollout
+from tests.compare.conftest import changes, log, screen
+from tests.compare.report import ADMISSION, ANSWER, LINES
+from tests.compare.windows import PANEL, chat_saying
+
+TABLE = """I measured the page in two ways.
+
+| Measure | Result | Basis |
+| --- | --- | --- |
+| Size | about 68,317 characters in the saved copy of the page | counted twice with the shell |
+| Cut | The view stopped at L305 and did not reach the footer | reported by the viewer |
+| Status | HTTP 200 | estimate |
+
+The saved copy is whole and ends with a closing tag."""
+
+
+def test_a_report_shown_twice(compared):
+    comparison = compared(screen(*LINES, "", *LINES), log(ANSWER))
+    assert [change.kind for change in comparison.changes] == ["duplicate_render"]
+
+
+def test_a_franker_copy_is_an_edit(compared):
+    quiet = [line for line in LINES if "viewer appears" not in line]
+    comparison = compared(screen(*LINES, "", *quiet), log(ANSWER.replace(ADMISSION, "")))
+    assert changes(comparison) == [("removed", LINES[3], "")]
+
+
+def test_a_removed_ending_that_echoes_a_few_words_is_no_second_copy(compared):
+    ending = [
+        "Since I tried the link, it gave few characters, so",
+        "trust the first view only for ten lines or so.",
+    ]
+    comparison = compared(screen(*LINES, "", *ending, icons=True), log(ANSWER))
+    assert changes(comparison) == [("removed", " ".join(ending), "")]
+
+
+@pytest.mark.parametrize(
+    "look",
+    [replace(PANEL, app="copilot", theme="light"), replace(PANEL, app="terminal", font="DejaVu Sans Mono")],
+    ids=["centred cells", "monospace"],
+)
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("", "", []),
+        ("did not reach", "did reach", [("removed", "not", "")]),
+        ("HTTP 200", "HTTP 206", [("changed", "200", "206")]),
+    ],
+    ids=["same", "a word of a wrapped cell", "a digit"],
+)
+def test_a_table_whose_cells_wrap(compared, window, look, old, new, expected):
+    shot = window(chat_saying(TABLE), look)
+    assert changes(compared(shot.image, rollout(chat_saying(TABLE.replace(old, new))))) == expected
