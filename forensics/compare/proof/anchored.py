@@ -30,7 +30,8 @@ def objection(place: Place) -> Objection | None:
         return None
     own, hunk = place.own, place.hunk
     if own and not place.rival and not place.is_inside:
-        reasons = [why_apps_own(unit, place.shown, place.recorded, hunk.around(0)) for unit in units_of(own)]
+        beside = [pair[0] for pair in (hunk.above, hunk.below) if pair]
+        reasons = [why_apps_own(unit, place.shown, place.recorded, beside) for unit in units_of(own)]
         if all(reasons):
             return Objection(reasons[0] or "", is_excluded=True)
     if len(place.rival) > len(own) and place.shown.medium == "screen" and place.anchor(-1):

@@ -66,7 +66,12 @@ def drawn_by_the_app(place: Place) -> str | None:
         _EXTRAS[each].fullmatch(_surplus(place)) for each in extras if each in _EXTRAS
     ):
         return "a link, citation or label"
-    return "an icon" if own[0].glimpse and not rival and _may_be_icon(own) else None
+    if rival or not own[0].glimpse:
+        return None
+    lines = [seen(token).line for token in own]
+    if all(line.role is None and line.setting == "box" and line.confidence < SURE for line in lines):
+        return "part of a picture"
+    return "an icon" if _may_be_icon(own) else None
 
 
 def objection(place: Place) -> Objection | None:
@@ -94,9 +99,10 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
         return False
     screen, drawn, _, _ = glimpse = seen(words[0])
     standing = [box_of(token).bottom for token in words if stands_on_baseline(token.text)]
-    if any(
-        abs(bottom - baseline(drawn)) > max(_BASELINE_EM * glimpse.em, _BASELINE_PIXELS)
-        for bottom in standing
+    tolerance = max(_BASELINE_EM * glimpse.em, _BASELINE_PIXELS)
+    if (
+        sum(abs(bottom - baseline(drawn)) > tolerance for bottom in standing)
+        > len(standing) // _SENTENCE_WORDS
     ):
         return True
     if place.is_respelling:

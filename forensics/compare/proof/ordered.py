@@ -18,11 +18,14 @@ _NEAR_WORDS = 40
 
 def objection(place: Place, matching: Matching) -> Objection | None:
     hunk = place.hunk
-    if len({token.is_copy for token in hunk.around(1)}) == 2 and hunk.growth > 3 * len(place.own):
+    copies = {token.is_copy for token in hunk.around(1)}
+    is_copys_end = len(copies) == 2 or (copies == {True} and not place.is_inside)
+    if is_copys_end and hunk.growth > 3 * len(place.own):
         # An app may repeat only part of a message.
         return Objection("a second copy", is_excluded=True)
-    is_outer = not place.is_inside and not place.rival and len(place.own) >= _TELLING_WORDS
-    if is_outer and place.shown.medium != "log" and place.recorded.says_exactly(key_of(place.own)):
+    words, other = (place.own, place.recorded) if place.own else (place.rival, place.shown)
+    is_outer = not (place.is_inside or (place.own and place.rival)) and len(words) >= _TELLING_WORDS
+    if is_outer and place.shown.medium != "log" and other.says_exactly(key_of(words)):
         return Objection(_ELSEWHERE)
     if place.rival and not place.is_inside and place.shown.medium == "screen" and _stands_beyond(place):
         return Objection(_ELSEWHERE)

@@ -12,7 +12,13 @@ _FAINT_INK_LEVELS = 14
 _SURFACE_STEP_LEVELS = 6
 _VIVID_LEVELS = 70
 _OUTLINE_LEVELS = 32
+_LEAST_CONTRAST_LEVELS = 42
 # In font sizes.
+_BAND_MARGIN_EM = 0.1
+_SPECK_EM = 0.2
+_BOLD_STROKE_EM = 0.22
+_LOWEST_TEXT_EM = 0.4
+_SMALLEST_SYMBOL_EM = 0.7
 _SURROUNDINGS_EM = 1.6
 _GROUND_WINDOW_EM = 1.5
 _GROUND_REACH_EM = 0.7
@@ -27,6 +33,11 @@ _LARGEST_SYMBOL_EM = 1.7
 _INK_SHARE = 0.3
 _BLOT_SHARE = 0.45
 _FADED_SHARE = 0.68
+_CORE_SHARE = 0.8
+_PEAK_PERCENTILE = 99
+# Of a window's pixels, and of a row's.
+_LEAST_BARE_SHARE = 0.2
+_INKED_ROW_SHARE = 0.08
 
 
 def inspect_patch(colours: Pixels, band: Box, line: Box, em: float) -> Patch:
@@ -41,14 +52,14 @@ def inspect_patch(colours: Pixels, band: Box, line: Box, em: float) -> Patch:
     depth = cv2.absdiff(grey, cv2.medianBlur(grey, max(round(_GROUND_WINDOW_EM * em), 3) | 1))
     symbols = _symbols(pixels, ground, em)
     depth[symbols] = 0
-    contrast = max(float(np.percentile(within(depth, core), 99)), 3 * _FAINT_INK_LEVELS)
+    contrast = max(float(np.percentile(within(depth, core), _PEAK_PERCENTILE)), _LEAST_CONTRAST_LEVELS)
     ink = _without_rules((depth > _INK_SHARE * contrast).astype(np.uint8), em)
     strong = ink & (depth > _BLOT_SHARE * contrast)
     surfaces = _touching(_other_surface(grey, (depth > _FAINT_INK_LEVELS) | symbols, ground, em), core, em)
-    chips = [box for box in surfaces if _is_chip(box, core, em) and within(strong, box.grown(-2, 0)).any()]
+    chips = [box for box in surfaces if _is_chip(box, core, strong, em)]
     is_foreign = len(chips) < len(surfaces) or _is_framed(depth, core, em)
     disturbance: Disturbance | None = "surface" if is_foreign else None
-    cores = within(pixels, core)[within(strong & (depth > 0.8 * contrast), core) > 0]
+    cores = within(pixels, core)[within(strong & (depth > _CORE_SHARE * contrast), core) > 0]
     return Patch(
         ground,
         _median(cores) if len(cores) else None,
@@ -90,10 +101,11 @@ def _symbols(pixels: Pixels, ground: Colour, em: float) -> Pixels:
     """Emoji are solid and tall, and yet are text."""
     vivid = (np.ptp(pixels.astype(int) - ground, axis=2) > _VIVID_LEVELS).astype(np.uint8)
     found = np.zeros(vivid.shape, bool)
-    solid = _opened(vivid, 0.22 * em, 0.22 * em)
+    solid = _opened(vivid, _BOLD_STROKE_EM * em, _BOLD_STROKE_EM * em)
     for box in _boxes(vivid):
         is_square = (
-            0.7 * em < min(box.width, box.height) and max(box.width, box.height) < _LARGEST_SYMBOL_EM * em
+            _SMALLEST_SYMBOL_EM * em < min(box.width, box.height)
+            and max(box.width, box.height) < _LARGEST_SYMBOL_EM * em
         )
         if is_square and within(solid, box).any():
             within(found, box.grown(2, 2))[:] = True
@@ -104,7 +116,8 @@ def _without_rules(ink: Pixels, em: float) -> Pixels:
     """Underlines and a table's rules are thin and straight."""
     length = _SHORTEST_RULE_EM * em
     straight = _opened(ink, length, 1) | _opened(ink, 1, length)
-    remaining: Pixels = ink & ~(straight & ~_opened(straight, max(0.2 * em, 3), max(0.2 * em, 3)))
+    thickness = max(_BOLD_STROKE_EM * em, 3)
+    remaining: Pixels = ink & ~(straight & ~_opened(straight, thickness, thickness))
     return remaining
 
 
@@ -114,25 +127,27 @@ def _other_surface(grey: Pixels, inked: Pixels, ground: Colour, em: float) -> Pi
     window = (max(round(_SURFACE_WINDOW_EM * em), 5) | 1,) * 2
     shade = float(cv2.cvtColor(np.array([[ground]], np.uint8), cv2.COLOR_RGB2GRAY)[0, 0])
     share, step = cv2.blur(bare, window), cv2.blur(bare * (grey.astype(np.float32) - shade), window)
-    other = ((np.abs(step) > _SURFACE_STEP_LEVELS * share) & (share > 0.2)).astype(np.uint8)
+    other = ((np.abs(step) > _SURFACE_STEP_LEVELS * share) & (share > _LEAST_BARE_SHARE)).astype(np.uint8)
     # The letters on a surface part it into scraps.
     return cv2.morphologyEx(
-        _opened(other, 0.2 * em + 1, 0.2 * em + 1), cv2.MORPH_CLOSE, rectangle(round(em), 1)
+        _opened(other, _SPECK_EM * em + 1, _SPECK_EM * em + 1), cv2.MORPH_CLOSE, rectangle(round(em), 1)
     )
 
 
 def _touching(mask: Pixels, core: Box, em: float) -> list[Box]:
     """The patches of `mask` that reach into the band."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    inner = core.grown(0, -round(0.1 * em))
+    inner = core.grown(0, -round(_BAND_MARGIN_EM * em))
     counts = np.bincount(within(labels, inner).ravel(), minlength=len(stats))
-    found = [stats[label].tolist() for label in np.flatnonzero(counts > (0.2 * em) ** 2) if label]
+    found = [stats[label].tolist() for label in np.flatnonzero(counts > (_SPECK_EM * em) ** 2) if label]
     return [Box(x, y, x + width, y + height) for x, y, width, height, _ in found]
 
 
-def _is_chip(box: Box, core: Box, em: float) -> bool:
+def _is_chip(box: Box, core: Box, strong: Pixels, em: float) -> bool:
+    """It keeps to the line, and holds text unless it is a scrap of padding."""
     allowed = core.grown(0, round(_CHIP_OVERHANG_EM * em))
-    return allowed.top <= box.top and box.bottom <= allowed.bottom
+    is_empty = box.width > em and not within(strong, box.grown(-2, 0)).any()
+    return allowed.top <= box.top and box.bottom <= allowed.bottom and not is_empty
 
 
 def _is_framed(depth: Pixels, core: Box, em: float) -> bool:
@@ -145,7 +160,7 @@ def _is_framed(depth: Pixels, core: Box, em: float) -> bool:
 def _foreign_ink(ink: Pixels, strong: Pixels, core: Box, em: float) -> Disturbance | None:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
     overhang = _TALL_OVERHANG_EM * em + 1
-    for label in np.unique(within(labels, core.grown(0, -round(0.1 * em)))):
+    for label in np.unique(within(labels, core.grown(0, -round(_BAND_MARGIN_EM * em)))):
         _, top, _, height, _ = stats[label].tolist()
         if label and (top < core.top - overhang or top + height > core.bottom + overhang):
             return "tall ink"
@@ -156,8 +171,8 @@ def _foreign_ink(ink: Pixels, strong: Pixels, core: Box, em: float) -> Disturban
 def _fade(depth: Pixels, core: Box, em: float) -> Disturbance | None:
     """Strokes are as strong at their feet as at their heads."""
     peaks = within(depth, core).max(axis=1)
-    inked = np.flatnonzero(np.count_nonzero(within(depth, core), axis=1) > 0.08 * core.width)
-    if len(inked) < 0.4 * em or core.width < 2 * em:
+    inked = np.flatnonzero(np.count_nonzero(within(depth, core), axis=1) > _INKED_ROW_SHARE * core.width)
+    if len(inked) < _LOWEST_TEXT_EM * em or core.width < 2 * em:
         return None
     third = max(len(inked) // 3, 2)
     head, foot = float(peaks[inked[:third]].max()), float(peaks[inked[-third:]].max())

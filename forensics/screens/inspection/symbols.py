@@ -18,9 +18,19 @@ _FAINTEST_LEVELS = 40
 _SMALLEST_EM = 0.42
 _SMALLEST_FILLED_EM = 0.75
 _LARGEST_EM = 1.7
+_STROKE_EM = 0.2
+_MOST_ASPECT = 1.5
+# In degrees.
+_LIGHT_HUES = ((CROSS, 0, 15), (WARNING, 25, 65), (TICK, 75, 165), (CROSS, 340, 360))
+# Of a symbol's box, or of its ink.
+_FILLED_SHARE = 0.62
+_DISC_SHARES = (0.7, 0.88)
+_INNER_MARK_SHARE = 0.06
+_TIP_SHARE = 0.45
+_FITTING_SHARE = 0.92
 # Shapes are judged on a square of this many pixels a side.
 _SIDE = 24
-_FILLED_SHARE = 0.62
+_STROKE_PIXELS = 9
 _STROKES = (
     (TICK, [[(1, 14), (8, 22), (22, 1)]]),
     (TICK, [[(1, 8), (7, 22), (22, 1)]]),
@@ -34,7 +44,7 @@ def find_symbols(colours: Pixels, panel: Box, places: Sequence[Box], em: float) 
     spread = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
     vivid = cv2.threshold(spread, _VIVID_LEVELS, 255, cv2.THRESH_BINARY)[1]
     # Closing joins the letters of a coloured word, which is then too wide.
-    joined = cv2.morphologyEx(vivid, cv2.MORPH_CLOSE, rectangle(round(0.2 * em), 1))
+    joined = cv2.morphologyEx(vivid, cv2.MORPH_CLOSE, rectangle(round(_STROKE_EM * em), 1))
     found = []
     for box in (box for box in outlines(joined) if _is_square(box, em)):
         placed = Box(
@@ -50,7 +60,7 @@ def find_symbols(colours: Pixels, panel: Box, places: Sequence[Box], em: float) 
 
 def _is_square(box: Box, em: float) -> bool:
     short, long = sorted((box.width, box.height))
-    return _SMALLEST_EM * em <= short and long <= min(_LARGEST_EM * em, 1.5 * short)
+    return _SMALLEST_EM * em <= short and long <= min(_LARGEST_EM * em, _MOST_ASPECT * short)
 
 
 def _coloured(pixels: Pixels, mask: Pixels, em: float) -> str | None:
@@ -62,16 +72,17 @@ def _coloured(pixels: Pixels, mask: Pixels, em: float) -> str | None:
     if min(mask.shape) < _SMALLEST_FILLED_EM * em:
         return None
     inner = cv2.bitwise_and(cv2.erode(outline, rectangle(3, 3), borderValue=0), cv2.bitwise_not(mask))
-    if cv2.countNonZero(inner) > 0.06 * mask.size and (shape := _shape(_largest_part(inner))):
+    if cv2.countNonZero(inner) > _INNER_MARK_SHARE * mask.size and (shape := _shape(_largest_part(inner))):
         return shape
-    is_triangle = mask[: len(mask) // 4].mean() < 0.45 * mask[-len(mask) // 4 :].mean()
-    is_solid = cv2.erode(mask, rectangle(round(0.2 * em), round(0.2 * em)), borderValue=0).any()
-    if 30 <= hue <= 65 and is_triangle and is_solid:
+    is_triangle = mask[: len(mask) // 4].mean() < _TIP_SHARE * mask[-len(mask) // 4 :].mean()
+    is_solid = cv2.erode(mask, rectangle(round(_STROKE_EM * em), round(_STROKE_EM * em)), borderValue=0).any()
+    light = next((text for text, low, high in _LIGHT_HUES if low <= hue <= high), None)
+    if light == WARNING and is_triangle and is_solid:
         return WARNING
     # Traffic lights say the same by colour alone.
-    is_disc = 0.7 < cv2.countNonZero(mask) / mask.size < 0.88 and cv2.countNonZero(inner) < 0.03 * mask.size
-    lights = ((TICK, 75 <= hue <= 165), (CROSS, hue < 15 or hue > 340), (WARNING, 25 <= hue <= 65))
-    return next((text for text, holds in lights if holds), None) if is_disc else _shape(mask)
+    is_disc = _DISC_SHARES[0] < cv2.countNonZero(mask) / mask.size < _DISC_SHARES[1]
+    is_plain = cv2.countNonZero(inner) < _INNER_MARK_SHARE / 2 * mask.size
+    return light if is_disc and is_plain else _shape(mask)
 
 
 def _largest_part(mask: Pixels) -> Pixels:
@@ -103,9 +114,14 @@ def _shape(mask: Pixels) -> str | None:
         paths = list(np.array(points))
         strokes, around = (
             cv2.polylines(np.zeros(ink.shape, np.uint8), paths, False, 1, thickness) > 0
-            for thickness in (1, 9)
+            for thickness in (1, _STROKE_PIXELS)
         )
         is_open = ink.mean() < _FILLED_SHARE
-        if is_open and ink.any() and near_ink[strokes].mean() > 0.92 and around[ink].mean() > 0.93:
+        if (
+            is_open
+            and ink.any()
+            and near_ink[strokes].mean() > _FITTING_SHARE
+            and around[ink].mean() > _FITTING_SHARE
+        ):
             return text
     return None
