@@ -28,7 +28,7 @@ _SIGN_SHAPES = str.maketrans(
 # Many fonts draw I, l and 1 alike, and O and 0. Case is folded first, which brings i and L along.
 _LOOK_ALIKES = str.maketrans("ilıoø", "11100")
 _NUMBER_SIGN = (
-    r"(?<=\d)[.,:/-](?=\d)|(?<![^\W_])(?<!-)[-+~<>$€£±](?=[$€£]?\.?\d)|(?<![^\s+-])\.(?=\d)|(?<=\d)%"
+    r"(?<=\d)[.,:/-](?=\d)|(?<![^\W_])(?<!\S-)[-+~<>$€£±](?=[$€£]?\.?\d)|(?<![^\s+-])\.(?=\d)|(?<=\d)%"
 )
 _OPERATOR = r"[!<>]?=+>?|(?<!\S)(?:[<>+~±÷]|&&|\|\|)(?!\S)|(?<=\d )[*/](?!\S)"
 _TELLING = re.compile(rf"{_OPERATOR}|{_NUMBER_SIGN}|[{TICK}{CROSS}{WARNING}]")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -90,10 +89,12 @@ class PixelInspector:
 
 def _wide_spaces(screen: Screen) -> Iterator[Box]:
     """The recogniser passes over a small tick as if it were a space."""
+    em = round(_em(screen))
     for line in screen.conversation_lines:
-        for left, right in pairwise(line.words):
-            if right.box.left - left.box.right > _em(screen):
-                yield line.box._replace(left=left.box.right + 1, right=right.box.left - 1)
+        starts = [*(word.box.left for word in line.words[1:]), min(line.box.right + 2 * em, screen.width)]
+        for word, start in zip(line.words, starts, strict=True):
+            if start - word.box.right > em:
+                yield line.box._replace(left=word.box.right + 1, right=start - 1)
 
 
 def _em(screen: Screen) -> float:

@@ -3,6 +3,7 @@
 At a message's end, a paragraph or list that goes on, or a finished turn, can stand in for them.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,7 +12,6 @@ from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.layout import Typography, ends_turn
 from forensics.compare.tokens.screenshots import box_of, seen
 from forensics.compare.tokens.token import SPEECH, Side, Token, text_of, units_of
-from forensics.screens import labels
 
 _MAY_BE_NOTICE = "These words stand apart from the messages that agree, and may be a notice of the app."
 _BEYOND = "These words lie beyond all that the two records share, so one may just not reach that far."
@@ -21,6 +21,7 @@ _REPORT_SENTENCES = 3
 # A reading may split or join so many words.
 _SLACK_WORDS = 2
 _LIST_INDENT_EM = 0.5
+_NUMBERED = re.compile(r"\d{1,2}[.)]|[-–*] ")
 
 
 def objection(place: Place) -> Objection | None:
@@ -127,7 +128,8 @@ def _paragraph_goes_on(place: Place, step: int) -> bool:
 
 def _list_goes_on(place: Place, step: int) -> bool:
     anchor = place.anchor(step)
-    if anchor is None:
+    pair = place.hunk.above if step < 0 else place.hunk.below
+    if anchor is None or pair is None or not (pair[1].is_item or pair[1].glimpse):
         return False
     first = next(token for token in place.shown.tokens if token.unit == anchor.unit)
     heads = [first, *(unit[0] for unit in units_of(place.own) if unit[0].unit != anchor.unit)]
@@ -140,7 +142,8 @@ def _opens_item(side: Side, token: Token, like: Token) -> bool:
     screen, line, _, _ = glimpse = token.glimpse
     indent = _LIST_INDENT_EM * glimpse.em
     is_level = abs(line.box.left - seen(like).line.box.left) < indent
-    is_marked = bool(labels.LIST_MARKER.match(line.text)) or line.box.left > Typography(screen).left + indent
+    # A terminal puts a bullet at the margin before every message and row.
+    is_marked = _NUMBERED.match(line.text) is not None or line.box.left > Typography(screen).left + indent
     return line.setting == seen(like).line.setting and (line.setting == "cell" or (is_level and is_marked))
 
 

@@ -41,7 +41,8 @@ def has_unread_ink(token: Token, inspector: Inspector) -> bool:
     if token.hidden or token.is_numbering or not read or not (inked := _inked_outline(token, inspector)):
         return False
     has_run = re.search(r"(\d)\1", token.text) is not None
-    return inked == f"-{read}" or (has_run and inked.count("0") > read.count("0"))
+    is_longer = inked.replace("0", "") == read.replace("0", "") and len(inked) > len(read)
+    return inked == f"-{read}" or (has_run and is_longer)
 
 
 def _outline(text: str) -> str | None:

@@ -4,11 +4,10 @@ from collections import Counter
 
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof.place import Objection, Place
-from forensics.compare.tokens.layout import baseline
 from forensics.compare.tokens.screenshots import CUT, seen
 from forensics.compare.tokens.token import Token, key_of
 
-_IN_TABLE = "The cells of this table may have been read in another order."
+_MOVED = "The other record has these words close by, so they may have been read in another order."
 _ELSEWHERE = "The other record has these words in another place, so they may be part of a second copy."
 _ROW_HEIGHT_EM = 4.0
 _TELLING_WORDS = 4
@@ -27,14 +26,35 @@ def objection(place: Place, matching: Matching) -> Objection | None:
     is_outer = not (place.is_inside or (place.own and place.rival)) and len(words) >= _TELLING_WORDS
     if is_outer and place.shown.medium != "log" and other.says_exactly(key_of(words)):
         return Objection(_ELSEWHERE)
-    if place.rival and not place.is_inside and place.shown.medium == "screen" and _stands_beyond(place):
+    if place.shown.medium != "screen":
+        return None
+    if place.rival and (_stands_beyond(place) if place.own else _slides_to_edge(place)):
         return Objection(_ELSEWHERE)
-    if place.shown.medium != "screen" or not _is_across_cells(place):
+    if len(place.own) == len(place.rival) == 1 and place.is_inside:
+        # One word for another is no matter of order.
         return None
     outer_rows = {matching.token_pairs[at][1].table_row for at in (0, -1)} - {None}
-    if hunk.growth and outer_rows & {token.table_row for token in hunk.around(1)} and _is_at_edge(place):
+    is_outer_row = outer_rows & {token.table_row for token in hunk.around(1)} and len(place.lines) > 1
+    if hunk.growth and is_outer_row and _is_at_edge(place):
         return Objection(CUT, is_excluded=True)
-    return Objection(_IN_TABLE) if _moved_share(place, matching) >= 0.5 else None
+    return Objection(_MOVED) if _moved_share(place, matching) >= 0.5 else None
+
+
+def _slides_to_edge(place: Place) -> bool:
+    """Where words repeat, those that are missing may as well be missing from the end of a line."""
+    first, last, recorded, shown = place.rival[0].index, place.rival[-1].index, place.recorded, place.shown
+    for anchor, outer, inner, step in (
+        (place.anchor(-1), first, last, -1),
+        (place.anchor(1), last, first, 1),
+    ):
+        for count in range(_NEAR_WORDS if anchor else 0):
+            one, other = recorded.at(outer + step * (count + 1)), recorded.at(inner + step * count)
+            token = anchor and shown.at(anchor.index + step * count)
+            if not (one and other and token) or one.key != other.key:
+                break
+            if token.opens if step < 0 else shown.ends_line(token):
+                return True
+    return False
 
 
 def _stands_beyond(place: Place) -> bool:
@@ -44,17 +64,6 @@ def _stands_beyond(place: Place) -> bool:
     lower = tokens[place.rival[0].index : place.rival[-1].index + _NEAR_WORDS]
     beyond = [upper] * (not place.anchor(-1)) + [lower] * (not place.anchor(1))
     return len(own) >= _TELLING_LETTERS and any(own in key_of(each) for each in beyond)
-
-
-def _is_across_cells(place: Place) -> bool:
-    """Nothing within one line of a cell is a matter of order, and nor is one word for another."""
-    shown = place.hunk.around(0)
-    is_table = any(seen(token).line.setting == "cell" for token in shown) or any(
-        token.table_row is not None for token in place.hunk.around(1)
-    )
-    is_swap = len(place.own) == len(place.rival) == 1 and place.is_inside
-    pieces = {word.piece for token in shown for word in seen(token).line.words}
-    return is_table and not is_swap and len(pieces) > 1
 
 
 def _is_at_edge(place: Place) -> bool:
@@ -67,20 +76,23 @@ def _is_at_edge(place: Place) -> bool:
 
 def _moved_share(place: Place, matching: Matching) -> float:
     """The share of its words that the other record has close by, with no partner."""
-    paired = {token for pair in matching.token_pairs for token in pair}
-    level, reach = baseline(seen(place.stretch[0]).line), _ROW_HEIGHT_EM * seen(place.stretch[0]).em
-    recorded = place.hunk.around(1)
-    rows = {token.table_row for token in recorded}
-
-    def is_near(token: Token) -> bool:
-        if token.glimpse:
-            return abs(baseline(token.glimpse.line) - level) < reach
-        return token.table_row in rows and (
-            token.table_row is not None or abs(token.index - recorded[0].index) < _NEAR_WORDS
-        )
-
+    pairs = matching.token_pairs
+    paired = {token for pair in pairs for token in pair}
+    ends = {
+        id(side): (pairs[0][at].index, pairs[-1][at].index)
+        for at, side in enumerate((matching.before, matching.after))
+    }
     moved = 0
-    for words, side in ((place.own, place.recorded), (place.rival, place.shown)):
-        spare = Counter(token.key for token in side.tokens if token not in paired and is_near(token))
-        moved += (Counter(token.key for token in words if token not in paired) & spare).total()
+    for at, side in enumerate((place.shown, place.recorded)):
+        around, (low, high) = place.hunk.around(at), ends[id(side)]
+        near = side.tokens[max(around[0].index - _NEAR_WORDS, 0) : around[-1].index + _NEAR_WORDS]
+        # Beyond what is compared, every word lacks a partner. Only a table's cells stray that far.
+        spare = [t for t in near if t not in paired and (low < t.index < high or _is_in_table(t))]
+        words = [token for token in (place.rival, place.own)[at] if token not in paired]
+        keys = Counter(token.key for token in spare if token.kind != "row" or _is_in_table(token))
+        moved += (Counter(token.key for token in words) & keys).total()
     return moved / max(sum(token not in paired for token in place.hunk.tokens), 1)
+
+
+def _is_in_table(token: Token) -> bool:
+    return token.table_row is not None or (token.glimpse is not None and token.glimpse.line.setting == "cell")

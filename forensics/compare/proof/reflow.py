@@ -57,7 +57,7 @@ def _has_gap(line: Sequence[Token], patch: Patch, setting: Typography, missing: 
 
 
 def _is_broken(place: Place, setting: Typography) -> bool:
-    """Edits change whole words. A word's head or tail is broken if all of `rival` would just fit here."""
+    """Whether `rival` would just fit here. Edits change whole words, so a word's piece counts against one."""
     own, rival = key_of(place.own), key_of(place.rival)
     if (
         not (own and rival)
@@ -73,11 +73,13 @@ def _is_broken(place: Place, setting: Typography) -> bool:
             (place.own[-1], place.rival[-1], Postfix),
         )
     )
-    if not (is_piece and place.anchor(-1) and place.anchor(1)):
+    if not (place.anchor(-1) and place.anchor(1)):
         return is_piece
     span = box_of(place.stretch[-1]).left - box_of(place.stretch[0]).right - 2 * setting.space
-    misfits = (abs(span - setting.width(text_of(each))) for each in (place.own, place.rival))
-    return next(misfits) + LEAST_HOLE_EM * setting.em > next(misfits) or len(place.own) > len(place.rival)
+    own_misfit, rival_misfit = (abs(span - setting.width(text_of(each))) for each in (place.own, place.rival))
+    if is_piece:
+        return own_misfit + LEAST_HOLE_EM * setting.em > rival_misfit or len(place.own) > len(place.rival)
+    return not place.is_respelling and own_misfit > rival_misfit + _CHIP_PADDING_EM * setting.em
 
 
 def _is_torn(place: Place, setting: Typography, missing: float) -> bool:
@@ -104,7 +106,7 @@ def _would_fit(place: Place, setting: Typography, missing: float) -> bool:
         # At a paragraph's end, blank space after a full stop is ordinary. A sentence that breaks off is not.
         if ends_sentence(place.rival[-1]) and not ends_sentence(last):
             return True
-        if ends_sentence(last) and not place.own and not _spare_lines(place, setting):
+        if ends_sentence(last) and not place.own and not spare_lines(place, setting):
             return False
     return has_room(place, setting, setting.width(text_of(place.own)) / _FITTING_SHARE + missing)
 
@@ -118,7 +120,7 @@ def reaches_side(place: Place, line: Sequence[Token]) -> bool:
 
 
 def has_room(place: Place, setting: Typography, width: float) -> bool:
-    if (spare := _spare_lines(place, setting)) < 0:
+    if (spare := spare_lines(place, setting)) < 0:
         return False
     start = min(seen(line[0]).line.box.left for line in place.lines)
     room: float = spare * (setting.right - setting.left)
@@ -130,7 +132,7 @@ def has_room(place: Place, setting: Typography, width: float) -> bool:
     return room >= _FITTING_SHARE * width
 
 
-def _spare_lines(place: Place, setting: Typography) -> int:
+def spare_lines(place: Place, setting: Typography) -> int:
     """How many more lines there is height for than `rival` must begin. Negative if it has too little."""
     recorded = (
         [*place.rival, *filter(None, [place.recorded.at(place.rival[-1].index + 1)])] if place.rival else []
@@ -149,7 +151,8 @@ def _spare_lines(place: Place, setting: Typography) -> int:
         starts += [] if starts and starts[-1] not in place.rival else place.rival[-1:]
     paragraphs = sum(not (token.is_item or token.is_code) for token in starts)
     lines = (baselines[-1] - baselines[0]) / setting.pitch - _PARAGRAPH_PITCHES * paragraphs
-    return math.floor(lines + _PITCH_TOLERANCE) - max(len(starts), len(baselines) - 1)
+    shown = len(baselines) - 1
+    return max(math.floor(lines + _PITCH_TOLERANCE), shown) - max(len(starts), shown)
 
 
 def _continues_row(place: Place, token: Token) -> bool:

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import Postfix, Prefix
 
 from forensics.compare.proof.place import Objection, Place
-from forensics.compare.proof.reflow import LEAST_ESTIMATE_EM, LEAST_HOLE_EM, has_hole, has_room, reaches_side
+from forensics.compare.proof.reflow import (
+    LEAST_ESTIMATE_EM,
+    LEAST_HOLE_EM,
+    has_hole,
+    has_room,
+    reaches_side,
+    spare_lines,
+)
 from forensics.compare.tokens.layout import Typography, ascent, band_of, is_tall
 from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_symbol, seen, words_in
 from forensics.compare.tokens.token import Token, key_of, text_of
@@ -43,6 +50,7 @@ def objection(place: Place) -> Objection | None:
     ]
     if cause := next(_disturbances(place, patches, missing), None):
         is_bounded = cause == COVERED and not has_room(place, setting, setting.width(text_of(place.rival)))
+        is_bounded = is_bounded or (cause == CUT and place.is_inside and spare_lines(place, setting) < 0)
         # What a patch of ink could hide may as well be plain to see, and differ.
         is_slight = cause == COVERED and missing < LEAST_ESTIMATE_EM * setting.em
         if is_bounded or _has_own_words(place) or (is_slight and not any(t.hidden for t in place.stretch)):
@@ -79,7 +87,7 @@ def _patch(place: Place, line: Sequence[Token], missing: float) -> Patch:
     first, last, beside = box_of(line[0]), box_of(line[-1]), _BESIDE_EM * glimpse.em
     left = max(first.right - beside, first.left) if line[0] is place.anchor(-1) else first.left - beside
     right = min(last.left + beside, last.right) if line[-1] is place.anchor(1) else last.right + beside
-    if missing > 0 and line[-1] is not place.anchor(1) and drawn.setting == "plain" and screen.panel:
+    if missing > 0 and line[-1] is not place.anchor(1) and drawn.setting != "box" and screen.panel:
         right = max(right, min(right + missing, screen.panel.right - beside))
     return place.inspector.patch(screen, band_of(drawn, glimpse.em, left, max(right, left + 2)), drawn.box)
 

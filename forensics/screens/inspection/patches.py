@@ -10,6 +10,7 @@ from forensics.screens.geometry.ink import Pixels, rectangle, runs, within
 # In grey levels.
 _FAINT_INK_LEVELS = 14
 _SURFACE_STEP_LEVELS = 6
+_TINT_STEP_LEVELS = 16
 _VIVID_LEVELS = 70
 _OUTLINE_LEVELS = 32
 _LEAST_CONTRAST_LEVELS = 42
@@ -55,7 +56,7 @@ def inspect_patch(colours: Pixels, band: Box, line: Box, em: float) -> Patch:
     contrast = max(float(np.percentile(within(depth, core), _PEAK_PERCENTILE)), _LEAST_CONTRAST_LEVELS)
     ink = _without_rules((depth > _INK_SHARE * contrast).astype(np.uint8), em)
     strong = ink & (depth > _BLOT_SHARE * contrast)
-    surfaces = _touching(_other_surface(grey, (depth > _FAINT_INK_LEVELS) | symbols, ground, em), core, em)
+    surfaces = _touching(_other_surface(pixels, (depth > _FAINT_INK_LEVELS) | symbols, ground, em), core, em)
     chips = [box for box in surfaces if _is_chip(box, core, strong, em)]
     is_foreign = len(chips) < len(surfaces) or _is_framed(depth, core, em)
     disturbance: Disturbance | None = "surface" if is_foreign else None
@@ -121,13 +122,15 @@ def _without_rules(ink: Pixels, em: float) -> Pixels:
     return remaining
 
 
-def _other_surface(grey: Pixels, inked: Pixels, ground: Colour, em: float) -> Pixels:
+def _other_surface(pixels: Pixels, inked: Pixels, ground: Colour, em: float) -> Pixels:
     """The mean of what lies between the letters. Unlike single pixels, it is free of JPEG's ringing."""
     bare = (cv2.dilate(inked.astype(np.uint8), rectangle(3, 3)) == 0).astype(np.float32)
     window = (max(round(_SURFACE_WINDOW_EM * em), 5) | 1,) * 2
-    shade = float(cv2.cvtColor(np.array([[ground]], np.uint8), cv2.COLOR_RGB2GRAY)[0, 0])
-    share, step = cv2.blur(bare, window), cv2.blur(bare * (grey.astype(np.float32) - shade), window)
-    other = ((np.abs(step) > _SURFACE_STEP_LEVELS * share) & (share > _LEAST_BARE_SHARE)).astype(np.uint8)
+    share = cv2.blur(bare, window)
+    step = cv2.blur((pixels - np.array(ground, np.float32)) * bare[..., None], window)
+    is_other = np.abs(cv2.cvtColor(step, cv2.COLOR_RGB2GRAY)) > _SURFACE_STEP_LEVELS * share
+    is_other |= np.ptp(step, axis=2) > _TINT_STEP_LEVELS * share
+    other = (is_other & (share > _LEAST_BARE_SHARE)).astype(np.uint8)
     # The letters on a surface part it into scraps.
     return cv2.morphologyEx(
         _opened(other, _SPECK_EM * em + 1, _SPECK_EM * em + 1), cv2.MORPH_CLOSE, rectangle(round(em), 1)

@@ -57,3 +57,8 @@ def test_a_removed_ending_that_echoes_a_few_words_is_no_second_copy(compared):
 def test_a_table_whose_cells_wrap(compared, window, look, old, new, expected):
     shot = window(chat_saying(TABLE), look)
     assert changes(compared(shot.image, rollout(chat_saying(TABLE.replace(old, new))))) == expected
+
+
+def test_a_first_line_that_is_shown_again_at_the_end_is_a_second_copy(compared):
+    comparison = compared(screen(*LINES, "", LINES[0], icons=True), log(ANSWER))
+    assert changes(comparison) == [("duplicate_render", LINES[0], "")]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from PIL import ImageFilter
 
+import forensics
 from benchmarks.invented.archives import rollout
 from tests.compare.conftest import changes, failed
 from tests.compare.report import archive, shot
@@ -114,3 +115,9 @@ def test_a_script_that_ocr_cannot_read_is_not_held_against_the_archive(compared)
     comparison = compared(shot(), archive("twice", "дважды"))
     assert changes(comparison) == []
     assert "дважды" in [stretch.text for stretch in comparison.not_compared]
+
+
+def test_cells_that_tesseract_cannot_read_are_not_called_added(shared, tesseract):
+    cases = shared / "acceptance" / "cases"
+    records = cases / "public/screens/copilot-app-01.png", cases / "made/archives/040.txt"
+    assert forensics.diff(*records, options=forensics.ReadOptions("tesseract")).comparison.verdict != "edited"
