@@ -1,8 +1,15 @@
+import os
+import signal
 import subprocess
 
 import pytest
 
 from tests.command import COMMAND
+
+
+def heed_ctrl_c():
+    """A shell's background job inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -12,7 +19,13 @@ def start():
 
     def start_review(*paths):
         arguments = [*COMMAND, "review", *map(str, paths), "--no-browser", "--jobs", "1"]
-        process = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            arguments,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=heed_ctrl_c if os.name == "posix" else None,
+        )
         processes.append(process)
         return process, next(line.strip() for line in process.stderr if "http://" in line)
 
