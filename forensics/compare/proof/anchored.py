@@ -85,6 +85,8 @@ def _ends_message(place: Place, step: int) -> bool:
     own, rival = place.own, place.rival
     if not (anchor and pair) or any(token.message != anchor.message for token in own if token.glimpse):
         return False
+    if own and not _adjoins(place.shown, anchor, own[-(step > 0)]):
+        return False
     if place.recorded.medium == "paste":
         # A paste may stop anywhere, and does not say where a message ends.
         is_outermost = place.recorded.at(pair[1].index - step) is None
@@ -99,6 +101,11 @@ def _ends_message(place: Place, step: int) -> bool:
     if len(rival) >= len(own) + (_SLACK_WORDS if own else 0) and not _is_bounded(place, step):
         return False
     return not own or _paragraph_goes_on(place, step) or _list_goes_on(place, step) or _is_report(place, step)
+
+
+def _adjoins(side: Side, one: Token, other: Token) -> bool:
+    first, last = sorted((one.index, other.index))
+    return all(token.is_numbering for token in side.tokens[first + 1 : last])
 
 
 def _is_bounded(place: Place, step: int) -> bool:

@@ -16,6 +16,7 @@ from forensics.screens.stitching.stitch import blocks_of
 COVERED, CUT = "covered", "cut by an edge"
 # The recogniser makes at most this many characters of a symbol.
 _MISREAD_SYMBOL = 2
+_SMALLEST_EMOJI_EM = 0.7
 
 
 def pictured_side(screens: Sequence[Screen], inspector: Inspector) -> Side:
@@ -96,7 +97,8 @@ def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
     like, tokens = words[0], words
     for text, box in symbols:
         under = [token for token in tokens if box_of(token).shared_width(box) > box.width / 2]
-        if any(len(token.text) > _MISREAD_SYMBOL for token in under) and box.height < 0.7 * seen(like).em:
+        is_small = min(box.width, box.height) < _SMALLEST_EMOJI_EM * seen(like).em
+        if any(len(token.text) > _MISREAD_SYMBOL for token in under) and is_small:
             # A coloured letter.
             continue
         misread = [t for t in under if len(t.text) <= _MISREAD_SYMBOL and box_of(t).width < 1.4 * box.width]
