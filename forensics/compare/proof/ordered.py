@@ -82,12 +82,13 @@ def _moved_share(place: Place, matching: Matching) -> float:
         id(side): (pairs[0][at].index, pairs[-1][at].index)
         for at, side in enumerate((matching.before, matching.after))
     }
+    is_table = any(map(_is_in_table, (*place.hunk.around(0), *place.hunk.around(1))))
     moved = 0
     for at, side in enumerate((place.shown, place.recorded)):
         around, (low, high) = place.hunk.around(at), ends[id(side)]
         near = side.tokens[max(around[0].index - _NEAR_WORDS, 0) : around[-1].index + _NEAR_WORDS]
         # Beyond what is compared, every word lacks a partner. Only a table's cells stray that far.
-        spare = [t for t in near if t not in paired and (low < t.index < high or _is_in_table(t))]
+        spare = [t for t in near if t not in paired and (low < t.index < high or is_table)]
         words = [token for token in (place.rival, place.own)[at] if token not in paired]
         keys = Counter(token.key for token in spare if token.kind != "row" or _is_in_table(token))
         moved += (Counter(token.key for token in words) & keys).total()

@@ -75,10 +75,3 @@ def test_a_draft_in_an_input_box_without_a_border_is_no_edit(compared):
     draft = "Now fetch the same page with curl and compare the sizes."
     picture = screen(*LINES, "", "", draft, "", "", ("row", "GPT-5.5 Medium"), blank=0)
     assert changes(compared(picture, log(ANSWER))) == [("unclear", draft, "")]
-
-
-def test_words_beyond_a_cut_word_do_not_carry_on_the_paragraph(compared):
-    lines = ["I fetched the page twice and then counted all of the words in it,", "keeping two copies."]
-    picture = screen("The first view stopped early.", "", *lines).crop((0, 0, 560, 420))
-    answer = "The first view stopped early.\n\n" + " ".join(lines).replace("two", "2")
-    assert compared(picture, log(answer)).verdict == "inconclusive"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.invented.archives import rollout
-from tests.compare.conftest import changes, log, screen
+from tests.compare.conftest import changes, failed, log, screen
 from tests.compare.report import ADMISSION, ANSWER, LINES
 from tests.compare.windows import PANEL, chat_saying
 
@@ -62,3 +62,12 @@ def test_a_table_whose_cells_wrap(compared, window, look, old, new, expected):
 def test_a_first_line_that_is_shown_again_at_the_end_is_a_second_copy(compared):
     comparison = compared(screen(*LINES, "", LINES[0], icons=True), log(ANSWER))
     assert changes(comparison) == [("duplicate_render", LINES[0], "")]
+
+
+def test_words_that_stand_a_little_further_on_may_have_been_read_out_of_order(compared):
+    first = "The first view stopped early, and the second one went on to the footer of the page."
+    shown = "On Monday the saved copy was counted twice by the shell, and it agreed."
+    moved = "Then the saved copy was counted twice by the shell, and it agreed."
+    picture = screen(first, "", moved.replace("Then", "Then slowly"), "", shown, icons=True)
+    answer = "\n\n".join((first, moved.replace("twice by", "twice slowly by"), shown))
+    assert failed(compared(picture, log(answer))) == [("ordered", "slowly", ""), ("ordered", "", "slowly")]
