@@ -70,3 +70,17 @@ def test_a_chip_or_an_underline_is_part_of_the_text():
     picture, band, line = drawn("line 305")
     ImageDraw.Draw(picture).line((line.left, BASELINE + 3, line.right, BASELINE + 3), "white", 2)
     assert inspected(picture, band, line).disturbance is None
+
+
+def test_an_outline_is_another_surface_though_it_has_no_fill():
+    picture, band, line = drawn("Open link")
+    ImageDraw.Draw(picture).rounded_rectangle(band.grown(6, 4), 5, None, "grey")
+    assert inspected(picture, band, line).disturbance == "surface"
+
+
+def test_a_surface_of_the_same_brightness_and_another_hue_is_foreign():
+    picture, band, line = drawn("Copy")
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle(band.grown(4, 22), "#101440")
+    draw.text((band.left, BASELINE), "Copy", "white", FONT, "ls")
+    assert inspected(picture, band, line).disturbance == "surface"
