@@ -10,7 +10,7 @@ from itertools import pairwise
 from forensics.compare.align.exclusions import FOLDED, is_sentence, why_apps_own
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.layout import Typography, ends_turn
-from forensics.compare.tokens.screenshots import box_of, seen
+from forensics.compare.tokens.screenshots import box_of, is_symbol, seen
 from forensics.compare.tokens.token import SPEECH, Side, Token, text_of, units_of
 
 _MAY_BE_NOTICE = "These words stand apart from the messages that agree, and may be a notice of the app."
@@ -63,7 +63,9 @@ def _is_paragraphs(place: Place) -> bool:
     following = side.at(tokens[-1].index + 1)
     first = side.at(tokens[0].index - 1)
     opens = tokens[0].opens == "block" or bool(first and first.is_numbering)
-    return opens and (following is None or following.opens == "block")
+    # On a screen, a row that lies close above a paragraph passes for its first line.
+    closes = following is None or following.opens == "block" or bool(following.glimpse and following.opens)
+    return opens and closes
 
 
 def _is_reworded(place: Place) -> bool:
@@ -127,7 +129,7 @@ def _paragraph_goes_on(place: Place, step: int) -> bool:
     lines = [line for line in place.lines if line[0].unit == place.own[0].unit]
     setting = Typography(seen(place.own[0]).screen)
     # A line that follows a short one did not wrap from it.
-    return bool(place.rival) or all(
+    return place.is_respelling or all(
         box_of(upper[-1]).right + 2 * setting.em + box_of(lower[0]).width > setting.right
         for upper, lower in pairwise(lines)
     )
@@ -146,6 +148,8 @@ def _list_goes_on(place: Place, step: int) -> bool:
 def _opens_item(side: Side, token: Token, like: Token) -> bool:
     if not token.glimpse:
         return token.is_numbering or bool((before := side.at(token.index - 1)) and before.is_numbering)
+    if is_symbol(token) != is_symbol(like):
+        return False
     screen, line, _, _ = glimpse = token.glimpse
     indent = _LIST_INDENT_EM * glimpse.em
     is_level = abs(line.box.left - seen(like).line.box.left) < indent

@@ -123,7 +123,10 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
     )
     if on_chips > allowed and not is_code:
         return True
-    if is_alone and drawn.setting != "cell":
+    is_cell = (
+        drawn.setting == "cell" and sum(seen(each[0]).line.setting == "cell" for each in place.lines) > 1
+    )
+    if is_alone and (not is_cell or drawn.role is None):
         is_far_in = drawn.box.left > Typography(screen).left + _DEEPEST_INDENT_EM * glimpse.em
         if drawn.role not in SPEECH or (is_far_in and drawn.role != "prompt"):
             return True

@@ -87,7 +87,10 @@ def _is_misspelt(place: Place) -> bool:
     """Edits change words, and damage changes letters."""
     others = {token.key for token in place.rival}
     near_misses = sum(
-        any(Levenshtein.distance(word, other) <= len(word) // 4 and other not in word for other in others)
+        any(
+            Levenshtein.distance(word, other) <= (len(word) + 1) // 3 and other not in word
+            for other in others
+        )
         for word in (
             token.key for token in place.own[: 3 * _MOST_WORDS] if token.text.strip(".,:;").isalpha()
         )

@@ -62,7 +62,7 @@ def _is_broken(place: Place, setting: Typography) -> bool:
     if (
         not (own and rival)
         or own == rival
-        or any(map(str.isdigit, text_of(place.own)))
+        or (place.is_respelling and any(map(str.isdigit, text_of(place.own))))
         or len(place.lines) > 1
     ):
         return False

@@ -32,6 +32,8 @@ _SPECK_EM = 0.3
 _CODE_MARGIN_EM = 4.0
 # Of the height that tall letters have.
 _STUNTED_SHARE = 0.68
+# Of the height from ascenders to descenders.
+_OVERSIZED_SHARE = 1.35
 
 
 def objection(place: Place) -> Objection | None:
@@ -106,6 +108,9 @@ def _disturbances(
             yield CUT
         if screen.panel and (band.top < screen.panel.top - 1 or band.bottom > screen.panel.bottom + 1):
             yield CUT
+        own = [box_of(token) for token in line if token in place.own and not is_symbol(token)]
+        if any(box.height > _OVERSIZED_SHARE * band.height for box in own):
+            yield COVERED
         words = [*(word.box for word in drawn.words), *map(box_of, line)]
         blots = (
             blot

@@ -15,6 +15,7 @@ _USUAL_PITCH_EM = 1.45
 _USUAL_SPACE_EM = 0.3
 _INSET_EM = 1.7
 _ICON_ROW_INSET_EM = 3.0
+_TALLEST_ICON_EM = 1.6
 _ICON_ROW_DISTANCE_EM = 3.5
 # One icon, such as a scroll button, is no row.
 _ICON_ROW_HEIGHTS = 2.0
@@ -97,7 +98,11 @@ def icon_row_under(token: Token) -> int | None:
     em, lines = glimpse.em, screen.conversation_lines
     lower = [each.box for each in lines if each.box.middle_y > line.box.bottom]
     reach = line.box.bottom + _ICON_ROW_DISTANCE_EM * em
-    icons = [box for box in screen.icons if line.box.bottom < box.top < reach and 0.5 < box.height / em < 1.6]
+    icons = [
+        box
+        for box in screen.icons
+        if line.box.bottom < box.top < reach and 0.5 < box.height / em < _TALLEST_ICON_EM
+    ]
     # A model's name or the time may share their row, further off. An icon just before a text is its bullet.
     icons = [
         box for box in icons if not any(map(box.grown(2 * box.height, 0).overlaps, (*lower, *screen.covers)))
@@ -108,12 +113,13 @@ def icon_row_under(token: Token) -> int | None:
         or (screen.may_end_in_draft and not lower)
     ):
         return None
-    row = icons[0].union(*(box for box in icons if box.shared_height(icons[0]) > 0))
+    row = icons[0].union(*icons)
     margins = min(each.box.left for each in lines), max(each.box.right for each in lines)
     is_at_margin = (
         row.left < margins[0] + _ICON_ROW_INSET_EM * em or row.right > margins[1] - _ICON_ROW_INSET_EM * em
     )
-    return row.top if is_at_margin and row.width > _ICON_ROW_HEIGHTS * row.height else None
+    is_row = row.width > _ICON_ROW_HEIGHTS * row.height and row.height < _TALLEST_ICON_EM * em
+    return row.top if is_at_margin and is_row else None
 
 
 def ends_turn(side: Side, token: Token) -> bool:
