@@ -31,6 +31,7 @@ _MOST_NATS = 99.0
 _CONTEXT_WORDS = 2
 _LONG_WORDS = 5
 _MOST_WORDS = 12
+_SHORTEST_MISSPELT_LETTERS = 4
 _REPEATED_DIGIT = re.compile(r"(\d)\1+")
 _SYMBOL_LOOK_ALIKES = {(TICK, "v"), (CROSS, "x")}
 
@@ -87,16 +88,18 @@ def _is_misspelt(place: Place) -> bool:
     """Edits change words, and damage changes letters."""
     others = {token.key for token in place.rival}
     near_misses = sum(
-        any(
-            Levenshtein.distance(word, other) <= (len(word) + 1) // 3 and other not in word
-            for other in others
-        )
+        any(Levenshtein.distance(word, other) <= _slips_in(word) and other not in word for other in others)
         for word in (
             token.key for token in place.own[: 3 * _MOST_WORDS] if token.text.strip(".,:;").isalpha()
         )
         if not any(word in other for other in others)
     )
     return near_misses >= max(len(place.own) / 3, 1)
+
+
+def _slips_in(word: str) -> int:
+    """How many letters damage may change. In a very short word, one letter makes another word."""
+    return (len(word) + 1) // 3 if len(word) >= _SHORTEST_MISSPELT_LETTERS else 0
 
 
 def _question(place: Place, disputed: str) -> tuple[list[list[Lattice]], str, str]:
