@@ -14,6 +14,11 @@ Setting = Literal["plain", "box", "cell"]
 SURE = 0.9
 
 
+def is_tall(text: str) -> bool:
+    """Whether some letter reaches above the height of an x."""
+    return any(char.isupper() or char.isdigit() or char in "bdfhkl" for char in text)
+
+
 class Word(NamedTuple):
     text: str
     box: Box

@@ -48,6 +48,9 @@ class Box(NamedTuple):
     def grown(self, across: int, down: int) -> "Box":
         return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
 
+    def moved(self, across: int, down: int) -> "Box":
+        return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
     def clipped(self, bounds: "Box") -> "Box":
         return Box(
             max(self.left, bounds.left),

@@ -71,6 +71,7 @@ def home_of(module: str) -> Path:
     return Path(spec.origin).parent
 
 
+@cache
 def _version_of(*distributions: str) -> str:
     # Workers import this module too, and never ask.
     from importlib import metadata

@@ -8,7 +8,7 @@ from itertools import pairwise
 from forensics.model.screen import SURE
 from forensics.model.source import Box
 from forensics.recordings.entry import Entry
-from forensics.recordings.patches import Shift, moved
+from forensics.recordings.patches import Shift
 from forensics.recordings.sightings import Sighting, View
 from forensics.recordings.tracking import Track
 from forensics.recordings.wording import are_alike, firmly_differ
@@ -76,7 +76,7 @@ def shift_of(entry: Entry, sighting: Sighting) -> Shift:
 
 def is_in_place(old: Box, new: Box, shifts: Sequence[Shift]) -> bool:
     """Whether `old`, moved up or down as a neighbour has, lies on `new`."""
-    places = (moved(old, (0, down)) for _, down in shifts)
+    places = (old.moved(0, down) for _, down in shifts)
     return any(
         place.shared_height(new) > 0.5 * min(place.height, new.height) and place.shared_width(new) > 0
         for place in places

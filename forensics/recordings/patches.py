@@ -25,11 +25,6 @@ _POINTER_REACH = 0.55
 WORD_WIDTH = 1.8
 
 
-def moved(box: Box, shift: Shift) -> Box:
-    across, down = shift
-    return Box(box.left + across, box.top + down, box.right + across, box.bottom + down)
-
-
 def find_text(grey: Pixels, top: int, bottom: int, em: float) -> list[Box]:
     """The body of each stretch of text between two rows. Ascenders and descenders may stick out."""
     top = max(top - round(2 * em), 0)
@@ -40,7 +35,7 @@ def find_text(grey: Pixels, top: int, bottom: int, em: float) -> list[Box]:
     edges = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, rectangle(round(_WORD_GAP * em), 1))
     edges = cv2.morphologyEx(edges, cv2.MORPH_OPEN, rectangle(round(0.4 * em), round(0.25 * em)))
     return [
-        moved(box, (1, top))
+        box.moved(1, top)
         for box in outlines(edges)
         if (box.width >= WORD_WIDTH * em or box.height < _POINTER_HEIGHT * em)
         and (box.height < _TALLEST_TEXT * em or box.width > 6 * em)
@@ -63,7 +58,7 @@ class Patch:
         area = box.grown(margin, margin).clipped(Box(0, 0, grey.shape[1], grey.shape[0]))
         darkest, lightest, _, _ = cv2.minMaxLoc(within(grey, box))
         tolerance = max(_NOISE_SHARE * (lightest - darkest), _NOISE)
-        return Patch(within(grey, area).copy(), moved(box, (-area.left, -area.top)), tolerance, em)
+        return Patch(within(grey, area).copy(), box.moved(-area.left, -area.top), tolerance, em)
 
     def is_at(self, grey: Pixels, box: Box) -> bool:
         pair = self._pair(grey, box, self._judged)
@@ -104,7 +99,7 @@ class Patch:
             if blot is None:
                 return None
             before, now = (self._ink_beside(within(side, blot), blot) for side in pair)
-            found[now > before].append(moved(blot, (-self.body.left, -self.body.top)))
+            found[now > before].append(blot.moved(-self.body.left, -self.body.top))
         return found
 
     def _sticks_out(self, blot: Box) -> bool:
@@ -125,7 +120,7 @@ class Patch:
 
     def _pair(self, grey: Pixels, box: Box, zone: Box) -> tuple[Pixels, Pixels] | None:
         own = within(self.pixels, zone)
-        other = within(grey, moved(zone, (box.left - self.body.left, box.top - self.body.top)))
+        other = within(grey, zone.moved(box.left - self.body.left, box.top - self.body.top))
         return (own, other) if own.shape == other.shape else None
 
     def _ink_beside(self, pixels: Pixels, blot: Box) -> float:

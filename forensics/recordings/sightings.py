@@ -6,7 +6,7 @@ from functools import cached_property
 
 from forensics.model.screen import SURE, Line, Screen
 from forensics.model.source import Box
-from forensics.recordings.patches import WORD_WIDTH, moved
+from forensics.recordings.patches import WORD_WIDTH
 from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, Track, Tracked
 from forensics.recordings.wording import key_of
 
@@ -124,7 +124,7 @@ def view_of(screen: Screen, until: float, tracked: list[Tracked]) -> View:
     for line in screen.conversation_lines:
         own = [each for each in tracked if _lies_on(each.box, line.box)]
         own = [each for each in own if each.box.width >= WORD_WIDTH * view.em] or own
-        pointers = [moved(box, (each.box.left, each.box.top)) for each in own for box in each.pointers]
+        pointers = [box.moved(each.box.left, each.box.top) for each in own for box in each.pointers]
         widest = max(own, key=lambda each: each.box.width).track if own else None
         sighting = Sighting(view, covered(line, pointers), frozenset(each.track for each in own), widest)
         if line.confidence < SURE and (sighting.is_garbled or _is_scrap(line, own)):

@@ -17,7 +17,6 @@ from forensics.recordings.alignment import (
 )
 from forensics.recordings.drafts import drafts_among, is_unfinished, is_wrapped_anew
 from forensics.recordings.entry import Entry
-from forensics.recordings.patches import moved
 from forensics.recordings.sightings import Sighting, View, covered
 
 # Characters that a view must share with what is known. Fewer could be a row that merely recurs.
@@ -111,7 +110,7 @@ class Stretch:
         in_view = [
             entry
             for entry in live
-            if window.top <= (box := moved(entry.box, hunk.shifts[0])).top and box.bottom <= window.bottom
+            if window.top <= (box := entry.box.moved(*hunk.shifts[0])).top and box.bottom <= window.bottom
         ]
         # A card that opens pushes the lines beyond it out of view.
         is_all_shown = hunk.above is not None and view.screen.ends_blank
@@ -161,7 +160,7 @@ class Stretch:
             entry.vanished_at = _moment_of_loss(entry, lost, hunk, self.views[-1], view)
         entries = [self.entries[at] for at in hunk.entries if self.entries[at] not in dropped]
         for entry in entries:
-            entry.box = moved(entry.box, (0, hunk.shifts[0][1] if hunk.shifts else 0))
+            entry.box = entry.box.moved(0, hunk.shifts[0][1] if hunk.shifts else 0)
         place = len(entries)
         if hunk.above and not hunk.below:
             place = next((index for index, entry in enumerate(entries) if not entry.vanished), place)

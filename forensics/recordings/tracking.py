@@ -8,7 +8,7 @@ import cv2
 
 from forensics.inputs.video import Frame
 from forensics.model.source import Box
-from forensics.recordings.patches import POINTER_WIDTH, WORD_WIDTH, Patch, Shift, find_text, moved
+from forensics.recordings.patches import POINTER_WIDTH, WORD_WIDTH, Patch, Shift, find_text
 from forensics.screens.geometry.ink import Pixels, within
 
 # Text that stays this long has come to rest. Half a second of it, sampled, never measures less.
@@ -170,7 +170,7 @@ class Tracker:
         for box in sorted(alike, key=lambda box: abs(box.left - own.left))[:_MOST_CANDIDATES]:
             for across, down in _NUDGES:
                 shift = (box.left - own.left + across, box.top - own.top + down)
-                if followed.patch.is_at(grey, moved(own, shift)):
+                if followed.patch.is_at(grey, own.moved(*shift)):
                     return shift
         return None
 
@@ -208,7 +208,7 @@ class Tracker:
         track = lost.now.track
         if track.until - track.since > TICK_SECONDS:
             return False
-        for box in (moved(lost.now.box, shift) for shift in [(0, 0), *shifts]):
+        for box in (lost.now.box.moved(*shift) for shift in [(0, 0), *shifts]):
             heirs = [each for each in fresh if box.holds_middle_of(each.now.box)]
             if heirs and lost.patch.likeness(grey, box) >= _LEAST_LIKENESS:
                 track.series.redraws += 1
@@ -237,7 +237,7 @@ def _count_left_behind(still: list[Tracked], step: Step) -> None:
 
 def _settle(followed: _Followed, grey: Pixels, shift: Shift) -> bool:
     """Moves it by `shift` if it is there, bare or under the pointer."""
-    track, box = followed.now.track, moved(followed.now.box, shift)
+    track, box = followed.now.track, followed.now.box.moved(*shift)
     if followed.patch.is_at(grey, box):
         followed.now = Tracked(track, box, followed.own_pointers)
         return True

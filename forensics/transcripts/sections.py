@@ -26,6 +26,10 @@ def joined(lines: Sequence[NumberedLine]) -> str:
     return "\n".join(text for _, text in lines)
 
 
+def paragraph_end(lines: Sequence[str], at: int) -> int:
+    return next((end for end in range(at, len(lines)) if not lines[end].strip()), len(lines))
+
+
 def timer_seconds(text: str) -> int | None:
     """Of a duration such as `1m 05s`."""
     found = _DURATION.fullmatch(text)

@@ -23,7 +23,7 @@ _LABEL = re.compile(
 )
 # Fewer letters stand by chance in any tool's output.
 _DISTINCT_LETTERS = 12
-_SENTENCE_WORDS = 6
+SENTENCE_WORDS = 6
 _ALIKE = 65
 _SENTENCE_END = re.compile(r"[^.][.?!。][\"”)]?$")
 _PLAIN_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:['’-][^\W\d_]+)*\W*")
@@ -51,7 +51,7 @@ def why_apps_own(unit: Sequence[Token], side: Side, other: Side, beside: Sequenc
     if _touches(first, side, beside):
         # Whatever it says, it may be part of the message that it touches, unless it looks otherwise.
         is_alike = (
-            is_paragraph or is_item or line.setting != "plain" if line.role else len(unit) < _SENTENCE_WORDS
+            is_paragraph or is_item or line.setting != "plain" if line.role else len(unit) < SENTENCE_WORDS
         )
         return None if is_alike or is_sentence(unit) else LABEL
     is_statement = (is_item and not labels.DEED.match(text)) or (is_paragraph and is_sentence(unit))
@@ -69,7 +69,7 @@ def is_sentence(tokens: Sequence[Token]) -> bool:
     plain_share = sum(bool(_PLAIN_WORD.fullmatch(token.text)) for token in tokens) / len(tokens)
     if _SENTENCE_END.search(text):
         return plain_share >= 0.5
-    return plain_share >= 0.75 and len(tokens) >= _SENTENCE_WORDS and not labels.DEED.match(text)
+    return plain_share >= 0.75 and len(tokens) >= SENTENCE_WORDS and not labels.DEED.match(text)
 
 
 def resembles(words: Sequence[Token], others: Sequence[Token]) -> bool:

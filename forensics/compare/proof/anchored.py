@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from forensics.compare.align.exclusions import FOLDED, is_sentence, why_apps_own
 from forensics.compare.proof.place import Objection, Place
-from forensics.compare.tokens.layout import Typography, ends_turn
+from forensics.compare.tokens.layout import Typography, ends_turn, prose_margin
 from forensics.compare.tokens.screenshots import box_of, is_symbol, seen
 from forensics.compare.tokens.token import SPEECH, Side, Token, text_of, units_of
 
@@ -83,7 +83,7 @@ def _is_finished(place: Place, tokens: Sequence[Token]) -> bool:
 
 def _ends_message(place: Place, step: int) -> bool:
     """Whether the difference runs from the anchor at `step` to the other end of that anchor's message."""
-    anchor, pair = place.anchor(step), place.hunk.above if step < 0 else place.hunk.below
+    anchor, pair = place.anchor(step), place.pair(step)
     own, rival = place.own, place.rival
     if not (anchor and pair) or any(token.message != anchor.message for token in own if token.glimpse):
         return False
@@ -113,7 +113,7 @@ def _adjoins(side: Side, one: Token, other: Token) -> bool:
 def _is_bounded(place: Place, step: int) -> bool:
     """Whether something known follows where `shown` has fewer words, so that they cannot be yet to come."""
     beyond = place.shown.at(place.stretch[-(step < 0)].index - step)
-    pair = place.hunk.below if step < 0 else place.hunk.above
+    pair = place.pair(-step)
     if beyond is None or (step > 0 and beyond.kind == "prompt"):
         return False
     is_known = beyond.kind == "timer" or (pair is not None and beyond is pair[0])
@@ -137,7 +137,7 @@ def _paragraph_goes_on(place: Place, step: int) -> bool:
 
 def _list_goes_on(place: Place, step: int) -> bool:
     anchor = place.anchor(step)
-    pair = place.hunk.above if step < 0 else place.hunk.below
+    pair = place.pair(step)
     if anchor is None or pair is None or not (pair[1].is_item or pair[1].glimpse):
         return False
     first = next(token for token in place.shown.tokens if token.unit == anchor.unit)
@@ -154,7 +154,7 @@ def _opens_item(side: Side, token: Token, like: Token) -> bool:
     indent = _LIST_INDENT_EM * glimpse.em
     is_level = abs(line.box.left - seen(like).line.box.left) < indent
     # A terminal puts a bullet at the margin before every message and row.
-    is_marked = _NUMBERED.match(line.text) is not None or line.box.left > Typography(screen).left + indent
+    is_marked = _NUMBERED.match(line.text) is not None or line.box.left > prose_margin(screen) + indent
     return line.setting == seen(like).line.setting and (line.setting == "cell" or (is_level and is_marked))
 
 
@@ -176,7 +176,7 @@ def _is_shortened_prompt(place: Place) -> bool:
         if rival[0].message == hunk.above[1].message and place.recorded.medium != "paste":
             return True
         # What scrolls under a prompt goes line by line.
-        setting, following = Typography(seen(hunk.above[0]).screen), place.recorded.at(rival[-1].index + 1)
+        setting = Typography(seen(hunk.above[0]).screen)
         is_line = setting.width(text_of(rival)) > (setting.right - setting.left) / 2
-        return is_topmost and (is_line or not following or bool(following.opens))
+        return is_topmost and (is_line or place.recorded.ends_line(rival[-1]))
     return rival[0].kind == "prompt" and place.recorded.opens_message(rival[0])

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz.distance import Prefix
 
-from forensics.compare.align.exclusions import ROW
+from forensics.compare.align.exclusions import ROW, SENTENCE_WORDS
 from forensics.compare.proof.place import Objection, Place
-from forensics.compare.tokens.layout import Typography, ascent, band_of, baseline, is_tall, stands_on_baseline
+from forensics.compare.tokens.layout import ascent, band_of, baseline, prose_margin, stands_on_baseline
 from forensics.compare.tokens.screenshots import box_of, is_symbol, seen, words_in
 from forensics.compare.tokens.token import SPEECH, Extra, Token, ends_sentence, key_of, text_of
 from forensics.model.pixels import Patch
-from forensics.model.screen import SURE
+from forensics.model.screen import SURE, is_tall
 from forensics.normalise import loose
 
 _UNLIKE = "These words are not set like the text around them, so the app may have drawn them."
@@ -31,7 +31,6 @@ _MARKUP = re.compile(
 _LINE_IN_NAME = re.compile(r"(?<=[a-z])[:#]L?(\d+)\W*$")
 _LINE_SHOWN = re.compile(r"\(lines? ([\d-]+)\)")
 _LONGEST_CITATION_WORDS = 5
-_SENTENCE_WORDS = 6
 _BASELINE_PIXELS = 2
 # In grey levels.
 _GROUND_LEVELS = 7
@@ -49,9 +48,9 @@ _DEEPEST_INDENT_EM = 4.5
 def drawn_by_the_app(place: Place) -> str | None:
     """Why the difference is only how an app draws something that `recorded` marks."""
     own, rival, recorded = place.own, place.rival, text_of(place.rival)
-    extras = _extras_near(place)
+    extras, surplus = _extras_near(place), _surplus(place)
     if place.shown.medium == "log":
-        return "left out of the export" if "omission" in extras and _surplus(place) else None
+        return "left out of the export" if "omission" in extras and surplus else None
     if (bare := _MARKUP.sub("", recorded)) != recorded and not any(token.is_code for token in rival):
         shown = key_of(own)
         if loose(bare) in shown and len(shown) <= len(loose(bare)) + 1:
@@ -62,9 +61,7 @@ def drawn_by_the_app(place: Place) -> str | None:
     is_row = all(token.kind not in SPEECH for token in own) and place.recorded.medium != "log"
     if is_row and (place.hunk.growth or own[0].kind == "row") and not place.is_respelling:
         return ROW
-    if _is_same_file(place) or any(
-        _EXTRAS[each].fullmatch(_surplus(place)) for each in extras if each in _EXTRAS
-    ):
+    if _is_same_file(place) or any(_EXTRAS[each].fullmatch(surplus) for each in extras if each in _EXTRAS):
         return "a link, citation or label"
     if rival or not own[0].glimpse:
         return None
@@ -87,9 +84,8 @@ def objection(place: Place) -> Objection | None:
 def _may_be_button(place: Place) -> bool:
     """A few more words after a paragraph's last, which do not end as a sentence does."""
     last = place.own[-1]
-    following = place.shown.at(last.index + 1)
-    is_after = not place.own[0].opens and (following is None or following.opens == "block")
-    is_short = place.hunk.growth < 0 and len(place.own) < _SENTENCE_WORDS
+    is_after = not place.own[0].opens and place.shown.ends_block(last)
+    is_short = place.hunk.growth < 0 and len(place.own) < SENTENCE_WORDS
     return is_after and is_short and not ends_sentence(last)
 
 
@@ -102,7 +98,7 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
     tolerance = max(_BASELINE_EM * glimpse.em, _BASELINE_PIXELS)
     if (
         sum(abs(bottom - baseline(drawn)) > tolerance for bottom in standing)
-        > len(standing) // _SENTENCE_WORDS
+        > len(standing) // SENTENCE_WORDS
     ):
         return True
     if place.is_respelling:
@@ -119,7 +115,7 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
     is_code = any("chip" in token.extras_before for token in place.rival)
     # A tooltip can lie in a line just as a chip does. A whole sentence around it cannot be a tooltip's.
     allowed = (
-        _CHIP_SHARE * (right - left) if len(place.own) >= _SENTENCE_WORDS else _BESIDE_CHIP_EM * glimpse.em
+        _CHIP_SHARE * (right - left) if len(place.own) >= SENTENCE_WORDS else _BESIDE_CHIP_EM * glimpse.em
     )
     if on_chips > allowed and not is_code:
         return True
@@ -127,7 +123,7 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
         drawn.setting == "cell" and sum(seen(each[0]).line.setting == "cell" for each in place.lines) > 1
     )
     if is_alone and (not is_cell or drawn.role is None):
-        is_far_in = drawn.box.left > Typography(screen).left + _DEEPEST_INDENT_EM * glimpse.em
+        is_far_in = drawn.box.left > prose_margin(screen) + _DEEPEST_INDENT_EM * glimpse.em
         if drawn.role not in SPEECH or (is_far_in and drawn.role != "prompt"):
             return True
     return not any(_continues(place, words, own, anchor) for anchor in anchors)

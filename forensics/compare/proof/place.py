@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.tokens.screenshots import seen
-from forensics.compare.tokens.token import Side, Token, key_of
+from forensics.compare.tokens.token import Side, Token, TokenPair, key_of
 from forensics.model.pixels import Inspector
 
 _RESPELT_LETTERS = 2
@@ -48,9 +48,13 @@ class Place:
         sides = (1,) if self.recorded.medium == "log" else (0, 1)
         return bool(above and below and all(self._is_one(side, above[side], below[side]) for side in sides))
 
+    def pair(self, step: int) -> TokenPair | None:
+        """The agreeing words above (-1) or below (1)."""
+        return self.hunk.above if step < 0 else self.hunk.below
+
     def anchor(self, step: int) -> Token | None:
         """The agreeing word of `shown` above (-1) or below (1), if the difference is in its message."""
-        pair = self.hunk.above if step < 0 else self.hunk.below
+        pair = self.pair(step)
         sides = enumerate((self.own, self.rival))
         is_joined = pair and all(self._is_one(at, pair[at], each[-(step > 0)]) for at, each in sides if each)
         return pair[0] if pair and (self.is_inside or is_joined) else None

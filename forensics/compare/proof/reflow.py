@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -49,7 +49,7 @@ def _has_gap(line: Sequence[Token], patch: Patch, setting: Typography, missing: 
         for end in (chip._replace(right=chip.left + inset), chip._replace(left=chip.right - inset))
     ]
     inked = sorted([*patch.blots, *padding, *(box_of(token) for token in line if is_symbol(token))])
-    ends = [max(box.right for box in inked[: at + 1]) for at in range(len(inked))]
+    ends = accumulate((box.right for box in inked), max)
     widest = max((box.left - end for end, box in zip(ends, inked[1:], strict=False)), default=0)
     most = _WIDEST_SPACE_EM * setting.em
     allowed = min(max(_FITTING_SHARE * missing, LEAST_HOLE_EM * setting.em), most) if missing > 0 else most
@@ -101,8 +101,8 @@ def _would_fit(place: Place, setting: Typography, missing: float) -> bool:
         return missing > LEAST_ESTIMATE_EM * setting.em and surplus < (1 - _FITTING_SHARE) * missing
     if any(reaches_side(place, line) for line in place.lines):
         return True
-    following, last = place.recorded.at(place.rival[-1].index + 1), [above, *place.own][-1]
-    if last and (not following or following.opens == "block") and not place.rival[0].opens:
+    last = [above, *place.own][-1]
+    if last and place.recorded.ends_block(place.rival[-1]) and not place.rival[0].opens:
         # At a paragraph's end, blank space after a full stop is ordinary. A sentence that breaks off is not.
         if ends_sentence(place.rival[-1]) and not ends_sentence(last):
             return True

@@ -13,11 +13,11 @@ from forensics.compare.proof.reflow import (
     reaches_side,
     spare_lines,
 )
-from forensics.compare.tokens.layout import Typography, ascent, band_of, is_tall
+from forensics.compare.tokens.layout import Typography, ascent, band_of
 from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_symbol, seen, words_in
 from forensics.compare.tokens.token import Token, key_of, text_of
 from forensics.model.pixels import Patch
-from forensics.model.screen import SURE
+from forensics.model.screen import SURE, is_tall
 from forensics.normalise import strict
 
 _DISTURBED = {
@@ -122,7 +122,8 @@ def _disturbances(
         if patch.disturbance or any(not any(map(blot.overlaps, words)) for blot in blots):
             yield COVERED
     if missing > 0:
-        yield from [COVERED] * _is_near_unread_ink(place)
+        if _is_near_unread_ink(place):
+            yield COVERED
         yield from _shortenings(place)
 
 
@@ -141,16 +142,20 @@ def _is_near_unread_ink(place: Place) -> bool:
 def _shortenings(place: Place) -> Iterator[str]:
     """What takes words from the ends of lines: an ellipsis, a crop, or a code block that scrolls."""
     recorded = place.hunk.around(1)[: -1 if place.hunk.below else None]
-    if any(token.text.endswith(("…", "...")) for token in place.stretch if token is not place.anchor(1)):
-        yield from ["elided"] * (not any(token.text.endswith(("…", "...")) for token in recorded))
+    shown = [token for token in place.stretch if token is not place.anchor(1)]
+    if _has_ellipsis(shown) and not _has_ellipsis(recorded):
+        yield "elided"
     screen, em = seen(place.stretch[0]).screen, seen(place.stretch[0]).em
     lines = screen.conversation_lines
     is_cropped = any(line.box.left < 2 or line.box.right > screen.width - 2 for line in lines)
     widest = max(each.box.right for each in lines)
     for line in place.lines:
-        is_wide = seen(line[0]).line.box.right > widest - _CODE_MARGIN_EM * em and line[
-            -1
-        ] is not place.anchor(1)
-        is_cell = seen(line[0]).line.setting == "cell"
+        drawn = seen(line[0]).line
+        is_wide = drawn.box.right > widest - _CODE_MARGIN_EM * em and line[-1] is not place.anchor(1)
+        is_cell = drawn.setting == "cell"
         if (is_cropped and (is_cell or reaches_side(place, line))) or (place.rival[0].is_code and is_wide):
             yield CUT
+
+
+def _has_ellipsis(tokens: Sequence[Token]) -> bool:
+    return any(token.text.endswith(("…", "...")) for token in tokens)

@@ -6,7 +6,7 @@ from statistics import median
 
 from forensics.compare.tokens.screenshots import seen
 from forensics.compare.tokens.token import Side, Token
-from forensics.model.screen import Line, Screen, Word
+from forensics.model.screen import Line, Screen, Word, is_tall
 from forensics.model.source import Box
 
 # In font sizes.
@@ -36,7 +36,7 @@ class Typography:
         steps = [baseline(b) - baseline(a) for a, b in pairwise(lines) if a.block == b.block]
         self.space = median(gaps) if len(gaps) > 4 else _USUAL_SPACE_EM * em
         self.pitch = median([step for step in steps if step > em] or [_USUAL_PITCH_EM * em])
-        self.left = min((line.box.left for line in lines if line.role == "prose"), default=0)
+        self.left = prose_margin(screen)
         panel = screen.panel or Box(0, 0, screen.width, screen.height)
         widest = max(line.box.right for line in lines)
         self.right = max(widest, panel.right - min(max(self.left - panel.left, 0), round(em)))
@@ -65,10 +65,6 @@ def stands_on_baseline(text: str) -> bool:
     return _DESCENDERS.isdisjoint(text) and any(map(str.isalnum, text))
 
 
-def is_tall(text: str) -> bool:
-    return any(char.isupper() or char.isdigit() or char in "bdfhkl" for char in text)
-
-
 def baseline(line: Line) -> float:
     standing = [word.box.bottom for word in line.words if stands_on_baseline(word.text)]
     return median(standing) if standing else line.box.bottom - 0.2 * line.box.height
@@ -85,11 +81,14 @@ def band_of(line: Line, em: float, left: float, right: float) -> Box:
     return Box(round(left), round(base - 1.08 * height), round(right), round(base + 0.32 * height))
 
 
+def prose_margin(screen: Screen) -> int:
+    return min((line.box.left for line in screen.conversation_lines if line.role == "prose"), default=0)
+
+
 def is_inset(token: Token) -> bool:
     """A paragraph starts at the column's margin, and the text of a card or notice further in."""
     screen, line, _, _ = glimpse = seen(token)
-    margin = min((each.box.left for each in screen.conversation_lines if each.role == "prose"), default=0)
-    return line.box.left > margin + _INSET_EM * glimpse.em
+    return line.box.left > prose_margin(screen) + _INSET_EM * glimpse.em
 
 
 def icon_row_under(token: Token) -> int | None:

@@ -106,9 +106,6 @@ class Side:
     def _tool_text(self) -> str:
         return loose_in_bulk(" ".join(self.tool_texts))
 
-    def says(self, key: str) -> bool:
-        return _is_mostly_in(key, self._spoken)
-
     def says_exactly(self, key: str) -> bool:
         return key in self._spoken
 
@@ -139,6 +136,10 @@ class Side:
     def ends_line(self, token: Token) -> bool:
         following = self.at(token.index + 1)
         return following is None or bool(following.opens)
+
+    def ends_block(self, token: Token) -> bool:
+        following = self.at(token.index + 1)
+        return following is None or following.opens == "block"
 
 
 def _is_mostly_in(key: str, text: str) -> bool:

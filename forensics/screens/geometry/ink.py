@@ -79,6 +79,20 @@ def _enlarged(cells: Pixels, cell: int, like: Pixels) -> Pixels:
     return rows[:, : like.shape[1]].repeat(cell, axis=0)[: like.shape[0]]
 
 
+def opened(mask: Pixels, width: float, height: float) -> Pixels:
+    """The parts of `mask` that hold a rectangle of this size."""
+    kernel = rectangle(round(width), round(height))
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=0)
+
+
+def vivid_mask(colours: Pixels, levels: int) -> Pixels:
+    """255 where two colour channels differ by more than `levels`."""
+    red, green, blue = cv2.split(colours)
+    spread = cv2.max(cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue)), cv2.absdiff(red, blue))
+    vivid: Pixels = cv2.threshold(spread, levels, WHITE, cv2.THRESH_BINARY)[1]
+    return vivid
+
+
 def outlines(mask: Pixels) -> list[Box]:
     """The box of each connected patch of `mask`, those inside another's hole included."""
     contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)

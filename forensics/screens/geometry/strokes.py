@@ -4,7 +4,15 @@ import cv2
 import numpy as np
 
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import NEIGHBOURS, WHITE, Ink, Pixels, rectangle, within
+from forensics.screens.geometry.ink import (
+    NEIGHBOURS,
+    WHITE,
+    Ink,
+    Pixels,
+    opened,
+    vivid_mask,
+    within,
+)
 
 # The least difference between two colour channels.
 VIVID_LEVELS = 110
@@ -46,16 +54,11 @@ def _erase(ink: Ink, area: Box, stroke: Pixels) -> None:
     within(ink.depth, area)[halo > 0] = 0
 
 
-def _opened(mask: Pixels, width: float, height: float) -> Pixels:
-    kernel = rectangle(round(width), round(height))
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=0)
-
-
 def _erase_rules(ink: Ink, area: Box, em: float, *, framed: bool) -> None:
     mask = within(ink.mask, area)
-    across = _opened(mask, _SHORTEST_RULE_EMS * em, 1)
+    across = opened(mask, _SHORTEST_RULE_EMS * em, 1)
     if framed:
-        thick = cv2.bitwise_or(across, _opened(mask, 1, _SHORTEST_SIDE_EMS * em))
+        thick = cv2.bitwise_or(across, opened(mask, 1, _SHORTEST_SIDE_EMS * em))
         # A filled button is long and tall too, but its label would go with it.
         if area.height > _TALLEST_BUTTON_EMS * em or cv2.countNonZero(mask) < mask.size / 2:
             _erase(ink, area, thick)
@@ -83,10 +86,8 @@ def _erase_marks(ink: Ink, colours: Pixels, area: Box, em: float) -> list[Box]:
         return []
     # Beside bright letters a stroke is too faint to be ink, so it is followed by its colour.
     area = area.grown(round(_MARK_REACH_EMS * em), round(_MARK_REACH_EMS * em)).clipped(ink.bounds)
-    red, green, blue = cv2.split(within(colours, area))
-    spread = cv2.max(cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue)), cv2.absdiff(red, blue))
-    vivid: Pixels = cv2.threshold(spread, VIVID_LEVELS, WHITE, cv2.THRESH_BINARY)[1]
-    filled = _opened(vivid, _FILLED_SIDE_EMS * em, _FILLED_SIDE_EMS * em)
+    vivid = vivid_mask(within(colours, area), VIVID_LEVELS)
+    filled = opened(vivid, _FILLED_SIDE_EMS * em, _FILLED_SIDE_EMS * em)
     if cv2.countNonZero(filled):
         vivid = cv2.bitwise_and(vivid, within(ink.mask, area))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(vivid)

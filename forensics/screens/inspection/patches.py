@@ -5,7 +5,7 @@ import numpy as np
 
 from forensics.model.pixels import Colour, Disturbance, Patch
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import Pixels, rectangle, runs, within
+from forensics.screens.geometry.ink import NEIGHBOURS, Pixels, opened, rectangle, runs, within
 
 # In grey levels.
 _FAINT_INK_LEVELS = 14
@@ -45,7 +45,7 @@ def inspect_patch(colours: Pixels, band: Box, line: Box, em: float) -> Patch:
     bounds = Box(0, 0, colours.shape[1], colours.shape[0])
     reach = round(_SURROUNDINGS_EM * em)
     area = band.grown(reach, reach).clipped(bounds)
-    core = _shifted(band.clipped(bounds), -area.left, -area.top)
+    core = band.clipped(bounds).moved(-area.left, -area.top)
     pixels = within(colours, area)
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     whole_line = band.union(line._replace(top=band.top, bottom=band.bottom))
@@ -65,15 +65,9 @@ def inspect_patch(colours: Pixels, band: Box, line: Box, em: float) -> Patch:
         ground,
         _median(cores) if len(cores) else None,
         disturbance or _foreign_ink(ink, strong, core, em) or _fade(depth * ink, core, em),
-        tuple(
-            _shifted(blot, band.clipped(bounds).left, area.top + core.top) for blot in _blots(strong, core)
-        ),
-        tuple(_shifted(chip, area.left, area.top) for chip in chips),
+        tuple(blot.moved(band.clipped(bounds).left, area.top + core.top) for blot in _blots(strong, core)),
+        tuple(chip.moved(area.left, area.top) for chip in chips),
     )
-
-
-def _shifted(box: Box, across: int, down: int) -> Box:
-    return Box(box.left + across, box.top + down, box.right + across, box.bottom + down)
 
 
 def _median(pixels: Pixels) -> Colour:
@@ -88,11 +82,6 @@ def _ground(pixels: Pixels) -> Colour:
     return _median(pixels[np.abs(grey.astype(int) - shade) <= 2])
 
 
-def _opened(mask: Pixels, width: float, height: float) -> Pixels:
-    kernel = rectangle(round(width), round(height))
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=0)
-
-
 def _boxes(mask: Pixels) -> list[Box]:
     stats = cv2.connectedComponentsWithStats(mask)[2][1:].tolist()
     return [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats]
@@ -102,7 +91,7 @@ def _symbols(pixels: Pixels, ground: Colour, em: float) -> Pixels:
     """Emoji are solid and tall, and yet are text."""
     vivid = (np.ptp(pixels.astype(int) - ground, axis=2) > _VIVID_LEVELS).astype(np.uint8)
     found = np.zeros(vivid.shape, bool)
-    solid = _opened(vivid, _BOLD_STROKE_EM * em, _BOLD_STROKE_EM * em)
+    solid = opened(vivid, _BOLD_STROKE_EM * em, _BOLD_STROKE_EM * em)
     for box in _boxes(vivid):
         is_square = (
             _SMALLEST_SYMBOL_EM * em < min(box.width, box.height)
@@ -116,15 +105,15 @@ def _symbols(pixels: Pixels, ground: Colour, em: float) -> Pixels:
 def _without_rules(ink: Pixels, em: float) -> Pixels:
     """Underlines and a table's rules are thin and straight."""
     length = _SHORTEST_RULE_EM * em
-    straight = _opened(ink, length, 1) | _opened(ink, 1, length)
+    straight = opened(ink, length, 1) | opened(ink, 1, length)
     thickness = max(_BOLD_STROKE_EM * em, 3)
-    remaining: Pixels = ink & ~(straight & ~_opened(straight, thickness, thickness))
+    remaining: Pixels = ink & ~(straight & ~opened(straight, thickness, thickness))
     return remaining
 
 
 def _other_surface(pixels: Pixels, inked: Pixels, ground: Colour, em: float) -> Pixels:
     """The mean of what lies between the letters. Unlike single pixels, it is free of JPEG's ringing."""
-    bare = (cv2.dilate(inked.astype(np.uint8), rectangle(3, 3)) == 0).astype(np.float32)
+    bare = (cv2.dilate(inked.astype(np.uint8), NEIGHBOURS) == 0).astype(np.float32)
     window = (max(round(_SURFACE_WINDOW_EM * em), 5) | 1,) * 2
     share = cv2.blur(bare, window)
     step = cv2.blur((pixels - np.array(ground, np.float32)) * bare[..., None], window)
@@ -133,7 +122,7 @@ def _other_surface(pixels: Pixels, inked: Pixels, ground: Colour, em: float) -> 
     other = (is_other & (share > _LEAST_BARE_SHARE)).astype(np.uint8)
     # The letters on a surface part it into scraps.
     return cv2.morphologyEx(
-        _opened(other, _SPECK_EM * em + 1, _SPECK_EM * em + 1), cv2.MORPH_CLOSE, rectangle(round(em), 1)
+        opened(other, _SPECK_EM * em + 1, _SPECK_EM * em + 1), cv2.MORPH_CLOSE, rectangle(round(em), 1)
     )
 
 
@@ -156,7 +145,7 @@ def _is_chip(box: Box, core: Box, strong: Pixels, em: float) -> bool:
 def _is_framed(depth: Pixels, core: Box, em: float) -> bool:
     """Text is underlined, and a table's rules keep their distance. A rule just above it is an outline."""
     above = core._replace(top=core.top - round(_OUTLINE_REACH_EM * em), bottom=core.top + 1)
-    rules = _opened((depth > _OUTLINE_LEVELS).astype(np.uint8), _SHORTEST_RULE_EM * em, 1)
+    rules = opened((depth > _OUTLINE_LEVELS).astype(np.uint8), _SHORTEST_RULE_EM * em, 1)
     return bool(within(rules, above).any())
 
 
@@ -168,7 +157,7 @@ def _foreign_ink(ink: Pixels, strong: Pixels, core: Box, em: float) -> Disturban
         if label and (top < core.top - overhang or top + height > core.bottom + overhang):
             return "tall ink"
     side = max(_THICKEST_STROKE_EM * em, 5)
-    return "solid ink" if within(_opened(strong, side, side), core).any() else None
+    return "solid ink" if within(opened(strong, side, side), core).any() else None
 
 
 def _fade(depth: Pixels, core: Box, em: float) -> Disturbance | None:

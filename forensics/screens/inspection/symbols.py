@@ -9,7 +9,7 @@ import numpy as np
 from forensics.model.pixels import Symbol
 from forensics.model.source import Box
 from forensics.normalise import CROSS, TICK, WARNING
-from forensics.screens.geometry.ink import Pixels, outlines, rectangle, within
+from forensics.screens.geometry.ink import NEIGHBOURS, Pixels, outlines, rectangle, vivid_mask, within
 
 # The least difference between two colour channels.
 _VIVID_LEVELS = 80
@@ -40,16 +40,12 @@ _STROKES = (
 
 def find_symbols(colours: Pixels, panel: Box, places: Sequence[Box], em: float) -> tuple[Symbol, ...]:
     """Colourless symbols are looked for in `places`, where the reader met ink that was no word."""
-    red, green, blue = cv2.split(within(colours, panel))
-    spread = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
-    vivid = cv2.threshold(spread, _VIVID_LEVELS, 255, cv2.THRESH_BINARY)[1]
+    vivid = vivid_mask(within(colours, panel), _VIVID_LEVELS)
     # Closing joins the letters of a coloured word, which is then too wide.
     joined = cv2.morphologyEx(vivid, cv2.MORPH_CLOSE, rectangle(round(_STROKE_EM * em), 1))
     found = []
     for box in (box for box in outlines(joined) if _is_square(box, em)):
-        placed = Box(
-            box.left + panel.left, box.top + panel.top, box.right + panel.left, box.bottom + panel.top
-        )
+        placed = box.moved(panel.left, panel.top)
         if text := _coloured(within(colours, placed), within(vivid, box), em):
             found.append(Symbol(text, placed))
     for box in places:
@@ -71,7 +67,7 @@ def _coloured(pixels: Pixels, mask: Pixels, em: float) -> str | None:
         return shape
     if min(mask.shape) < _SMALLEST_FILLED_EM * em:
         return None
-    inner = cv2.bitwise_and(cv2.erode(outline, rectangle(3, 3), borderValue=0), cv2.bitwise_not(mask))
+    inner = cv2.bitwise_and(cv2.erode(outline, NEIGHBOURS, borderValue=0), cv2.bitwise_not(mask))
     if cv2.countNonZero(inner) > _INNER_MARK_SHARE * mask.size and (shape := _shape(_largest_part(inner))):
         return shape
     is_triangle = mask[: len(mask) // 4].mean() < _TIP_SHARE * mask[-len(mask) // 4 :].mean()

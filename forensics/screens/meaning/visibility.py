@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forensics.model.screen import Flaw
+from forensics.model.screen import Flaw, is_tall
 from forensics.model.source import Box
 from forensics.screens.geometry.ink import Ink
 from forensics.screens.geometry.page import Page
@@ -107,8 +107,7 @@ def _lies_over(frame: Box, line: Box, em: float) -> bool:
 
 def _is_stunted(row: StyledRow, usual: _Extent) -> bool:
     """Tall letters that are not tall were cut, even where the edge that cut them cannot be seen."""
-    has_tall_letters = any(char.isupper() or char.isdigit() or char in "bdfhkl" for char in row.text)
-    return has_tall_letters and row.box.height < _STUNTED_SHARE * usual.above
+    return is_tall(row.text) and row.box.height < _STUNTED_SHARE * usual.above
 
 
 def _is_sliced_by_frame(row: StyledRow, extent: _Extent, usual: _Extent) -> bool:

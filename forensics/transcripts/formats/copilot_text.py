@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from forensics.model.conversation import ToolCall
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
-from forensics.transcripts.sections import numbered, opening, outside_fences
+from forensics.transcripts.sections import numbered, opening, outside_fences, paragraph_end
 
 _AGENT = "GitHub Copilot: "
 _FETCH = "fetch_webpage"
@@ -102,7 +102,7 @@ def _row_at(texts: list[str], at: int) -> tuple[ToolCall | None, int]:
     """The call that line `at` shows, if any, and the line after its row. That is `at` if it is no row."""
     line, following = texts[at], texts[at + 1] if at + 1 < len(texts) else ""
     if following.startswith("Completed with input:"):
-        return ToolCall(line.removeprefix("Ran ")), _paragraph_end(texts, at)
+        return ToolCall(line.removeprefix("Ran ")), paragraph_end(texts, at)
     if line == _FETCH_ROW:
         # The next row, if there is one, names the page of this same call.
         has_page = any(map(_CALLS[_FETCH].fullmatch, _after_fetch_rows(texts, at)))
@@ -110,7 +110,7 @@ def _row_at(texts: list[str], at: int) -> tuple[ToolCall | None, int]:
     for name, row in _CALLS.items():
         if found := row.fullmatch(line):
             fields = found.groupdict()
-            end = _paragraph_end(texts, at) if "command" in fields else at + 1
+            end = paragraph_end(texts, at) if "command" in fields else at + 1
             command = "\n".join([fields["command"], *texts[at + 1 : end]]) if "command" in fields else None
             action = "open" if name == _FETCH else None
             url = fields.get("url") or fields.get("link")
@@ -123,10 +123,6 @@ def _row_at(texts: list[str], at: int) -> tuple[ToolCall | None, int]:
 
 def _after_fetch_rows(texts: list[str], at: int) -> list[str]:
     return [line for line in texts[at : at + 40] if line and line != _FETCH_ROW][:1]
-
-
-def _paragraph_end(texts: list[str], at: int) -> int:
-    return next((end for end in range(at, len(texts)) if not texts[end]), len(texts))
 
 
 COPILOT_TEXT = Format("copilot-text", _is_chat, _read_chat)

@@ -11,7 +11,7 @@ from itertools import groupby
 from forensics.model.conversation import EventKind
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
-from forensics.transcripts.sections import outside_fences, timer_seconds
+from forensics.transcripts.sections import outside_fences, paragraph_end, timer_seconds
 from forensics.transcripts.unescaping import decode_output
 from forensics.transcripts.unknown_chats import first_sign_of_export
 
@@ -112,14 +112,10 @@ def _output_at(lines: list[str], at: int) -> tuple[int, int]:
             body += 1
         # A file that opens with the header is that one output.
         opens_file = at < 2 and not any(lines[:at])
-        return at, len(lines) if opens_file else _paragraph_end(lines, body)
+        return at, len(lines) if opens_file else paragraph_end(lines, body)
     if _PARAGRAPH_OUTPUT.match(line):
-        return at, _paragraph_end(lines, at)
+        return at, paragraph_end(lines, at)
     return at, at + bool(_LINE_OUTPUT.match(line))
-
-
-def _paragraph_end(lines: list[str], at: int) -> int:
-    return next((end for end in range(at, len(lines)) if not lines[end].strip()), len(lines))
 
 
 def _web_block_end(lines: list[str], header: int) -> int:
