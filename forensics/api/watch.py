@@ -10,10 +10,8 @@ from typing import Protocol
 from forensics.custody.file_events import Batch, backlog, batches
 from forensics.custody.ledger import Ledger, fullest
 from forensics.custody.places import Place, capture_folders, log_folders
-from forensics.custody.recognising import read_own_turns
 from forensics.custody.status import SealedSession
 from forensics.custody.store_inputs import stored_files
-from forensics.custody.turns import turn_state
 from forensics.custody.watching import BatchHandler
 from forensics.documents.base import Input
 from forensics.documents.watch import WatchedFolder, WatchResult
@@ -48,7 +46,7 @@ class Listener(Protocol):
 
     def watching(self, folders: Sequence[WatchedFolder], store: str) -> None: ...
 
-    def ran(self, run: Run, *, is_running: bool) -> None: ...
+    def ran(self, run: Run) -> None: ...
 
     def changed(self, session: SealedSession) -> None: ...
 
@@ -125,11 +123,10 @@ class _Work:
         for run in self._read(ledger, {*outcome.runs, *owed}):
             own = {keys[digest] for digest in run.hashes if digest in keys}
             name = run.identity.session_id or min(own)
-            is_running = turn_state(read_own_turns((run.path, *run.continuations)[-1])) == "running"
             self.runs[name] = run
             if not own.isdisjoint(outcome.runs):
-                self._listener.ran(run, is_running=is_running)
-            if not is_running:
+                self._listener.ran(run)
+            if not run.is_unfinished:
                 self._unlogged[name] = run
         self._log_rows()
 

@@ -15,7 +15,6 @@ from forensics.custody.sealing import Sealing, read_if_test_run, seal_log
 from forensics.custody.search import copies_of, hash_all
 from forensics.custody.status import SealedSession
 from forensics.custody.store import is_sound, opened
-from forensics.custody.turns import turn_state
 from forensics.custody.verifying import verify_log
 from forensics.errors import InputError
 from forensics.inputs.files import InputFile, discover, has_capture_name
@@ -25,6 +24,7 @@ from forensics.recognition.options import ReadOptions
 from forensics.study.own_files import without_own_files
 from forensics.study.pairing.archives import is_loose_text
 from forensics.transcripts import read_transcript
+from forensics.transcripts.turns import turn_state
 
 # How long a turn may be silent before it is taken as over: after the agent spoke, and at any other point.
 _SILENCE_SECONDS = {"paused": 10.0, "running": 600.0}

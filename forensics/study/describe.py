@@ -15,6 +15,7 @@ from forensics.study.facts.timeline import timeline
 from forensics.study.pairing.clock import local_span
 from forensics.study.run import Quote, Run
 from forensics.study.self_report.parsing import read_report
+from forensics.transcripts.turns import turn_state
 
 _CUTS = ("cutpoint", "truncation")
 _WORTH_TAKING_FROM_THE_SCREEN = frozenset({*_CUTS, "total_lines", "cache_miss"})
@@ -46,7 +47,6 @@ def describe(
     reading = read_report(conversation, findings, path_that_delivered(conversation, actions, findings))
     facts = facts_of(conversation, actions, combined, reading.report if reading else None)
     span = local_span(conversation.path, conversation.session) if run.transcript else None
-    last_turn = conversation.turns[-1] if conversation.turns else None
     raised = list(flags.contamination(conversation, actions))
     if reading:
         raised[:0] = flags.contradictions(conversation, actions, facts, first_cutpoint(findings), reading)
@@ -61,7 +61,7 @@ def describe(
         timeline=timeline(conversation, findings),
         local_start=span[0] if span and conversation.session.started else None,
         digests=running_digests(conversation) if run.transcript else b"",
-        is_unfinished=last_turn is not None and last_turn.finished is False and last_turn.seconds is None,
+        is_unfinished=bool(run.transcript) and turn_state(conversation) == "running",
     )
     return Described(described, flags.artifacts(actions, conversation.session.cwd))
 

@@ -14,12 +14,11 @@ import forensics
 from forensics.custody import watching as watching_module
 from forensics.custody.file_events import backlog
 from forensics.custody.places import Place
-from forensics.custody.turns import turn_state
 from forensics.recognition.options import ReadOptions
 from tests import logs
 from tests.command import COMMAND, home_at, run
 from tests.conftest import ROOT
-from tests.custody.archive import ANSWER, PROMPT, append, edit, session_id, turn
+from tests.custody.archive import append, edit, session_id, turn
 
 SAMPLES = ROOT / "samples/study"
 # Only a broken watch waits this long.
@@ -169,18 +168,3 @@ def test_it_refuses_to_write_into_an_apps_folder(tmp_path):
     sessions.mkdir(parents=True)
     done = run("watch", "--once", "--store", sessions / "sealed", **home_at(tmp_path))
     assert (done.returncode, list(sessions.iterdir())) == (2, [])
-
-
-@pytest.mark.parametrize(
-    ("records", "state"),
-    [
-        ([], "running"),
-        (logs.shell("text"), "running"),
-        (logs.answer(ANSWER)[:2], "running"),
-        (logs.answer(ANSWER), "ended"),
-        ([logs.event("turn_aborted")], "ended"),
-        ([*logs.answer(ANSWER), logs.event("task_started")], "running"),
-    ],
-)
-def test_when_a_turn_has_ended(read, records, state):
-    assert turn_state(read(logs.rollout(logs.prompt(PROMPT), records))) == state

@@ -9,7 +9,7 @@ import pytest
 from forensics.api.results import results
 from forensics.errors import ForensicsError
 from tests.findings.test_fetch_errors import CURL, NO_HOST, ran
-from tests.logs import URL, answer, item, jsonl, prompt, save, wrapped
+from tests.logs import URL, answer, event, item, jsonl, prompt, save, wrapped
 
 HEADER = "test_id,timestamp,date,track,surface,model,codex_version,notes,output_chars,truncation_note\r\n"
 EARLIER = "ZZ-9,2026-06-01T09:30:00.1,2026-06-01,ide,vscode_codex,GPT-5.5,26.1,first,900,\r\n"
@@ -265,3 +265,9 @@ def test_a_completeness_column_of_judgements_is_left_alone(tmp_path):
         file = save(tmp_path, f"test_id,completeness\nZZ-9,{earlier}\n", f"{earlier}.csv")
         results(run, csv=file)
         assert table(file)[1]["completeness"] == written
+
+
+def test_a_run_that_was_stopped_is_not_said_to_go_on(tmp_path):
+    stopped = "".join(log().splitlines(keepends=True)[:-3]) + jsonl(event("turn_aborted"))
+    file = save(tmp_path, "session_id,shell_calls\n", "r.csv")
+    assert results(save(tmp_path, stopped), csv=file).notes == ()

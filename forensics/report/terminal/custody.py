@@ -12,9 +12,10 @@ from forensics.documents.seal import SealResult
 from forensics.documents.verify import VerifyResult
 from forensics.model.change import EDITS, Change
 from forensics.plurals import counted
+from forensics.report.terminal.diff import word_diff
 from forensics.report.terminal.parts import literal, place, show_problems, single_spaced
 
-STATUS_STYLES: Mapping[Status, str] = {
+_STATUS_STYLES: Mapping[Status, str] = {
     "intact": "green",
     "continued": "green",
     "rewritten": "blue",
@@ -47,7 +48,9 @@ def show_verified(console: Console, result: VerifyResult) -> None:
             show_session(console, session)
     counts = Counter(session.status for session in result.sessions)
     tally = (
-        Text(f"{counts[status]} {status}", style) for status, style in STATUS_STYLES.items() if counts[status]
+        Text(f"{counts[status]} {status}", style)
+        for status, style in _STATUS_STYLES.items()
+        if counts[status]
     )
     heading = f"{counted(len(result.sessions), 'sealed log')}{': ' * bool(counts)}"
     console.print(Text.assemble(heading, Text(", ").join(tally), "."))
@@ -59,7 +62,7 @@ def show_verified(console: Console, result: VerifyResult) -> None:
 def show_session(console: Console, session: SealedSession) -> None:
     name = single_spaced(session.path or session.origin)
     line = (
-        (f"{session.status:13}", STATUS_STYLES[session.status]),
+        (f"{session.status:13}", _STATUS_STYLES[session.status]),
         name,
         (f"  sealed {session.sealed_at}", "dim"),
     )
@@ -80,20 +83,12 @@ def show_session(console: Console, session: SealedSession) -> None:
 
 
 def show_changes(console: Console, changes: Iterable[Change]) -> None:
-    """In the notation of `git diff --word-diff`."""
     listed = [change for change in changes if change.kind in (*EDITS, "unclear")]
     for change in listed[:_MOST_CHANGES]:
         source = change.after_source
-        parts = (
-            single_spaced(f"line {source.line}:" if source.line else place(source), "dim") if source else "",
-            single_spaced(change.leading, "dim"),
-            single_spaced(change.before and f"[-{change.before}-]", "bold red"),
-            single_spaced(change.after and f"{{+{change.after}+}}", "bold green"),
-            single_spaced(change.trailing, "dim"),
-            single_spaced("(unclear)" * (change.kind == "unclear"), "yellow"),
-        )
-        console.print(
-            Padding.indent(Text(" ").join(part for part in parts if isinstance(part, Text) and part), _INDENT)
-        )
+        where = source and (f"line {source.line}:" if source.line else place(source))
+        doubt = "(unclear)" * (change.kind == "unclear")
+        parts = (single_spaced(where or "", "dim"), word_diff(change), Text(doubt, "yellow"))
+        console.print(Padding.indent(Text(" ").join(filter(None, parts)), _INDENT))
     if (more := len(listed) - _MOST_CHANGES) > 0:
         console.print(Padding.indent(f"and {more} more, which --html and --json give", _INDENT))

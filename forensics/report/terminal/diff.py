@@ -15,7 +15,7 @@ from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entri
 from forensics.report.terminal.parts import literal, place, single_spaced
 from forensics.report.terminal.review import show_standing
 
-_COLOURS: Mapping[Verdict, str] = {
+COLOURS: Mapping[Verdict, str] = {
     "edited": "red",
     "inconclusive": "yellow",
     "display_only": "blue",
@@ -36,9 +36,9 @@ def show(console: Console, result: DiffResult) -> None:
 
 def _show_change(console: Console, entry: Entry) -> None:
     change = entry.change
-    heading = (f"{entry.number}. {entry.title}", f"bold {_COLOURS[entry.tone]}")
+    heading = (f"{entry.number}. {entry.title}", f"bold {COLOURS[entry.tone]}")
     console.print(Text.assemble(heading, (f" ({entry.caveat})" if entry.caveat else "", "dim")))
-    if words := _word_diff(change):
+    if words := word_diff(change):
         console.print(Padding.indent(words, _INDENT))
     _show_place(console, "before", change.before_source)
     _show_place(console, "after", change.after_source)
@@ -59,7 +59,7 @@ def _show_change(console: Console, entry: Entry) -> None:
     console.print()
 
 
-def _word_diff(change: Change) -> Text:
+def word_diff(change: Change) -> Text:
     """In the notation of `git diff --word-diff`, which still reads once the colour is piped away."""
     parts = (
         single_spaced(change.leading, "dim"),
@@ -75,14 +75,14 @@ def _show_anomaly(console: Console, anomaly: Anomaly) -> None:
         Text.assemble(("The log disagrees with itself: ", "bold yellow"), single_spaced(anomaly.message))
     )
     for difference in differences_in(anomaly):
-        console.print(Padding.indent(_word_diff(difference), _INDENT))
+        console.print(Padding.indent(word_diff(difference), _INDENT))
     _show_place(console, "here", anomaly.source)
     _show_place(console, "and", anomaly.other_source)
     console.print()
 
 
 def _show_verdict(console: Console, comparison: Comparison) -> None:
-    name = (f"{VERDICT_NAMES[comparison.verdict]}. ", f"bold {_COLOURS[comparison.verdict]}")
+    name = (f"{VERDICT_NAMES[comparison.verdict]}. ", f"bold {COLOURS[comparison.verdict]}")
     console.print(Text.assemble(name, single_spaced(comparison.summary)))
     for reason in comparison.reasons:
         console.print(Padding.indent(single_spaced(reason, "yellow"), _INDENT))

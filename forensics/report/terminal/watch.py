@@ -10,12 +10,11 @@ from forensics.custody.status import SealedSession
 from forensics.documents.watch import WatchedFolder, WatchResult
 from forensics.model.source import Problem
 from forensics.plurals import counted
-from forensics.report.changes import VERDICT_NAMES
+from forensics.report.changes import VERDICT_NAMES, percent_compared
 from forensics.report.terminal.custody import show_changes, show_session
+from forensics.report.terminal.diff import COLOURS
 from forensics.report.terminal.parts import show_problems, single_spaced
 from forensics.study.run import Run
-
-_STYLES = {"edited": "bold red", "inconclusive": "yellow", "display_only": "blue", "unchanged": "green"}
 
 
 class Lines:
@@ -30,14 +29,13 @@ class Lines:
             single_spaced(f"Sealing into {store}.{' Ctrl-C stops.' * self._is_live}", "dim"), soft_wrap=True
         )
 
-    def ran(self, run: Run, *, is_running: bool) -> None:
+    def ran(self, run: Run) -> None:
         parts = (
             Text(f"{datetime.now():%H:%M:%S}", "dim"),
             single_spaced(run.title, "bold"),
             Text(_cutpoint(run)),
         )
-        outcome = Text("sealed in the middle of a turn", "yellow") if is_running else _outcome(run)
-        self._console.print(Text("  ").join((*parts, outcome)), soft_wrap=True)
+        self._console.print(Text("  ").join((*parts, _outcome(run))), soft_wrap=True)
         if run.verdict == "edited":
             show_changes(self._console, run.changes)
 
@@ -62,15 +60,15 @@ def _cutpoint(run: Run) -> str:
 
 
 def _outcome(run: Run) -> Text:
-    if run.verdict == "no_screenshots" or run.verdict == "no_transcript":
+    if run.is_unfinished:
+        return Text("sealed in the middle of a turn", "yellow")
+    if (comparison := run.comparison) is None:
         # Only a picture of the tool's output can turn the agent's claim into an observation.
         rows = ", and the web tool's rows opened" * (run.facts.cutpoint_basis == "claimed")
         return Text(f"sealed. While the chat is open, capture the whole answer{rows}.", "cyan")
-    name = Text(VERDICT_NAMES[run.verdict], _STYLES[run.verdict])
-    if run.verdict == "inconclusive" and run.comparison:
-        return Text.assemble(
-            name, ": ", single_spaced(next(iter(run.comparison.reasons), run.comparison.summary))
-        )
-    return Text.assemble(
-        name, f" in the {run.coverage or 0:.0%} that was captured" * (run.verdict != "edited")
-    )
+    verdict = comparison.verdict
+    name = Text(VERDICT_NAMES[verdict], f"bold {COLOURS[verdict]}")
+    if verdict == "inconclusive":
+        return Text.assemble(name, ": ", single_spaced(next(iter(comparison.reasons), comparison.summary)))
+    share = f" in the {percent_compared(comparison)}% that was captured"
+    return Text.assemble(name, share * (verdict != "edited"))

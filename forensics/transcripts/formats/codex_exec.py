@@ -34,7 +34,7 @@ def _progress(kind: str, record: JsonObject, source: Source, builder: Conversati
     if kind == "turn.started":
         builder.begin_turn(source)
     if kind.startswith("turn."):
-        builder.amend_turn(finished=kind == "turn.completed")
+        builder.amend_turn(source=source, finished=kind == "turn.completed")
     builder.say("row", text_of((object_of(record, "error") or record).get("message")), source)
 
 

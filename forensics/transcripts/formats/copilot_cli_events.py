@@ -88,7 +88,7 @@ class _Events:
             )
         elif kind in ("abort", "session.error"):
             builder.say("row", text_of(data.get("message")), source)
-            builder.amend_turn(finished=False)
+            builder.amend_turn(source=source, finished=False)
         else:
             return False
         return True

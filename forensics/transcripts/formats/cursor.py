@@ -48,7 +48,7 @@ def _read_jsonl(records: Records, builder: ConversationBuilder) -> None:
             add_message(content, source, builder, is_user=is_user, omission=_REDACTED)
             builder.used()
         elif record.get("type") == "turn_ended":
-            builder.amend_turn(finished=record.get("status") == "success")
+            builder.amend_turn(source=source, finished=record.get("status") == "success")
             builder.used()
         else:
             builder.unknown(text_of(record.get("type") or record.get("role")), source)

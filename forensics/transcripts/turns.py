@@ -8,7 +8,6 @@ from forensics.transcripts.formats import JSONL_FORMATS, load
 TurnState = Literal["running", "paused", "ended"]
 """`paused` is for formats that do not log a turn's end: the agent spoke last, and may yet go on."""
 
-_STREAMED = frozenset(form.name for form in load(JSONL_FORMATS))
 _ACTIVITY = ("prompt", "prose", "reasoning", "tool_call", "tool_output")
 
 
@@ -22,6 +21,6 @@ def turn_state(log: Conversation) -> TurnState:
         was_stopped = turn.index == last.turn and (turn.source.line or 0) > (last.source.line or 0)
         return "ended" if turn.finished or was_stopped or turn.seconds is not None else "running"
     # An export is written once.
-    if log.format not in _STREAMED:
+    if all(form.name != log.format for form in load(JSONL_FORMATS)):
         return "ended"
     return "paused" if last.kind == "prose" else "running"
