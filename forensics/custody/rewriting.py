@@ -64,7 +64,7 @@ def _compared(sealed: Conversation, present: Conversation) -> Comparison:
     if not _edits(changes):
         changes += changed_copies(sealed, present)
     if not _edits(changes) and not is_said_again and sealed.session.id and _is_read_in_full(present, sealed):
-        changes += _edits([*lost_messages(sealed, present), *log_changes(sealed, present)])
+        changes += [*lost_messages(sealed, present), *_edits(log_changes(sealed, present))]
     found = replace(found, changes=tuple(changes), anomalies=present.anomalies)
     if edits := _edits(changes):
         places = counted(len(edits), "place")
@@ -104,10 +104,9 @@ def _unread(sealed: Conversation, present: Conversation, is_said_again: bool) ->
         yield f"It was sealed as {sealed.format} and now reads as {present.format}."
     if present.counts.damaged > sealed.counts.damaged:
         yield "Some of its records are now damaged."
-    if not _messages(sealed) and not any(event.kind == "tool_call" for event in sealed.events):
-        yield from ("Its records are of unknown types, so they were not compared.",) * bool(
-            sealed.counts.unknown
-        )
+    is_blank = not _messages(sealed) and not any(event.kind == "tool_call" for event in sealed.events)
+    if is_blank and sealed.counts.unknown:
+        yield "Its records are of unknown types, so they were not compared."
     thoughts = {text for kind, text in _messages(sealed) if kind == "reasoning"}
     if not is_said_again and thoughts - {text for _, text in _messages(present)}:
         yield "Some of the reasoning that was sealed is no longer there word for word."

@@ -92,6 +92,34 @@ def test_a_wholly_reworded_answer_is_an_edit(archive, answer):
     assert answer.split()[0] in " ".join(after for _, after in quoted(session))
 
 
+def said_as(*messages):
+    return logs.jsonl(
+        *logs.prompt(PROMPT),
+        *(logs.event("agent_message", message=text) for text in messages),
+        logs.event("task_complete"),
+    )
+
+
+PARTS = ("I will open the tide tables first, and then count their lines.", ANSWER, "Nothing else was amiss.")
+JOINED = ("\n\n".join(PARTS),)
+
+
+@pytest.mark.parametrize(("sealed", "present"), [(PARTS, JOINED), (JOINED, PARTS)])
+def test_the_same_words_in_other_messages_are_no_edit(archive, sealed, present):
+    archive.write(turns=said_as(*sealed))
+    archive.seal()
+    archive.write(turns=said_as(*present))
+    assert archive.statuses() in (["rewritten"], ["inconclusive"])
+
+
+@pytest.mark.parametrize("lost", PARTS)
+def test_a_lost_message_is_an_edit(archive, lost):
+    archive.write(turns=said_as(*PARTS))
+    archive.seal()
+    archive.write(turns=said_as(*(part for part in PARTS if part != lost)))
+    assert archive.statuses() == ["edited"]
+
+
 def test_a_lost_turn_is_an_edit(archive):
     log = archive.write(turns=turn() + LATER_TURN)
     archive.seal()

@@ -9,6 +9,9 @@ from forensics.compare.logs.tools import changes_across_formats, changes_within_
 from forensics.compare.logs.words import doubted, whole_change
 from forensics.model.change import EDITS, Change
 from forensics.model.conversation import Conversation
+from forensics.normalise import exact
+
+_MESSAGES = ("prompt", "prose")
 
 
 def log_changes(before: Conversation, after: Conversation) -> list[Change]:
@@ -24,15 +27,17 @@ def log_changes(before: Conversation, after: Conversation) -> list[Change]:
 
 def lost_messages(before: Conversation, after: Conversation) -> list[Change]:
     """The prompts and answers that have no counterpart at all. Only for two states of one file."""
-    lost = (
-        (event, place)
-        for event, place in pair_steps(before, after).lost()
-        if event.kind in ("prompt", "prose")
-    )
-    return [
-        _checked(whole_change("removed", event.text, event.source, place), before, after)
-        for event, place in lost
-    ]
+    known = {event.text for event in before.events}
+    new_words = exact("".join(e.text for e in after.events if e.kind in _MESSAGES and e.text not in known))
+    changes = []
+    for event, place in pair_steps(before, after).lost():
+        if event.kind in _MESSAGES:
+            change = whole_change("removed", event.text, event.source, place)
+            if exact(event.text) in new_words:
+                changes.append(doubted(change, "ordered", "Its words now stand in another message."))
+            else:
+                changes.append(_checked(change, before, after))
+    return changes
 
 
 def _checked(change: Change, before: Conversation, after: Conversation) -> Change:
