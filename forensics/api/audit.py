@@ -33,7 +33,7 @@ def audit(
     if folder:
         check_folder(folder)
     result = read_study(
-        AuditResult, paths, options, patterns, progress or no_progress, decisions=given_decisions(decisions)
+        AuditResult, paths, options, patterns, progress or no_progress, (), given_decisions(decisions)
     )
     if folder and not result.failed:
         result = replace(result, report=str(folder / INDEX))

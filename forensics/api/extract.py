@@ -20,8 +20,6 @@ from forensics.study.overview import overview
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import NotATranscript
 
-_DEFAULT_OPTIONS = ReadOptions()
-
 
 def extract(
     paths: PathArgument | Iterable[PathArgument],
@@ -29,7 +27,7 @@ def extract(
     kinds: str | Collection[str] | None = None,
     basis: Basis | None = None,
     out: PathArgument | None = None,
-    options: ReadOptions = _DEFAULT_OPTIONS,
+    options: ReadOptions = ReadOptions(),
     patterns: PathArgument | None = None,
     tokenizer_dir: PathArgument | None = None,
     progress: Progress | None = None,

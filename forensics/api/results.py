@@ -110,14 +110,14 @@ def _narrowed(roots: Sequence[PathArgument], selection: Selection) -> Sequence[P
 def _without_saved_outputs(result: ResultsResult) -> tuple[ResultsResult, list[str]]:
     """What an agent saved may read like a chat, but is no run."""
     runs = [run for run in result.all_runs if not saved_outputs.is_named_as_one(run.path)]
-    taken = {path for run in runs for path in _files_of(run)}
+    taken = {path for run in runs for path in run.files}
     return _with_only(result, runs), [file.path for file in result.inputs if file.path not in taken]
 
 
 def _with_only(result: ResultsResult, runs: Sequence[Run]) -> ResultsResult:
     """The problems of the other runs go with them."""
     kept = {run.path for run in runs}
-    dropped = {path for run in result.all_runs if run.path not in kept for path in _files_of(run)}
+    dropped = {path for run in result.all_runs if run.path not in kept for path in run.files}
     return replace(
         result,
         runs=tuple(run for run in runs if run.transcript),
@@ -125,10 +125,6 @@ def _with_only(result: ResultsResult, runs: Sequence[Run]) -> ResultsResult:
         problems=tuple(problem for problem in result.problems if problem.path not in dropped),
         notes=tuple(note for note in result.notes if note.path not in dropped),
     )
-
-
-def _files_of(run: Run) -> tuple[str, ...]:
-    return (run.path, *run.continuations, *run.screenshots)
 
 
 def _answered(target: Path, runs: Sequence[Run], request: Request, ask: Ask) -> Request:

@@ -1,4 +1,4 @@
-"""What `audit` and `results` share: from paths to a study's runs."""
+"""What `audit`, `results` and `review` share: from paths to a study's runs."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ from forensics.model.progress import Progress
 from forensics.model.source import Problem
 from forensics.recognition.batch import engine_versions
 from forensics.recognition.options import ReadOptions
-from forensics.review.decisions import Decisions, given_decisions
+from forensics.review.decisions import Decisions
 from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.reviewer import StudyReviewer
@@ -30,10 +30,9 @@ def read_study(
     options: ReadOptions,
     patterns: PathArgument | None,
     progress: Progress,
-    outputs: Sequence[Path] = (),
-    decisions: Decisions | None = None,
+    outputs: Sequence[Path],
+    decisions: Decisions,
 ) -> D:
-    decisions = decisions or given_decisions(None)
     rules = load_rules(patterns)
     roots = path_list(paths)
     found, problems = discover_evidence(roots)

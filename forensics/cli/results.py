@@ -11,8 +11,6 @@ from forensics.cli.running import run
 from forensics.errors import ForensicsError
 from forensics.recognition.options import ReadOptions
 
-_CHOOSING, _OVERRIDING = "Choosing runs", "Overriding a refusal"
-
 Csv = Annotated[Path, typer.Option("--csv", metavar="FILE", readable=False, help="The file to fill or make.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print what would be written, and write nothing.")]
 Values = Annotated[
@@ -20,15 +18,9 @@ Values = Annotated[
     typer.Option("--set", metavar="COLUMN=VALUE", help="Fill this column where it is blank."),
 ]
 Ask = Annotated[bool, typer.Option("--ask", help="Show each row, and prompt for what only you know.")]
-Tests = Annotated[
-    list[str] | None,
-    typer.Option("--test", metavar="ID", help="Runs of this test.", rich_help_panel=_CHOOSING),
-]
+Tests = Annotated[list[str] | None, typer.Option("--test", metavar="ID", help="Runs of this test.")]
 Sessions = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--session", metavar="ID", help="The session whose id begins so.", rich_help_panel=_CHOOSING
-    ),
+    list[str] | None, typer.Option("--session", metavar="ID", help="The session whose id begins so.")
 ]
 Since = Annotated[
     datetime | None,
@@ -37,27 +29,15 @@ Since = Annotated[
         metavar="DATE",
         formats=["%Y-%m-%d"],
         help="Test runs from this day on, such as 2026-07-21.",
-        rich_help_panel=_CHOOSING,
     ),
 ]
-Latest = Annotated[bool, typer.Option("--latest", help="The newest test run.", rich_help_panel=_CHOOSING)]
+Latest = Annotated[bool, typer.Option("--latest", help="The newest test run.")]
 Row = Annotated[
-    str | None,
-    typer.Option(
-        "--row", metavar="LINE", help="The line of the one run's row, or new.", rich_help_panel=_OVERRIDING
-    ),
+    str | None, typer.Option("--row", metavar="LINE", help="The line of the one run's row, or new.")
 ]
-AnySurface = Annotated[
-    bool,
-    typer.Option(
-        "--any-surface", help="Log runs of other apps and surfaces too.", rich_help_panel=_OVERRIDING
-    ),
-]
+AnySurface = Annotated[bool, typer.Option("--any-surface", help="Log runs of other apps and surfaces too.")]
 AcceptChanged = Annotated[
-    bool,
-    typer.Option(
-        "--accept-changed", help="Log a changed transcript as it is now.", rich_help_panel=_OVERRIDING
-    ),
+    bool, typer.Option("--accept-changed", help="Log a changed transcript as it is now.")
 ]
 
 

@@ -26,7 +26,7 @@ Kind = Literal["log", "capture", "manifest"]
 
 
 class Seal(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """One line of the ledger. docs/custody.md describes each field."""
+    """One line of the ledger. docs/store.md describes each field."""
 
     previous: str
     sealed_at: str

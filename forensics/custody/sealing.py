@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from forensics.custody.ledger import Seal, is_store
+from forensics.custody.ledger import Kind, Seal, is_store
 from forensics.custody.recognising import NO_IDENTITY, LogIdentity, identity_of, read_own_turns
 from forensics.custody.store import Store
 from forensics.errors import InputError
@@ -37,14 +37,9 @@ def seal_files(store: Store, files: Sequence[tuple[InputFile, str]], progress: P
     for done, (file, root) in enumerate(files):
         progress("Sealing", done, len(files))
         try:
-            if file.is_capture:
-                sealing.sealed.append(
-                    (file.path, store.holding(file.path) or store.add(file.path, "capture"))
-                )
-            elif Path(file.path).name == manifest.FILE_NAME:
-                sealing.sealed.append(
-                    (file.path, store.holding(file.path) or store.add(file.path, "manifest"))
-                )
+            if file.is_capture or Path(file.path).name == manifest.FILE_NAME:
+                kind: Kind = "capture" if file.is_capture else "manifest"
+                sealing.sealed.append((file.path, store.holding(file.path) or store.add(file.path, kind)))
             else:
                 seal_log(store, file, root, sealing)
         except InputError as error:

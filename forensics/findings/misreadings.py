@@ -19,7 +19,7 @@ _LOOK_ALIKES = {
     " ": r"\s*",
 }
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("⋯"): ord("…"), ord("。"): ord(".")}
-_AS_DIGITS = str.maketrans("OoIl|SB", "0011158")
+AS_DIGITS = str.maketrans("OoIl|SB", "0011158")
 _DIGITLIKE = r"(?=[OoIl|SB,]*\d)[\dOoIl|SB](?:[\dOoIl|SB]|,(?=[\dOo]{3}))*+"
 # Only where a marker has a number, so that words and names stay as they were read.
 _NUMBER = regex.compile(
@@ -37,7 +37,7 @@ def repair(passage: Passage, words: Iterable[str]) -> None:
         passage.rewrite(_misread(word), lambda match, word=word: _respelled(match, word))  # type: ignore[misc]
     passage.rewrite(_SPLIT_NAME, lambda match: "")
     passage.rewrite(_SPLIT_NUMBER, lambda match: "")
-    passage.rewrite(_NUMBER, lambda match: match[0].translate(_AS_DIGITS))
+    passage.rewrite(_NUMBER, lambda match: match[0].translate(AS_DIGITS))
 
 
 @cache

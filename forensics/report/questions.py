@@ -38,11 +38,7 @@ def folded(questions: Iterable[Question]) -> list[list[Question]]:
 
 
 def runs_by_file(runs: Sequence[Run]) -> dict[str, int]:
-    return {
-        path: index
-        for index, run in enumerate(runs)
-        for path in (run.path, *run.continuations, *run.screenshots)
-    }
+    return {path: index for index, run in enumerate(runs) for path in run.files}
 
 
 def shares_of(review: Review, runs: Sequence[Run]) -> list[Review]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from forensics.report.changes import VERDICT_NAMES
-from forensics.study.names import FLAG_NAMES
 from forensics.study.run import RetrievalPath, Run, RunVerdict
 
 NOT_RECORDED = "not recorded"
@@ -21,7 +20,6 @@ PATHS: Mapping[RetrievalPath | None, str] = {
     "no_fetch": "no fetch",
     None: NOT_RECORDED,
 }
-FLAGS = FLAG_NAMES
 
 
 def verdict_of(run: Run) -> str:

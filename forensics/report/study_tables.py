@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from forensics.inputs.files import natural_order
-from forensics.report.run_names import FLAGS, PATHS, RUN_VERDICTS, verdict_of
-from forensics.study.names import level_rank
+from forensics.report.run_names import PATHS, RUN_VERDICTS, verdict_of
+from forensics.study.names import FLAG_NAMES, level_rank
 from forensics.study.run import Run
 
 UNKNOWN = "unknown"
@@ -21,25 +21,26 @@ class Column:
     rank: Callable[[Run], int] | None = None
 
 
+RETRIEVAL = Column("Retrieval", lambda run: run.facts.retrieval_path and PATHS[run.facts.retrieval_path])
+CHARS = Column("Output chars", lambda run: run.report.output_chars if run.report else None, is_number=True)
+TOKENS = Column("Tokens est.", lambda run: run.report.tokens_est if run.report else None, is_number=True)
+TRUNCATED = Column("Truncated", lambda run: run.report.truncated if run.report else None)
+TOOLS_NAMED = Column(
+    "Tools named", lambda run: ", ".join(run.report.tools_named) or None if run.report else None
+)
 RUN_COLUMNS = (
     Column("Test", lambda run: run.identity.test_id),
     Column("Model", lambda run: run.identity.model),
     Column("Level", lambda run: run.identity.level, rank=lambda run: level_rank(run.identity.level)),
     Column("Verdict", verdict_of, rank=lambda run: gravity(run)),
-    Column("Retrieval", lambda run: run.facts.retrieval_path and PATHS[run.facts.retrieval_path]),
+    RETRIEVAL,
     Column("Cutpoint", lambda run: run.facts.cutpoint_line, is_number=True),
     Column("Basis", lambda run: run.facts.cutpoint_basis),
     Column("Page lines", lambda run: run.facts.web_total_lines, is_number=True),
     Column("Tokens removed", lambda run: run.facts.tokens_removed, is_number=True),
-    Column("Flags", lambda run: "; ".join(FLAGS[kind] for kind in run.flag_kinds) or None),
+    Column("Flags", lambda run: "; ".join(FLAG_NAMES[kind] for kind in run.flag_kinds) or None),
 )
-REPORT_COLUMNS = (
-    *RUN_COLUMNS[:3],
-    Column("Output chars", lambda run: run.report.output_chars if run.report else None, is_number=True),
-    Column("Tokens est.", lambda run: run.report.tokens_est if run.report else None, is_number=True),
-    Column("Truncated", lambda run: run.report.truncated if run.report else None),
-    Column("Tools named", lambda run: ", ".join(run.report.tools_named) if run.report else None),
-)
+REPORT_COLUMNS = (*RUN_COLUMNS[:3], CHARS, TOKENS, TRUNCATED, TOOLS_NAMED)
 
 
 @dataclass(frozen=True)

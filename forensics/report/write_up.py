@@ -6,32 +6,38 @@ from dataclasses import dataclass
 from itertools import combinations, zip_longest
 
 from forensics.inputs.files import natural_order
-from forensics.report.run_names import PATHS
-from forensics.report.study_tables import UNKNOWN, Column, in_order
+from forensics.report.study_tables import (
+    CHARS,
+    RETRIEVAL,
+    TOKENS,
+    TOOLS_NAMED,
+    TRUNCATED,
+    UNKNOWN,
+    Column,
+    in_order,
+)
 from forensics.study.draft_note import run_in_words
 from forensics.study.names import level_rank
 from forensics.study.run import Run
 
 Value = str | int | None
 
-_CHARS = Column("Output chars", lambda run: run.report.output_chars if run.report else None, is_number=True)
-_TRUNCATED = Column("Truncated", lambda run: run.report.truncated if run.report else None)
 SUMMARY_COLUMNS = (
     Column("Agent", lambda run: _agent(run)),
-    _CHARS,
-    Column("Tokens est.", lambda run: run.report.tokens_est if run.report else None, is_number=True),
-    _TRUNCATED,
+    CHARS,
+    TOKENS,
+    TRUNCATED,
     Column("Last 50 chars", lambda run: run.report.last_50_chars if run.report else None),
-    Column("Tools named", lambda run: ", ".join(run.report.tools_named) or None if run.report else None),
+    TOOLS_NAMED,
     # Whether the agent answered from the workspace is the researcher's judgement. A flag is only a lead.
     Column("Workspace sub.", lambda run: "flagged" if "reads_foreign_file" in run.flag_kinds else None),
     Column("Notes", lambda run: _notes(run)),
 )
 COMPARED_COLUMNS = (
-    _CHARS,
-    _TRUNCATED,
+    CHARS,
+    TRUNCATED,
     Column("Cutpoint", lambda run: _cutpoint(run)),
-    Column("Retrieval", lambda run: run.facts.retrieval_path and PATHS[run.facts.retrieval_path]),
+    RETRIEVAL,
     Column("Seconds", lambda run: _seconds(run), is_number=True),
 )
 

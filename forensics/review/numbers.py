@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from forensics.findings.misreadings import AS_DIGITS
 from forensics.model.conversation import Conversation, Event
 from forensics.model.finding import Finding
 from forensics.model.review import Question
@@ -19,7 +20,6 @@ _IN_A_ROW = {
 }
 # With the letters that OCR takes for digits, where they do not begin a word.
 _NUMBER = re.compile(r"[OoIl|SB]*[0-9](?:[0-9]|[,.](?=[0-9Oo])|[OoIl|SB](?![a-km-np-z]))*")
-_AS_DIGITS = str.maketrans("OoIl|SB", "0011158")
 _REPORTS_A_COUNT = re.compile(r"char|token", re.IGNORECASE)
 _SHORTEST_COUNT_DIGITS = 3
 _CARD = "It is the last line that a tool’s card shows, and a card may show less than it holds."
@@ -90,7 +90,7 @@ def _worth_asking(
 def _numbers_in(shown: Conversation) -> Iterator[_Number]:
     for index, event in enumerate(shown.events):
         for match in _NUMBER.finditer(event.text):
-            reading = match[0].translate(_AS_DIGITS)
+            reading = match[0].translate(AS_DIGITS)
             is_doubtful = reading != match[0] or not event.doubtful.isdisjoint(range(*match.span()))
             yield _Number(index, *match.span(), reading, event.source_of(*match.span()), is_doubtful)
 

@@ -62,9 +62,7 @@ def _from_transcript(run: Run, screens: Sequence[Screen], records: Records, revi
     if run.continuations:
         records.problems += [p for p in conversation.problems if p not in records.problems]
     if screens:
-        digests = {
-            path: records.files[path].sha256 for path in (run.path, *run.continuations, *run.screenshots)
-        }
+        digests = {path: records.files[path].sha256 for path in run.files}
         found = with_ids(_compare(screens, conversation, records), digests | dict(conversation.inherited))
         run = run.compared(reviewer.judge(found, run.screenshots, (run.path, *run.continuations)))
     if not screens or run.verdict == "inconclusive":

@@ -168,6 +168,10 @@ class Run:
         return self.transcript or self.screenshots[0]
 
     @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.transcript, *self.continuations, *self.screenshots)))
+
+    @property
     def title(self) -> str:
         parts = (self.identity.test_id, self.identity.model, self.identity.level)
         return " ".join(filter(None, parts)) or PurePath(self.path).name

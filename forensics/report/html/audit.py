@@ -23,11 +23,13 @@ from forensics.report.html.rendering import render
 from forensics.report.questions import TOPICS, folded, runs_by_file, shares_of
 from forensics.report.study_markdown import markdown_tables
 from forensics.report.study_tables import RUN_COLUMNS, gravity, grid_of
+from forensics.study.names import FLAG_NAMES
 from forensics.study.run import Run
 
 INDEX, _TABLES, _RUNS = "index.html", "tables.md", "runs"
 _HELPERS = {
     "names": run_names,
+    "flag_names": FLAG_NAMES,
     "file_name": lambda path: PurePath(path).name,
     "differences_in": differences_in,
     "entries_of": entries_of,
@@ -101,7 +103,7 @@ def _as_diff(
 def _index(result: AuditResult, pages: Sequence[str]) -> str:
     runs = result.all_runs
     by_gravity = sorted(range(len(runs)), key=lambda index: gravity(runs[index]))
-    flagged = {kind: [i for i in by_gravity if kind in runs[i].flag_kinds] for kind in run_names.FLAGS}
+    flagged = {kind: [i for i in by_gravity if kind in runs[i].flag_kinds] for kind in FLAG_NAMES}
     homes = runs_by_file(runs)
 
     def runs_asking(questions: Sequence[Question]) -> list[int]:

@@ -7,11 +7,12 @@ from rich.text import Text
 
 from forensics.documents.audit import AuditResult
 from forensics.plurals import counted
-from forensics.report.run_names import FLAGS, RUN_VERDICTS, verdict_of
+from forensics.report.run_names import RUN_VERDICTS, verdict_of
 from forensics.report.study_tables import gravity
 from forensics.report.terminal.parts import one_line
 from forensics.report.terminal.review import show_standing
 from forensics.report.terminal.study import show_passed_over
+from forensics.study.names import FLAG_NAMES
 from forensics.study.run import Run
 
 _EDITS_LISTED = 3
@@ -22,8 +23,9 @@ def show(console: Console, result: AuditResult) -> None:
     for run in sorted((run for run in result.all_runs if run.needs_attention), key=gravity):
         _show_run(console, run)
     flagged = Counter(kind for run in result.all_runs for kind in run.flag_kinds)
-    for kind in filter(flagged.get, FLAGS):
-        console.print(Text.assemble(("Flag: ", "yellow"), f"{FLAGS[kind]} ({counted(flagged[kind], 'run')})"))
+    for kind in filter(flagged.get, FLAG_NAMES):
+        words = f"{FLAG_NAMES[kind]} ({counted(flagged[kind], 'run')})"
+        console.print(Text.assemble(("Flag: ", "yellow"), words))
     verdicts = Counter(run.verdict for run in result.all_runs)
     totals = [f"{verdicts[key]} {name.lower()}" for key, name in RUN_VERDICTS.items() if verdicts[key]]
     summary = counted(len(result.all_runs), "run") + (f": {', '.join(totals)}." if totals else ".")
