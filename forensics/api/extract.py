@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from forensics.api.examined import Examined, examine_screens, examine_transcript
+from forensics.custody.store_inputs import discover_evidence
 from forensics.documents.base import inputs_of
 from forensics.documents.extract import ExtractResult, RunRecord, is_findings_csv
 from forensics.errors import ForensicsError, InputError
@@ -42,7 +43,7 @@ def extract(
     wanted = _checked_kinds([kinds] if isinstance(kinds, str) else kinds, rules)
     if basis not in (None, "observed", "claimed"):
         raise ForensicsError(f"{basis!r} is no basis. Choose observed or claimed.")
-    found, problems = discover(paths)
+    found, problems = discover_evidence(paths)
     files = _without_earlier_results(found)
     batch = _Batch(rules, wanted, basis, problems)
     batch.read_transcripts([file for file in files if not file.is_capture], tokenizer, progress)

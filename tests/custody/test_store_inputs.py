@@ -70,3 +70,13 @@ def test_a_damaged_copy_is_never_read_as_evidence(archive, tmp_path):
     assert (len(result.runs), [problem.path for problem in result.problems]) == (1, [str(copy)])
     chosen = forensics.results(archive.store, tests="BL-1", csv=tmp_path / "rows.csv")
     assert [run.facts.cutpoint_line for run in chosen.runs] == [305]
+
+
+def test_extract_reads_each_sealed_log_once_and_nothing_else_of_the_store(archive):
+    log = archive.write()
+    archive.seal()
+    append(log, LATER_TURN)
+    archive.seal()
+    stored, live = forensics.extract(archive.store), forensics.extract(log)
+    assert (len(stored.runs), stored.notes, stored.problems) == (1, (), ())
+    assert [each.text for each in stored.findings] == [each.text for each in live.findings]
