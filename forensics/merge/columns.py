@@ -11,6 +11,7 @@ from forensics.study.run import Run
 SESSION, EVIDENCE, TEST = "session_id", "evidence_sha256", "test_id"
 MODEL, LEVEL, NOTE = "model_observed", "model_intelligence_level", "truncation_note"
 DATE, TIMESTAMP, SURFACE, CHARS, NOTES = "date", "timestamp", "surface", "output_chars", "notes"
+FLAGS, _EDITED = "flags", "edited"
 KEY_COLUMNS = (SESSION, TEST)
 KEY = (TEST, MODEL, LEVEL)
 # A new row gets the value that all the file's rows have in these.
@@ -36,7 +37,7 @@ _FIRST_COLUMNS = (
     "tokens_est",
     "truncated",
     "tools_named",
-    "flags",
+    FLAGS,
     EVIDENCE,
     "hypothesis_match",
     NOTES,
@@ -65,7 +66,7 @@ _REPORTED = re.compile(r"[a-z]+_(reported_(?:output_chars|tokens_est|truncated))
 _LINE_NUMBER = re.compile(r"\b(?:L|[Ll]ines? )(\d+)")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d?")
 _NO_CUT = re.compile(r"(none|no)( recorded| truncation)?\.?", re.IGNORECASE)
-_FREE_TEXT = frozenset({"tools_named", "tools_used", "flags", "artifact_path", "last_50_chars", EVIDENCE})
+_FREE_TEXT = frozenset({"tools_named", "tools_used", "artifact_path", "last_50_chars", EVIDENCE})
 # The study's analyser drops a whole row for anything but digits in these.
 _WHOLE_NUMBER = re.compile(
     r"(?:reported_)?(?:output_chars|tokens_est)|input_est_chars|\w+_(?:char_num|size_bytes)"
@@ -128,7 +129,7 @@ def cells_of(run: Run) -> dict[str, str]:
         "tools_used": " -> ".join(facts.tools_used or ()),
         "artifact_path": ", ".join(facts.files_written or ()),
         "input_est_chars": identity.expected_chars,
-        "flags": ", ".join(["edited"] * (run.verdict == "edited") + list(run.flag_kinds)),
+        FLAGS: ", ".join([_EDITED] * (run.verdict == "edited") + list(run.flag_kinds)),
         EVIDENCE: run.sha256,
         SURFACE: identity.surface,
         "fetch_failures": ", ".join(facts.fetch_failures or ()),
@@ -159,6 +160,8 @@ def as_text(value: object) -> str:
 
 def disagrees(column: str, typed: str, found: str) -> bool:
     """True only where both say something and the two cannot both be right."""
+    if column == FLAGS:
+        return bool(typed) and (_EDITED in typed.split(", ")) != (_EDITED in found.split(", "))
     if column in _FREE_TEXT or fold(typed) in ("", "unknown", "null", "na", "nan"):
         return False
     if column == NOTE:

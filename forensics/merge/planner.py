@@ -8,7 +8,7 @@ from typing import Literal
 
 from forensics.errors import ForensicsError
 from forensics.merge import columns, history, refusals, saved_outputs
-from forensics.merge.columns import DATE, EVIDENCE, KEY, SESSION, TEST, TIMESTAMP
+from forensics.merge.columns import DATE, EVIDENCE, FLAGS, KEY, SESSION, TEST, TIMESTAMP
 from forensics.merge.conventions import Conventions
 from forensics.merge.history import Entry
 from forensics.merge.matching.keys import Cells
@@ -124,12 +124,12 @@ class _Planner:
         self._fills[line] = found | given
         self._written[index] = {name: value for name, value in (ours | found).items() if value}
         self._earlier[index] = entry.hashes if entry else tuple(filter(None, [row.get(EVIDENCE)]))
-        self._plans[index] = replace(
-            self._filled(
-                run.title, run.path, line, found | given, {n: v for n, v in cells.items() if n not in stale}
-            ),
-            replaced=self._by_heading(stale),
-        )
+        evidence = {name: value for name, value in cells.items() if name not in (*stale, FLAGS)}
+        # A later capture or a review can overturn `edited`. A run that was not compared says nothing of it.
+        if run.comparison and FLAGS in row and FLAGS not in stale:
+            evidence[FLAGS] = cells.get(FLAGS, "")
+        plan = self._filled(run.title, run.path, line, found | given, evidence)
+        self._plans[index] = replace(plan, replaced=self._by_heading(stale))
 
     def _append(self, index: int, candidate: Candidate) -> None:
         # No two rows get one timestamp, so that it tells a row from its re-runs.

@@ -146,3 +146,15 @@ def test_a_decisions_file_inside_the_study_is_no_evidence_and_names_no_home(stud
         "one/shot.png",
         "one/log.jsonl",
     ]
+
+
+def test_a_merge_says_that_a_review_has_overturned_the_flag_in_a_row(study):
+    def disagreements(path):
+        (row,) = forensics.results(path, csv="rows.csv").merge.rows
+        return [(each.column, each.typed, each.found) for each in row.disagreements]
+
+    run = study / "one"
+    assert disagreements(run) == disagreements(run) == disagreements(run / "log.jsonl") == []
+    (question,) = forensics.audit(run).review.open
+    forensics.decide(run, {question.id: "same"})
+    assert disagreements(run) == [("flags", "edited", "")]
