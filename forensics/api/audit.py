@@ -32,9 +32,9 @@ def audit(
     folder = None if out is None else Path(out)
     if folder:
         check_folder(folder)
-    result = read_study(
-        AuditResult, paths, options, patterns, progress or no_progress, (), given_decisions(decisions)
-    )
+    decided = given_decisions(decisions)
+    with read_study(AuditResult, paths, options, patterns, progress or no_progress) as study:
+        result = study(decided)
     if folder and not result.failed:
         result = replace(result, report=str(folder / INDEX))
     if redact:

@@ -63,7 +63,8 @@ def results(
     roots = path_list(paths)
     inputs = _narrowed(roots, selection)
     decided = given_decisions(decisions)
-    result = read_study(ResultsResult, inputs, options, patterns, progress or no_progress, [target], decided)
+    with read_study(ResultsResult, inputs, options, patterns, progress or no_progress, [target]) as study:
+        result = study(decided)
     if verifies:
         result, files = _without_saved_outputs(result)
         request = replace(request, saved_outputs=files, chosen_only=bool(selection))

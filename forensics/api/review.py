@@ -1,20 +1,20 @@
 """`forensics review` as functions."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from forensics.api.diff import compared
 from forensics.api.study import read_study
-from forensics.documents.diff import DiffResult
 from forensics.documents.review import ReviewResult
 from forensics.documents.study import StudyDocument
 from forensics.errors import ForensicsError
 from forensics.inputs.files import PathArgument, path_list
 from forensics.model.progress import Progress, no_progress
 from forensics.recognition.options import ReadOptions
-from forensics.review.decisions import DEFAULT_FILE, Decisions
+from forensics.review.decisions import DEFAULT_FILE, read_decisions
 from forensics.review.session import Session, UnknownQuestionError
 
 
@@ -34,20 +34,21 @@ def decide(
     `paths` are a study, or with `as_diff` the arguments of `diff`. Raises `ForensicsError`, and records
     nothing, if an id is unknown or an answer does not fit.
     """
-    roots = path_list(paths)
-    session = _session(roots, decisions, as_diff, options, patterns, progress or no_progress)
-    if not answers:
-        return replace(_result(session), lists_questions=True)
-    try:
-        session.decide(answers, note)
-    except UnknownQuestionError as unknown:
-        # The id may be one that `diff` printed for these very arguments.
-        with suppress(ForensicsError):
-            session = _session(roots, decisions, True, options, patterns, progress or no_progress)
-        if not answers.keys() <= session.questions.keys():
-            raise unknown from None
-        session.decide(answers, note)
-    return _result(session)
+    sitting = partial(_session, path_list(paths), decisions, options, patterns, progress or no_progress)
+    with ExitStack() as stack:
+        session = stack.enter_context(sitting(as_diff=as_diff))
+        if not answers:
+            return replace(_result(session), lists_questions=True)
+        try:
+            session.decide(answers, note)
+        except UnknownQuestionError as unknown:
+            # The id may be one that `diff` printed for these very arguments.
+            with suppress(ForensicsError):
+                session = stack.enter_context(sitting(as_diff=True))
+            if not answers.keys() <= session.questions.keys():
+                raise unknown from None
+            session.decide(answers, note)
+        return _result(session)
 
 
 def review_in_page(
@@ -63,33 +64,37 @@ def review_in_page(
     """Serves the page until it is finished or interrupted. `announce` is given its address."""
     from forensics.review.page.server import serve
 
-    session = _session(path_list(paths), decisions, as_diff, options, patterns, progress)
-    if session.questions:
-        serve(session, announce, progress)
-    return replace(_result(session), was_in_page=True)
+    with _session(path_list(paths), decisions, options, patterns, progress, as_diff=as_diff) as session:
+        if session.questions:
+            serve(session, announce, progress)
+        return replace(_result(session), was_in_page=True)
 
 
+@contextmanager
 def _session(
     roots: list[str],
     file: PathArgument | None,
-    as_diff: bool,
     options: ReadOptions,
     patterns: PathArgument | None,
     progress: Progress,
-) -> Session:
+    *,
+    as_diff: bool,
+) -> Iterator[Session]:
     path = DEFAULT_FILE if file is None else Path(file)
-    if as_diff and len(roots) > 2:
-        raise ForensicsError("--diff takes a run's folder, or two records.")
-
-    def load(decisions: Decisions) -> StudyDocument | DiffResult:
-        if as_diff:
-            return compared(roots[0], next(iter(roots[1:]), None), options, patterns, progress, decisions)
-        study = read_study(StudyDocument, roots, options, patterns, progress, [path], decisions)
-        if study.failed:
-            raise ForensicsError(study.problems[0].message, study.problems[0].path)
-        return study
-
-    return Session(path, load)
+    if as_diff:
+        if len(roots) > 2:
+            raise ForensicsError("--diff takes a run's folder, or two records.")
+        after = next(iter(roots[1:]), None)
+        yield Session(path, partial(compared, roots[0], after, options, patterns, progress))
+        return
+    # A faulty file is refused before all the screenshots are read.
+    read_decisions(path)
+    with read_study(StudyDocument, roots, options, patterns, progress, [path]) as study:
+        session = Session(path, study)
+        if session.result.failed:
+            first = session.result.problems[0]
+            raise ForensicsError(first.message, first.path)
+        yield session
 
 
 def _result(session: Session) -> ReviewResult:

@@ -1,7 +1,8 @@
 """What `audit`, `results` and `review` share: from paths to a study's runs."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,41 +20,47 @@ from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.reviewer import StudyReviewer
 from forensics.study.own_files import without_own_files
-from forensics.study.reading import read_runs
+from forensics.study.reading import read_files
 
 D = TypeVar("D", bound=StudyDocument)
 
 
+@contextmanager
 def read_study(
     document: type[D],
     paths: PathArgument | Iterable[PathArgument],
     options: ReadOptions,
     patterns: PathArgument | None,
     progress: Progress,
-    outputs: Sequence[Path],
-    decisions: Decisions,
-) -> D:
+    outputs: Sequence[Path] = (),
+) -> Iterator[Callable[[Decisions], D]]:
+    """Gives a function from decisions to the result. A review calls it again whenever a capture moves."""
     rules = load_rules(patterns)
     roots = path_list(paths)
-    found, problems = discover_evidence(roots)
+    found, faults = discover_evidence(roots)
     # An empty file, made ready for the rows, is no fault.
-    problems = [p for p in problems if os.path.realpath(p.path) not in map(os.path.realpath, outputs)]
+    faults = [p for p in faults if os.path.realpath(p.path) not in map(os.path.realpath, outputs)]
     files = without_own_files(found, outputs)
-    questions = Questions(decisions, {file.path: file.sha256 for file in files})
-    study = read_runs(files, options, rules, progress, StudyReviewer(questions))
-    problems += [*decisions.problems, *study.problems, *study.unpaired]
-    if not study.runs and not study.unpaired:
-        advice = "no transcript or screenshot of a run was found. Name the study's folder."
-        problems += [*study.passed_over[:5], Problem(", ".join(map(str, roots[:3])), advice)]
-    return document(
-        inputs=inputs_of(files),
-        engine=engine_versions(options) if any(file.is_capture for file in files) else None,
-        problems=tuple(problems),
-        notes=tuple(study.notes),
-        failed=not study.runs and not study.unpaired,
-        runs=tuple(run for run in study.runs if run.transcript),
-        runs_without_transcript=tuple(run for run in study.runs if not run.transcript),
-        unpaired=tuple(shot.path for shot in study.unpaired),
-        passed_over=tuple(study.passed_over),
-        review=questions.review(review_command(roots, options, decisions)),
-    )
+
+    def result(decisions: Decisions) -> D:
+        questions = Questions(decisions, {file.path: file.sha256 for file in files})
+        study = examine(StudyReviewer(questions))
+        problems = [*faults, *decisions.problems, *study.problems, *study.unpaired]
+        if not study.runs and not study.unpaired:
+            advice = "no transcript or screenshot of a run was found. Name the study's folder."
+            problems += [*study.passed_over[:5], Problem(", ".join(map(str, roots[:3])), advice)]
+        return document(
+            inputs=inputs_of(files),
+            engine=engine_versions(options) if any(file.is_capture for file in files) else None,
+            problems=tuple(problems),
+            notes=tuple(study.notes),
+            failed=not study.runs and not study.unpaired,
+            runs=tuple(run for run in study.runs if run.transcript),
+            runs_without_transcript=tuple(run for run in study.runs if not run.transcript),
+            unpaired=tuple(shot.path for shot in study.unpaired),
+            passed_over=tuple(study.passed_over),
+            review=questions.review(review_command(roots, options, decisions)),
+        )
+
+    with read_files(files, options, rules, progress) as examine:
+        yield result

@@ -27,7 +27,7 @@ from forensics.recognition.options import ReadOptions
 from forensics.review.decisions import given_decisions
 from forensics.review.questions import Questions
 from forensics.review.reviewer import StudyReviewer
-from forensics.study.reading import read_runs
+from forensics.study.reading import read_files
 from forensics.study.run import Run
 
 _VERDICTS = {
@@ -154,7 +154,8 @@ class _Work:
         digests = {file.path: file.sha256 for file in files}
         self.inputs |= digests
         reviewer = StudyReviewer(Questions(given_decisions(None), digests))
-        study = read_runs(files, self._options, self._rules, no_progress, reviewer)
+        with read_files(files, self._options, self._rules, no_progress) as examine:
+            study = examine(reviewer)
         self._report([*problems, *study.problems])
         return [run for run in study.runs if run.transcript]
 

@@ -70,7 +70,7 @@ class Session:
     def _moves_a_capture(self, question: Question, answer: str) -> bool:
         if question.topic != "capture":
             return answers.APART in (answer, question.decision and question.decision.answer)
-        # To set an unpaired capture aside changes no run, and spares reading the study again.
+        # To set an unpaired capture aside changes no run, and spares examining them all again.
         unpaired = self.result.unpaired if isinstance(self.result, StudyDocument) else ()
         return answer != answers.NONE or question.files[0].path not in unpaired
 

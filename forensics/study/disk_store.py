@@ -35,6 +35,12 @@ class DiskStore(Generic[T]):
         self._stream.seek(start)
         return cast(T, pickle.loads(zlib.decompress(self._stream.read(size))))
 
+    def __contains__(self, path: str) -> bool:
+        return path in self._places
+
+    def values(self) -> Iterator[T]:
+        return map(self.__getitem__, self._places)
+
 
 @contextmanager
 def working_file() -> Iterator[IO[bytes]]:

@@ -74,12 +74,17 @@ def _from_transcript(run: Run, screens: Sequence[Screen], records: Records, revi
 def _compare(screens: Sequence[Screen], conversation: Conversation, records: Records) -> Comparison:
     """A screenshot that fails at the second look costs its own run's verdict, and no other's."""
     distinct = list({(screen.sha256, screen.time): screen for screen in screens}.values())
+    key = repr((conversation.path, [(screen.path, screen.time) for screen in distinct]))
+    if key in records.comparisons:
+        return records.comparisons[key]
     try:
-        return compare(distinct, conversation, PixelInspector(records.options), records.rules)
+        comparison = compare(distinct, conversation, PixelInspector(records.options), records.rules)
     except InputError as error:
         records.problems.append(problem_from(error))
         summary = "A screenshot could not be read a second time, so nothing was settled."
         return Comparison("inconclusive", 0.0, summary=summary, reasons=(str(error),))
+    records.comparisons[key] = comparison
+    return comparison
 
 
 def _labels(screens: Iterable[Screen]) -> list[str | None]:

@@ -1,8 +1,10 @@
 """Reads a whole study: once to learn which files belong together, then run by run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import NamedTuple
 
 from forensics.findings import Rules
 from forensics.inputs.files import InputFile
@@ -14,6 +16,7 @@ from forensics.study.disk_store import working_file
 from forensics.study.examining import examine_run
 from forensics.study.pairing import manifest
 from forensics.study.pairing.archives import NO_CHAT, sort_archives
+from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.grouping import Group, group_files, texts_shown_beside
 from forensics.study.pairing.sealed import origins_of
 from forensics.study.pairing.unpaired import possibly_rewritten
@@ -31,23 +34,39 @@ class Study:
     notes: list[Problem]
 
 
-def read_runs(
-    files: Sequence[InputFile], options: ReadOptions, rules: Rules, progress: Progress, reviewer: Reviewer
-) -> Study:
+class _Grouped(NamedTuple):
+    """The files of each run and the captures that belong to none, before any decision."""
+
+    groups: list[Group]
+    unpaired: list[Problem]
+    shots: list[Shot]
+
+
+@contextmanager
+def read_files(
+    files: Sequence[InputFile], options: ReadOptions, rules: Rules, progress: Progress
+) -> Iterator[Callable[[Reviewer], Study]]:
+    """Gives a function from a person's decisions to the runs. Calling it again reads no file again."""
     with working_file() as stream:
         records = Records(files, options, rules, progress, stream)
-        groups, unpaired = _grouped(records, reviewer)
-        described = []
-        for done, group in enumerate(groups):
-            progress("Comparing runs", done, len(groups))
-            described.append(examine_run(group, records, reviewer))
+        grouped = _grouped(records)
+        yield lambda reviewer: _examined(grouped, records.with_own_messages(), reviewer, progress)
+
+
+def _examined(grouped: _Grouped, records: Records, reviewer: Reviewer, progress: Progress) -> Study:
+    for screens in records.screens.values():
+        reviewer.see(screens)
+    groups, unpaired, set_aside = reviewer.regroup(*grouped)
+    described = []
+    for done, group in enumerate(groups):
+        progress("Comparing runs", done, len(groups))
+        described.append(examine_run(group, records, reviewer))
     runs = in_study_order(described)
     problems = [*records.problems, *possibly_rewritten(runs)]
-    return Study(runs, unpaired, records.passed_over, problems, records.notes)
+    return Study(runs, unpaired, [*records.passed_over, *set_aside], problems, records.notes)
 
 
-def _grouped(records: Records, reviewer: Reviewer) -> tuple[list[Group], list[Problem]]:
-    """The files of each run, and the captures that belong to none."""
+def _grouped(records: Records) -> _Grouped:
     images = [file for file in records.files.values() if file.is_capture]
     others = [file for file in records.files.values() if not file.is_capture]
     manifests = [file for file in others if PurePath(file.path).name == manifest.FILE_NAME]
@@ -57,7 +76,7 @@ def _grouped(records: Records, reviewer: Reviewer) -> tuple[list[Group], list[Pr
     )
     readable = records.read_transcripts([file for file in others if file not in manifests])
     archives = sort_archives(readable, records.conversations, {run.transcript or "" for run in listed})
-    shots = records.read_captures(images, reviewer.see)
+    shots = records.read_captures(images)
     pasted = list(
         texts_shown_beside(archives.loose_texts, archives.runs, shots, records.conversations, origin)
     )
@@ -68,6 +87,4 @@ def _grouped(records: Records, reviewer: Reviewer) -> tuple[list[Group], list[Pr
     groups = list(map(records.stretches.regrouped, groups))
     unpaired, left_over = records.stretches.sort_unpaired(unpaired, groups)
     records.problems += left_over
-    groups, unpaired, set_aside = reviewer.regroup(groups, unpaired, records.stretches.whole(shots))
-    records.passed_over += set_aside
-    return groups, unpaired
+    return _Grouped(groups, unpaired, records.stretches.whole(shots))

@@ -1,6 +1,7 @@
 """Reads each of a study's files once, and keeps what it holds until its run is known."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from copy import copy
 from itertools import groupby
 from typing import IO
 
@@ -8,6 +9,7 @@ from forensics.errors import InputError
 from forensics.findings import Finder, Rules, Tokenizer, find
 from forensics.inputs.files import InputFile, problem_from
 from forensics.inputs.text import is_another_kind
+from forensics.model.change import Comparison
 from forensics.model.conversation import Conversation
 from forensics.model.finding import Finding
 from forensics.model.progress import Progress
@@ -34,8 +36,6 @@ class _Estimates(Tokenizer):
 
 
 class Records:
-    """Each store is by path."""
-
     def __init__(
         self,
         files: Sequence[InputFile],
@@ -46,9 +46,12 @@ class Records:
     ) -> None:
         self.files = {file.path: file for file in files}
         self.options, self.rules, self._progress = options, rules, progress
+        # By path.
         self.conversations = DiskStore[Conversation](stored)
         self.findings = DiskStore[list[Finding]](stored)
         self.screens = DiskStore[list[Screen]](stored)
+        # By the captures and the transcript that were compared.
+        self.comparisons = DiskStore[Comparison](stored)
         self.stretches = Stretches()
         self.passed_over: list[Problem] = []
         self.problems: list[Problem] = []
@@ -72,9 +75,7 @@ class Records:
                 readable.append(file.path)
         return readable
 
-    def read_captures(
-        self, files: Sequence[InputFile], see: Callable[[Sequence[Screen]], None]
-    ) -> list[Shot]:
+    def read_captures(self, files: Sequence[InputFile]) -> list[Shot]:
         shots: list[Shot] = []
         for start in range(0, len(files), _SCREENS_AT_ONCE):
 
@@ -84,11 +85,16 @@ class Records:
 
             screens, problems = read_screens(files[start : start + _SCREENS_AT_ONCE], self.options, progress)
             self.problems += problems
-            see(screens)
             for path, of_file in groupby(screens, key=lambda screen: screen.path):
                 self.screens[path] = list(of_file)
             shots += self.stretches.shots_of(screens)
         return shots
+
+    def with_own_messages(self) -> "Records":
+        """The same records. The problems and notes that are added to these are not added to the original."""
+        twin = copy(self)
+        twin.problems, twin.notes = [*self.problems], [*self.notes]
+        return twin
 
     def find(self, conversation: Conversation) -> list[Finding]:
         return find(conversation, self.rules, _Estimates())

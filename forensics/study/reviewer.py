@@ -16,7 +16,7 @@ Find = Callable[[Conversation], list[Finding]]
 
 class Reviewer(Protocol):
     def see(self, screens: Iterable[Screen]) -> None:
-        """Is shown each screenshot and frame as it is read."""
+        """Is shown each screenshot and frame, before anything else."""
 
     def regroup(
         self, groups: Sequence[Group], unpaired: Sequence[Problem], shots: Sequence[Shot]

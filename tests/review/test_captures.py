@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import forensics
+from forensics.study import examining
 from tests.review import studies
 from tests.review.studies import asked, run_of
 
@@ -68,3 +69,18 @@ def test_a_capture_that_may_be_of_a_rewritten_transcript_is_asked_about(study):
     result = forensics.audit(paths)
     assert (result.runs_without_transcript, result.exit_code in (1, 3)) == ((), True)
     assert result.review.open
+
+
+def test_moving_a_capture_compares_only_its_new_run(study, twins, monkeypatch):
+    paths = [*twins, study / "one"]
+    (question,) = asked(forensics.audit(paths), "capture")
+    compared, compare = [], examining.compare
+
+    def noted(screens, transcript, *rest):
+        compared.append(Path(transcript.path).name)
+        return compare(screens, transcript, *rest)
+
+    monkeypatch.setattr(examining, "compare", noted)
+    result = forensics.decide(paths, {question.id: question.choices[0].answer})
+    assert compared == ["log.jsonl", "first.jsonl"]
+    assert [each.topic for each in result.review.open] == ["edit"]
