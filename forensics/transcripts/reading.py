@@ -31,6 +31,10 @@ _OTHER_DOCUMENTS = (
         re.compile(rb"\s*\{\\rtf"),
         "is rich text. Save it as plain text (in TextEdit: Format, Make Plain Text).",
     ),
+    (
+        re.compile(rb"(?:\s*+#.*+)*+\s*+\[\[(?:run|rule)\]\]"),
+        "is a manifest or a file of rules, not a transcript.",
+    ),
     (re.compile(rb"%PDF-"), "is a PDF. Export the chat as text, or capture it as an image."),
     (
         re.compile(rb"(?i)\s*<(?:!doctype html|html|\?xml|svg)"),

@@ -1,8 +1,10 @@
 import pytest
 
+import forensics
 from forensics.errors import ForensicsError
 from forensics.study.pairing.manifest import FILE_NAME, read_manifests
 from forensics.study.run import Identity
+from tests import logs
 
 MACOS_NAME = "pile/Screenshot 2026-07-06 at 9.05.00\u202fAM.png"
 IMAGES = ("pile/a-1.png", "pile/a-2.png", "pile/[b].png", "third/c.png", MACOS_NAME)
@@ -57,3 +59,12 @@ def test_a_faulty_manifest_says_what_to_mend(read, text, complaint):
     with pytest.raises(ForensicsError, match=complaint) as raised:
         read(text)
     assert raised.value.path.endswith(FILE_NAME)
+
+
+@pytest.mark.parametrize("comment", ["", "# Only the odd ones.\n\n"])
+def test_a_manifest_or_a_rule_file_in_a_study_is_no_damaged_transcript(tmp_path, comment):
+    logs.save(tmp_path, logs.rollout(logs.prompt("Test ID: QA-1"), logs.answer("Done.")), "1.jsonl")
+    logs.save(tmp_path, f'{comment}[[run]]\ntranscript = "1.jsonl"\n', FILE_NAME)
+    logs.save(tmp_path, f'{comment}[[rule]]\nid = "mine.retry"\n', "retry.toml")
+    for result in (forensics.extract(tmp_path), forensics.audit(tmp_path)):
+        assert (len(result.runs), result.problems) == (1, ())
