@@ -10,12 +10,12 @@ JSONL_FORMATS = (
     "codex_exec:EXEC_JSON",
     "claude_code:CLAUDE_CODE",
     "cursor:CURSOR_JSONL",
-    "cortex:ANTIGRAVITY_JSONL",
-    "copilot_json:COPILOT_LOG",
+    "antigravity:ANTIGRAVITY_JSONL",
+    "copilot_log:COPILOT_LOG",
     "copilot_cli_events:COPILOT_CLI_EVENTS",
     "windsurf_hook:WINDSURF_HOOK",
 )
-JSON_FORMATS = ("cortex:TRAJECTORY", "copilot_json:COPILOT_JSON", "copilot_replay:COPILOT_REPLAY")
+JSON_FORMATS = ("cascade_trajectory:TRAJECTORY", "copilot_json:COPILOT_JSON", "copilot_replay:COPILOT_REPLAY")
 # Those with a title come first, since any chat can quote another.
 TEXT_FORMATS = (
     "specstory:SPECSTORY",

@@ -1,4 +1,4 @@
-"""GitHub Copilot Chat's export JSON, and the operation log that replays to the same object.
+"""GitHub Copilot Chat's export JSON.
 
 A fetch records excerpts ranked against a query, with no marker for what was left out.
 """
@@ -9,12 +9,11 @@ from typing import Any
 from urllib.parse import urlunsplit
 
 from forensics.model.source import Source
-from forensics.transcripts.builder import ConversationBuilder, Format, Records
+from forensics.transcripts.builder import ConversationBuilder, Format
 from forensics.transcripts.calls import arguments_text, calls_of
 from forensics.transcripts.values import (
     JsonObject,
     first_text,
-    integer_of,
     list_of,
     object_of,
     objects_of,
@@ -49,14 +48,14 @@ def _is_export(document: Any) -> bool:
 
 
 def _read_export(document: JsonObject, builder: ConversationBuilder) -> None:
-    _read_chat(document, builder, lambda *keys: Source(builder.path, pointer=_pointer(keys)))
+    read_chat(document, builder, lambda *keys: Source(builder.path, pointer=pointer_to(keys)))
 
 
-def _pointer(keys: tuple[object, ...]) -> str:
+def pointer_to(keys: tuple[object, ...]) -> str:
     return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
 
 
-def _read_chat(chat: JsonObject, builder: ConversationBuilder, locate: Locate) -> None:
+def read_chat(chat: JsonObject, builder: ConversationBuilder, locate: Locate) -> None:
     builder.describe(app="GitHub Copilot", id=first_text(chat, "sessionId"))
     for index, request in enumerate(map(object_of, list_of(chat.get("requests")))):
         _Request(request, builder, lambda *keys, index=index: locate("requests", index, *keys)).read()
@@ -196,47 +195,4 @@ def _leaves(tree: object) -> Iterator[str]:
         waiting += reversed(list_of(fields.get("children")) or ([fields["node"]] if "node" in fields else []))
 
 
-def _is_log(record: JsonObject) -> bool:
-    return record.get("kind") == 0 and "requests" in object_of(record, "v")
-
-
-def _read_log(records: Records, builder: ConversationBuilder) -> None:
-    state: JsonObject = {}
-    # The line that last wrote each path.
-    written: dict[tuple[object, ...], int] = {}
-    for source, record in records:
-        if record.get("kind") not in (0, 1, 2, 3):
-            builder.unknown(f"kind {integer_of(record.get('kind'))}", source)
-            continue
-        try:
-            written.update(dict.fromkeys(_apply(state, record), source.line or 0))
-        except (LookupError, TypeError, AttributeError):
-            builder.damaged("this operation fits nothing before it. Export the chat as JSON instead.", source)
-
-    def locate(*keys: object) -> Source:
-        line = max(written.get(("chat", *keys[:length]), 0) for length in range(len(keys) + 1))
-        return Source(builder.path, line or None, pointer=_pointer(keys))
-
-    _read_chat(object_of(state, "chat"), builder, locate)
-
-
-def _apply(state: JsonObject, operation: JsonObject) -> list[tuple[object, ...]]:
-    """Carries out one operation, and gives the paths that it wrote."""
-    path = ("chat", *list_of(operation.get("k")))
-    holder: Any = state
-    for key in path[:-1]:
-        holder = holder[key]
-    if operation["kind"] == 3:
-        holder.pop(path[-1], *([None] if isinstance(holder, dict) else []))
-    elif operation["kind"] == 2:
-        items = holder.setdefault(path[-1], []) if isinstance(holder, dict) else holder[path[-1]]
-        start = min(operation.get("i", len(items)), len(items))
-        items[start:] = list_of(operation.get("v"))
-        return [(*path, index) for index in range(max(start, 0), len(items))]
-    else:
-        holder[path[-1]] = operation.get("v")
-    return [path]
-
-
 COPILOT_JSON = Format("copilot-json", _is_export, _read_export, records_web_output=True)
-COPILOT_LOG = Format("copilot-log", _is_log, _read_log, records_web_output=True)

@@ -7,7 +7,7 @@ silence is no evidence about a page.
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
 from forensics.transcripts.calls import arguments_text, calls_of
-from forensics.transcripts.formats.cortex import BOOKKEEPING_STEPS, TOOL_STEPS
+from forensics.transcripts.cortex_steps import BOOKKEEPING_STEPS, TOOL_STEPS
 from forensics.transcripts.unescaping import flatten
 from forensics.transcripts.values import JsonObject, first_text, object_of, text_of
 
