@@ -9,7 +9,7 @@ from forensics.report import write_up
 from forensics.report.questions import answer_in_words
 from forensics.report.run_names import PATHS, verdict_of
 from forensics.report.study_tables import REPORT_COLUMNS, RUN_COLUMNS, Column, grid_of
-from forensics.report.terminal.parts import inert
+from forensics.report.text import inert
 from forensics.study.run import Run
 from forensics.version import VERSION
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from forensics.plurals import counted
 from forensics.report.questions import answer_in_words
-from forensics.report.terminal.parts import inert, place
+from forensics.report.text import inert, place
 from forensics.version import VERSION
 
 

@@ -13,7 +13,8 @@ from forensics.documents.verify import VerifyResult
 from forensics.model.change import EDITS, Change
 from forensics.plurals import counted
 from forensics.report.terminal.diff import word_diff
-from forensics.report.terminal.parts import literal, place, show_problems, single_spaced
+from forensics.report.terminal.parts import literal, show_problems, single_spaced
+from forensics.report.text import place
 
 _STATUS_STYLES: Mapping[Status, str] = {
     "intact": "green",

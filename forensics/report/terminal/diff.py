@@ -12,8 +12,9 @@ from forensics.model.change import Change, Comparison, Verdict
 from forensics.model.conversation import Anomaly
 from forensics.model.source import Source, clock_time
 from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
-from forensics.report.terminal.parts import literal, place, single_spaced
+from forensics.report.terminal.parts import literal, single_spaced
 from forensics.report.terminal.review import show_standing
+from forensics.report.text import place
 
 COLOURS: Mapping[Verdict, str] = {
     "edited": "red",

@@ -1,20 +1,12 @@
 """Pieces that every terminal view uses. Text from inputs reaches the terminal only through `inert`."""
 
-import re
 from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
 
-from forensics.model.source import Problem, Source, clock_time
-
-# Control codes, direction overrides and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def inert(text: str) -> str:
-    """`text` with whatever a terminal would act on spelled out as an escape."""
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode("ascii"), text)
+from forensics.model.source import Problem, Source
+from forensics.report.text import inert, place
 
 
 def literal(text: object, style: str = "") -> Text:
@@ -34,16 +26,6 @@ def single_spaced(text: str, style: str = "") -> Text:
 
 def new_console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-def place(source: Source) -> str:
-    """`run.jsonl:41`, `shot.png [10, 20, 90, 38]` or `chat.json#/requests/0`."""
-    if source.box is not None:
-        moment = "" if source.time is None else f" at {clock_time(source.time)}"
-        return f"{source.path}{moment} {list(source.box)}"
-    if source.pointer is not None and source.line is None:
-        return f"{source.path}#{source.pointer}"
-    return source.path if source.line is None else f"{source.path}:{source.line}"
 
 
 def show_problems(console: Console, problems: Iterable[Problem], label: str, style: str) -> None:
