@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from forensics.compare.align.exclusions import FOLDED, ROW, TIMER
+from forensics.compare.quoting import opening
 from forensics.compare.tokens.layout import is_open_between
 from forensics.compare.tokens.token import (
     SPEECH,
@@ -45,11 +46,7 @@ def second_copy(view: View) -> Change | None:
     if not pairs:
         return None
     shown, recorded = zip(*pairs, strict=True)
-    return Change("duplicate_render", _opening(shown), "", source_of(shown), recorded[0].source)
-
-
-def _opening(tokens: Sequence[Token]) -> str:
-    return text_of(tokens[:12]) + " …" * (len(tokens) > 12)
+    return Change("duplicate_render", opening(text_of(shown)), "", source_of(shown), recorded[0].source)
 
 
 def _neighbours(tokens: Sequence[Token], view: View) -> tuple[TokenPair | None, TokenPair | None]:
@@ -165,7 +162,7 @@ def _collapsed(view: View) -> Iterator[Change]:
             continue
         kept = [token for token in after.tokens[start + 1 : below[1].index] if token.kind != "timer"]
         if 2 * len(kept) < len(gone) and len(key_of(gone)) > 3:
-            yield Change("panel_collapsed", _opening(gone), "", source_of(gone), below[1].source)
+            yield Change("panel_collapsed", opening(text_of(gone)), "", source_of(gone), below[1].source)
 
 
 def _prompt_above(side: Side, token: Token) -> int | None:

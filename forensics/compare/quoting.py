@@ -12,6 +12,13 @@ from forensics.model.change import Change, ChangeKind
 _CONTEXT_WORDS = 8
 # Enough for a rule to see the whole claim that an edit stands in.
 _PASSAGE_WORDS = 40
+_OPENING_WORDS = 12
+
+
+def opening(text: str) -> str:
+    """Enough of a long stretch to find it by."""
+    words = text.split()
+    return " ".join(words[:_OPENING_WORDS]) + " …" * (len(words) > _OPENING_WORDS)
 
 
 def change_from(difference: Difference, rules: Rules, *, is_reversed: bool) -> Change:

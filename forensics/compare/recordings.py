@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from forensics.compare.quoting import opening
 from forensics.model.change import Change, Comparison, Moment, Uncompared
 from forensics.model.conversation import Conversation
 from forensics.model.recording import lines_of, stretches_of
@@ -18,7 +19,6 @@ _LEAST_SHARED = 0.3
 _MISS_WEIGHT = 3
 # Lines that come or go within this time are one event.
 _MOMENT_SECONDS = 0.5
-_QUOTED_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -237,5 +237,4 @@ def _source(frame: Screen, lines: Sequence[Line]) -> Source:
 
 
 def _opening(lines: Sequence[Line]) -> str:
-    words = " ".join(line.text for line in lines).split()
-    return " ".join(words[:_QUOTED_WORDS]) + " …" * (len(words) > _QUOTED_WORDS)
+    return opening(" ".join(line.text for line in lines))
