@@ -50,6 +50,7 @@ ROW = re.compile(
     r"|.*\(MCP Server\)|.*esc to (?:interrupt|cancel).*"
     r"|Searched for (?:files|text) .*|(?:Read|View|Viewed|Searched) \S+\.\w+(?:,? .*\d.*[^.])?"
     r"|.*\S \+\d+ ?[-−]\d+(?: .{1,12})?|Suggested terminal command|Run command in terminal"
+    r"|You (?:approved|did not approve|canceled) (?:codex|the request) to (?:always )?run .*"
     r"|\d+ ?[smhdw] ago|\d{1,2}:\d\d(?: ?[AP]M)?)\W*"
 )
 # How a row begins. A sentence can too, so this needs another sign.
