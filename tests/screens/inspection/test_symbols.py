@@ -10,7 +10,7 @@ from forensics.screens.inspection.symbols import find_symbols
 
 MEANINGS = {
     **dict.fromkeys("✅✔🟢", TICK),
-    **dict.fromkeys("❌✕❎🔴", CROSS),
+    **dict.fromkeys("❌✕✗❎🔴", CROSS),
     **dict.fromkeys(("⚠️", "🟡"), WARNING),
     **dict.fromkeys(("📄", "🔵", "•", "→", "O"), None),
 }
