@@ -10,7 +10,7 @@ from forensics.compare.align.exclusions import Exclusion
 from forensics.compare.align.hunks import Hunk, hunks_of, is_same, without_numbering
 from forensics.compare.align.matching import Matching, match
 from forensics.compare.proof.ink import has_unread_ink
-from forensics.compare.proof.judge import Ruling, judge
+from forensics.compare.proof.judge import Ruling, rulings
 from forensics.compare.tokens.token import Side, TokenPair
 from forensics.model.pixels import Inspector
 from forensics.normalise import exact, pasted, strict
@@ -53,8 +53,7 @@ def aligned(before: Side, after: Side) -> tuple[View, list[Hunk]]:
 
 
 def judged(view: View, hunks: Sequence[Hunk], inspector: Inspector) -> View:
-    for hunk in hunks:
-        ruling = judge(hunk, view.matching, inspector)
+    for hunk, ruling in zip(hunks, rulings(hunks, view.matching, inspector), strict=True):
         if ruling.outcome == "same":
             view.alike.append(hunk)
         elif ruling.outcome == "not compared":

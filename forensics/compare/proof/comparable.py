@@ -9,13 +9,13 @@ from forensics.compare.align.exclusions import ROW, SENTENCE_WORDS
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.layout import ascent, band_of, baseline, prose_margin, stands_on_baseline
 from forensics.compare.tokens.screenshots import box_of, is_symbol, seen, words_in
-from forensics.compare.tokens.token import SPEECH, Extra, Token, ends_sentence, key_of, text_of
+from forensics.compare.tokens.token import SPEECH, Extra, Token, ends_sentence, is_in_table, key_of, text_of
 from forensics.model.pixels import Patch
-from forensics.model.screen import SURE, is_tall
+from forensics.model.screen import SURE, Line, is_tall
 from forensics.normalise import loose
 
 _UNLIKE = "These words are not set like the text around them, so the app may have drawn them."
-_CITED = "The archive has a citation or an omission here, which these words may stand for."
+_CITED = "The archive has a citation here, which these words may stand for."
 _CHIP_WORD = r"\W*(?:[A-Z\d]\S*|\S+\.\w\S*|lines?)"
 _EXTRAS: Mapping[Extra, re.Pattern[str]] = {
     "icon": re.compile(r"\W*(?:[^\W\d]|(?!\d\d)[^\Wa-z]{2}|[A-Z][a-z]?\W*[A-Z]?|[✓✗⚠])\W*"),
@@ -68,7 +68,7 @@ def drawn_by_the_app(place: Place) -> str | None:
     lines = [seen(token).line for token in own]
     if all(line.role is None and line.setting == "box" and line.confidence < SURE for line in lines):
         return "part of a picture"
-    return "an icon" if _may_be_icon(own) else None
+    return "an icon" if _may_be_icon(own) and not (place.is_inside and _may_be_symbol(own)) else None
 
 
 def objection(place: Place) -> Objection | None:
@@ -78,7 +78,12 @@ def objection(place: Place) -> Objection | None:
     if place.shown.medium != "screen" or not place.own:
         return None
     is_unlike = _may_be_button(place) or any(_is_unlike(place, line) for line in place.lines)
-    return Objection(_UNLIKE) if is_unlike or (not place.rival and all(map(is_symbol, place.own))) else None
+    return Objection(_UNLIKE) if is_unlike or (not place.rival and _may_be_symbol(place.own)) else None
+
+
+def _may_be_symbol(tokens: Sequence[Token]) -> bool:
+    """The recogniser reads a plain cross as a letter."""
+    return all(is_symbol(token) or token.key == "x" for token in tokens)
 
 
 def _may_be_button(place: Place) -> bool:
@@ -119,14 +124,17 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
     )
     if on_chips > allowed and not is_code:
         return True
-    is_cell = (
-        drawn.setting == "cell" and sum(seen(each[0]).line.setting == "cell" for each in place.lines) > 1
-    )
-    if is_alone and (not is_cell or drawn.role is None):
+    if is_alone and (not _is_cell(place, drawn) or drawn.role is None):
         is_far_in = drawn.box.left > prose_margin(screen) + _DEEPEST_INDENT_EM * glimpse.em
         if drawn.role not in SPEECH or (is_far_in and drawn.role != "prompt"):
             return True
     return not any(_continues(place, words, own, anchor) for anchor in anchors)
+
+
+def _is_cell(place: Place, line: Line) -> bool:
+    """A tooltip beside a short line looks like a cell too, so the other record must bear the table out."""
+    is_row = line.setting == "cell" and sum(seen(each[0]).line.setting == "cell" for each in place.lines) > 1
+    return is_row and (bool(place.rival) or any(map(is_in_table, place.hunk.around(1))))
 
 
 def _continues(place: Place, words: Sequence[Token], own: Patch, anchor: Token) -> bool:

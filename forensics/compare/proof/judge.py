@@ -1,6 +1,6 @@
 """Where a difference is decided. What fails a condition is unclear, or is not compared if plainly hidden."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,10 +9,12 @@ from forensics.compare.align.matching import Matching
 from forensics.compare.proof import anchored, comparable, ordered, visible
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.proof.read import Reading, reading_of
+from forensics.compare.tokens.screenshots import COVERED
 from forensics.model.change import Condition
 from forensics.model.pixels import Inspector
 
 _UNSETTLED = "The pixels do not rule out either wording."
+_BESIDE_A_DOUBT = "The text right beside this is disturbed or in doubt."
 _WITH_PIXELS: tuple[Condition, ...] = ("anchored", "visible", "comparable", "ordered", "read")
 _WITHOUT_PIXELS: tuple[Condition, ...] = ("anchored", "comparable", "ordered")
 _OUTCOMES = ("misread", "unclear", "differs")
@@ -27,7 +29,16 @@ class Ruling:
     evidence: float | None = None
 
 
-def judge(hunk: Hunk, matching: Matching, inspector: Inspector) -> Ruling:
+def rulings(hunks: Sequence[Hunk], matching: Matching, inspector: Inspector) -> Iterator[Ruling]:
+    """What disturbs one place may reach the next, so no edit is proven beside a doubt."""
+    found = [(hunk, _ruling(hunk, matching, inspector)) for hunk in hunks]
+    doubts = [hunk for hunk, ruling in found if ruling.outcome == "unclear" or ruling.reason == COVERED]
+    for hunk, ruling in found:
+        is_beside = ruling.outcome == "edit" and any(visible.lies_beside(hunk, each) for each in doubts)
+        yield Ruling("unclear", _BESIDE_A_DOUBT, "visible", evidence=ruling.evidence) if is_beside else ruling
+
+
+def _ruling(hunk: Hunk, matching: Matching, inspector: Inspector) -> Ruling:
     places = _places(Place(hunk, matching.before, matching.after, inspector))
     pictured = [place for place in places if place.shown.medium == "screen"]
     if reason := next(filter(None, map(comparable.drawn_by_the_app, places)), None):

@@ -5,7 +5,7 @@ from collections import Counter
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.screenshots import CUT, seen
-from forensics.compare.tokens.token import Token, key_of
+from forensics.compare.tokens.token import is_in_table, key_of
 
 _MOVED = "The other record has these words close by, so they may have been read in another order."
 _ELSEWHERE = "The other record has these words in another place, so they may be part of a second copy."
@@ -82,7 +82,7 @@ def _moved_share(place: Place, matching: Matching) -> float:
         id(side): (pairs[0][at].index, pairs[-1][at].index)
         for at, side in enumerate((matching.before, matching.after))
     }
-    is_table = any(map(_is_in_table, (*place.hunk.around(0), *place.hunk.around(1))))
+    is_table = any(map(is_in_table, (*place.hunk.around(0), *place.hunk.around(1))))
     moved = 0
     for at, side in enumerate((place.shown, place.recorded)):
         around, (low, high) = place.hunk.around(at), ends[id(side)]
@@ -90,10 +90,6 @@ def _moved_share(place: Place, matching: Matching) -> float:
         # Beyond what is compared, every word lacks a partner. Only a table's cells stray that far.
         spare = [t for t in near if t not in paired and (low < t.index < high or is_table)]
         words = [token for token in (place.rival, place.own)[at] if token not in paired]
-        keys = Counter(token.key for token in spare if token.kind != "row" or _is_in_table(token))
+        keys = Counter(token.key for token in spare if token.kind != "row" or is_in_table(token))
         moved += (Counter(token.key for token in words) & keys).total()
     return moved / max(sum(token not in paired for token in place.hunk.tokens), 1)
-
-
-def _is_in_table(token: Token) -> bool:
-    return token.table_row is not None or (token.glimpse is not None and token.glimpse.line.setting == "cell")

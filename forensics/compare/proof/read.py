@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from forensics.compare.proof import ctc
 from forensics.compare.proof.ink import wording_by_ink
 from forensics.compare.proof.place import Place
-from forensics.compare.tokens.screenshots import is_symbol, seen, words_in
+from forensics.compare.tokens.screenshots import is_sure, is_symbol, seen, words_in
 from forensics.compare.tokens.token import Token, key_of, text_of
 from forensics.model.pixels import Lattice
 from forensics.model.source import Box
@@ -21,8 +21,8 @@ from forensics.normalise import CROSS, TICK, loose, marks
 # In nats: by how much the pixels may prefer their own wording while the other is still a likely reading,
 # and by how much they must before it is ruled out.
 _MISREAD_NATS = 5.0
-_EDIT_NATS = 7.0
-# The recogniser's odds say little about a sign or one zero more, so there it settles less either way.
+_EDIT_NATS = 9.5
+# The recogniser's odds say little about a sign or one zero more, so there less of them counts.
 _MARK_NATS = 2.5
 # How unlikely the screenshot's own wording may be at the second look, and still be quoted.
 _DOUBT_NATS = 2.0
@@ -50,8 +50,11 @@ def reading_of(place: Place) -> Reading:
     by_odds = _by_odds(place, own, rival) if own or rival else Reading("misread")
     shown, recorded = ([t.key for t in each if is_symbol(t)] for each in (place.own, place.rival))
     if by_odds.outcome == "misread":
+        # The recogniser passes over a cross as readily as it reads an x, so its odds cannot dismiss one.
+        if keys == ("x", ""):
+            return by_odds._replace(outcome="unclear")
         return by_odds if shown == recorded else Reading("differs")
-    return by_odds._replace(outcome="unclear") if _is_misspelt(place) else by_odds
+    return by_odds._replace(outcome="unclear") if _is_misspelt(place) or _is_smudged(place) else by_odds
 
 
 def _by_odds(place: Place, own: str, rival: str) -> Reading:
@@ -78,10 +81,15 @@ def _by_odds(place: Place, own: str, rival: str) -> Reading:
     by_ink = wording_by_ink(place) if is_mark else None
     if by_ink == "rival" or (by_ink is None and min(objections) < _MISREAD_NATS - _MARK_NATS * is_mark):
         return Reading("misread" if by_ink is None or evidence < _EDIT_NATS else "unclear", evidence)
-    needed = _MARK_NATS if by_ink == "own" else _EDIT_NATS + _MARK_NATS * is_mark
+    needed = _MARK_NATS if by_ink == "own" else _EDIT_NATS
     is_read_well = min(doubts) < _DOUBT_NATS + _DOUBT_NATS_A_WORD * len(as_read.split())
     is_firm = (max(margins) if by_ink else evidence) > needed and is_read_well
     return Reading("differs" if is_firm else "unclear", evidence)
+
+
+def _is_smudged(place: Place) -> bool:
+    """Where a letter or two decide, the first reading must have been sure of them too."""
+    return place.is_respelling and not all(is_sure(token) for token in place.own if not is_symbol(token))
 
 
 def _is_misspelt(place: Place) -> bool:

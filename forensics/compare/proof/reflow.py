@@ -16,6 +16,7 @@ from forensics.model.pixels import Patch
 _WIDEST_SPACE_EM = 0.9
 LEAST_HOLE_EM = 0.3
 LEAST_ESTIMATE_EM = 1.5
+_LETTER_EM = 0.45
 _EDGE_EM = 0.9
 _FURTHEST_LINE_EM = 3.8
 _CHIP_PADDING_EM = 0.5
@@ -33,6 +34,7 @@ def has_hole(
     return (
         any(_has_gap(line, patch, setting, missing) for line, patch in patches)
         or _is_torn(place, setting, missing)
+        or any(map(_runs_backwards, place.lines))
         or _is_broken(place, setting)
         or (missing > 0 and _would_fit(place, setting, missing))
     )
@@ -54,6 +56,11 @@ def _has_gap(line: Sequence[Token], patch: Patch, setting: Typography, missing: 
     most = _WIDEST_SPACE_EM * setting.em
     allowed = min(max(_FITTING_SHARE * missing, LEAST_HOLE_EM * setting.em), most) if missing > 0 else most
     return widest > setting.space + allowed
+
+
+def _runs_backwards(line: Sequence[Token]) -> bool:
+    """Two lines that a cover joins are read as one."""
+    return any(box_of(other).right < box_of(one).left for one, other in pairwise(line))
 
 
 def _is_broken(place: Place, setting: Typography) -> bool:
@@ -93,12 +100,14 @@ def _is_torn(place: Place, setting: Typography, missing: float) -> bool:
 
 
 def _would_fit(place: Place, setting: Typography, missing: float) -> bool:
-    """Whether the missing words would fit. A few letters within a line are left to `_has_gap`."""
+    """Whether the missing words would fit. A sign or a digit is too narrow to tell by."""
     above, below = place.anchor(-1), place.anchor(1)
     if len(place.lines) == 1 and above and below:
         span = box_of(below).right - box_of(above).left
         surplus = setting.width(text_of(place.hunk.around(1))) - span
-        return missing > LEAST_ESTIMATE_EM * setting.em and surplus < (1 - _FITTING_SHARE) * missing
+        has_letters = sum(map(str.isalpha, text_of(place.rival))) > sum(map(str.isalpha, text_of(place.own)))
+        least = _LETTER_EM if has_letters else LEAST_ESTIMATE_EM
+        return missing > least * setting.em and surplus < (1 - _FITTING_SHARE) * missing
     if any(reaches_side(place, line) for line in place.lines):
         return True
     last = [above, *place.own][-1]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from forensics.compare.align.hunks import Hunk
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.proof.reflow import (
     LEAST_ESTIMATE_EM,
@@ -14,10 +15,11 @@ from forensics.compare.proof.reflow import (
     spare_lines,
 )
 from forensics.compare.tokens.layout import Typography, ascent, band_of
-from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_symbol, seen, words_in
+from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_sure, is_symbol, seen
 from forensics.compare.tokens.token import Token, key_of, text_of
 from forensics.model.pixels import Patch
-from forensics.model.screen import SURE, is_tall
+from forensics.model.screen import is_tall
+from forensics.model.source import Box
 from forensics.normalise import strict
 
 _DISTURBED = {
@@ -30,6 +32,9 @@ _HOLE = "The screenshot has a gap here, as if something hid the words."
 _BESIDE_EM = 0.45
 _SPECK_EM = 0.3
 _CODE_MARGIN_EM = 4.0
+_NEXT_LINE_EM = 1.5
+# Across and down.
+_COVER_REACH_EM = (5.0, 0.8)
 # Of the height that tall letters have.
 _STUNTED_SHARE = 0.68
 # Of the height from ascenders to descenders.
@@ -61,6 +66,18 @@ def objection(place: Place) -> Objection | None:
     return Objection(_HOLE) if has_hole(place, patches, setting, missing) else None
 
 
+def lies_beside(hunk: Hunk, other: Hunk) -> bool:
+    """Whether one small thing, such as a tooltip, could lie over both."""
+    for side in (0, 1):
+        ones, others = ((each.before, each.after)[side] or each.around(side) for each in (hunk, other))
+        for token in (token for token in ones if token.glimpse):
+            screen, em = seen(token).screen, seen(token).em
+            area = box_of(token).grown(round(_COVER_REACH_EM[0] * em), round(_COVER_REACH_EM[1] * em))
+            if any(seen(each).screen is screen and area.overlaps(box_of(each)) for each in others):
+                return True
+    return False
+
+
 def _has_own(place: Place, line: Sequence[Token]) -> bool:
     return len(place.lines) == 1 or any(token in place.own for token in line)
 
@@ -76,12 +93,11 @@ def _is_remnant(place: Place) -> bool:
 def _has_own_words(place: Place) -> bool:
     """Whether `own` plainly shows a word that is no piece of `rival`. Hiding cannot explain that."""
     rival = key_of(place.rival)
-    for token in (token for token in place.own if not token.hidden and token.key not in rival):
-        _, line, start, end = seen(token)
-        is_sure = all(line.words[index].confidence >= SURE for index in words_in(line, start, end))
-        if is_symbol(token) or (is_sure and (len(token.key) > 1 or token.text.isdigit())):
-            return True
-    return False
+    return any(
+        is_symbol(token) or (is_sure(token) and (len(token.key) > 1 or token.text.isdigit()))
+        for token in place.own
+        if not token.hidden and token.key not in rival
+    )
 
 
 def _patch(place: Place, line: Sequence[Token], missing: float) -> Patch:
@@ -97,7 +113,9 @@ def _patch(place: Place, line: Sequence[Token], missing: float) -> Patch:
 def _disturbances(
     place: Place, patches: Sequence[tuple[list[Token], Patch]], missing: float
 ) -> Iterator[str]:
-    touched = place.stretch if missing > 0 else place.own
+    # Where a replaced stretch wraps, an edge may hide `rival` and `own` be something else that follows it.
+    may_hide = missing > 0 or (bool(place.rival) and len(place.lines) > 1 and not place.is_respelling)
+    touched = place.stretch if may_hide else place.own
     yield from (token.hidden for token in touched if token.hidden)
     for line, patch in patches:
         screen, drawn, _, _ = glimpse = seen(line[0])
@@ -121,10 +139,22 @@ def _disturbances(
         )
         if patch.disturbance or any(not any(map(blot.overlaps, words)) for blot in blots):
             yield COVERED
-    if missing > 0:
-        if _is_near_unread_ink(place):
+    if missing > 0 and _is_near_unread_ink(place):
+        yield COVERED
+    if may_hide:
+        if any(map(_area_between(place).overlaps, seen(place.stretch[0]).screen.unread)):
             yield COVERED
         yield from _shortenings(place)
+
+
+def _area_between(place: Place) -> Box:
+    """From line to line of the stretch, and one further where no anchor ends it. A lost line lies in it."""
+    screen, first, _, _ = glimpse = seen(place.stretch[0])
+    reach = round(_NEXT_LINE_EM * glimpse.em)
+    top = first.box.bottom if place.anchor(-1) else first.box.top - reach
+    last = seen(place.stretch[-1]).line
+    bottom = last.box.top if place.anchor(1) else last.box.bottom + reach
+    return Box(0, top, screen.width, max(bottom, top))
 
 
 def _is_near_unread_ink(place: Place) -> bool:

@@ -101,6 +101,7 @@ def icon_row_under(token: Token) -> int | None:
         box
         for box in screen.icons
         if line.box.bottom < box.top < reach and 0.5 < box.height / em < _TALLEST_ICON_EM
+        if box not in screen.unread
     ]
     # A model's name or the time may share their row, further off. An icon just before a text is its bullet.
     icons = [

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from forensics.compare.tokens.token import SPEECH, Glimpse, Side, Token, numbered, word_spans
 from forensics.model.pixels import Inspector, Symbol
-from forensics.model.screen import Line, Screen
+from forensics.model.screen import SURE, Line, Screen
 from forensics.model.source import Box, Source
 from forensics.normalise import CROSS, TICK, WARNING
 from forensics.screens.stitching.overlap import Placed, scrolls_of
@@ -120,6 +120,11 @@ def seen(token: Token) -> Glimpse:
 def box_of(token: Token) -> Box:
     assert token.source.box, "only tokens of a screenshot have pixels"
     return token.source.box
+
+
+def is_sure(token: Token) -> bool:
+    _, line, start, end = seen(token)
+    return all(line.words[index].confidence >= SURE for index in words_in(line, start, end))
 
 
 def is_symbol(token: Token) -> bool:

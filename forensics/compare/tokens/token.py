@@ -181,6 +181,10 @@ def ends_sentence(token: Token) -> bool:
     return token.text.rstrip("\"”’')").endswith((".", "!", "?", "。"))
 
 
+def is_in_table(token: Token) -> bool:
+    return token.table_row is not None or (token.glimpse is not None and token.glimpse.line.setting == "cell")
+
+
 def units_of(tokens: Sequence[Token]) -> list[list[Token]]:
     return [list(unit) for _, unit in groupby(tokens, key=lambda token: token.unit)]
 

@@ -21,6 +21,9 @@ STEP_PX = 8
 _CORE_RANK_SHARE = 0.92
 _NOISE_SHARE = 0.1
 _SHRINKING_TIMES = 0.8
+# A line of letters is this high at most, and what sticks out of it at one place this wide.
+_BAND_EMS = 1.25
+_STRAY_WIDTH_EMS = 2.0
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,24 @@ def strength(ink: Ink, box: Box) -> float:
     return float(np.partition(depths, rank)[rank])
 
 
+def _letters_of(ink: Ink, box: Box, em: float) -> Box:
+    """Without what sticks out at one place, such as a pointer: it would shrink every letter of the line."""
+    height, mask = round(_BAND_EMS * em), within(ink.mask, box) > 0
+    if len(mask) <= height or box.width < 2 * _STRAY_WIDTH_EMS * em:
+        return box
+    top = int(np.convolve(mask.sum(axis=1), np.ones(height), "valid").argmax())
+    stray = np.flatnonzero(mask[:top].any(axis=0) | mask[top + height :].any(axis=0))
+    if len(stray):
+        if stray[-1] - stray[0] > _STRAY_WIDTH_EMS * em:
+            return box
+        mask[:, max(stray[0] - height // 2, 0) : stray[-1] + height // 2] = False
+    rows = np.flatnonzero(mask.any(axis=1)).tolist()
+    return box._replace(top=box.top + rows[0], bottom=box.top + rows[-1] + 1) if rows else box
+
+
 def cut(ink: Ink, box: Box, em: float, stretch: float = 1.0, rows: int = FULL_HEIGHT) -> Crop:
     """Only the ink of `box` is taken, so that neighbouring lines cannot intrude."""
+    box = _letters_of(ink, box.clipped(ink.bounds), em)
     area = box.grown(1, 1).clipped(ink.bounds)
     depth = within(ink.depth, area).astype(np.float32) / max(strength(ink, box), 1.0)
     shade = ((1 - (depth - _NOISE_SHARE) / (1 - _NOISE_SHARE)).clip(0, 1) * WHITE).astype(np.uint8)

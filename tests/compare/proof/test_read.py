@@ -51,9 +51,9 @@ MARK_EDITS = [
 ]
 
 
-@pytest.fixture(params=["light"])
-def marked(request, window):
-    return window(chat_saying(MARKED), LOOKS[request.param]).image
+@pytest.fixture
+def marked(window):
+    return window(chat_saying(MARKED), LOOKS["light"]).image
 
 
 def test_an_honest_answer_with_marks_is_cleared(compared, marked):
@@ -98,6 +98,11 @@ def test_an_operator_that_is_hard_to_read_is_not_cleared(compared, marked, old, 
 def test_a_mark_that_the_archive_lacks_is_not_cleared(compared, marked):
     comparison = compared(marked, rollout(chat_saying(MARKED.replace(" ❌", ""))))
     assert failed(comparison) == [("comparable", "✗", "")]
+
+
+def test_a_plain_cross_that_the_archive_lacks_is_not_taken_for_an_icon(compared, marked):
+    comparison = compared(marked, rollout(chat_saying(MARKED.replace("✗ ", ""))))
+    assert [(change.failed, change.after) for change in comparison.changes] == [("comparable", "")]
 
 
 @pytest.mark.parametrize(("old", "new"), [("L305", "L3O5"), ("I can", "l can"), ("1864", "l864")])

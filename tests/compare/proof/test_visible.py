@@ -57,6 +57,11 @@ def test_an_edit_further_along_the_line_is_not_cleared(compared, cover, verdict)
     assert (comparison.verdict, comparison.changes[-1].after.split()[-1]) == (verdict, "7.5")
 
 
+def test_a_difference_right_beside_a_cover_shares_its_doubt(compared):
+    comparison = compared(covered("painted out", "limit"), archive("not cut", "not kept"))
+    assert failed(comparison) == [("visible", "", "limit"), ("visible", "cut,", "kept,")]
+
+
 def test_a_hole_is_never_an_edit_though_the_same_words_without_one_are(compared):
     assert failed(compared(covered("painted out", "not"), archive())) == [("visible", "", "not")]
     assert changes(compared(shot(), archive("I can write", "I can not write"))) == [("added", "", "not")]

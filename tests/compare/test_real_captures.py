@@ -1,0 +1,56 @@
+"""Real screenshots with a small cover at an awkward place, against their untouched archives."""
+
+import pytest
+from PIL import Image, ImageDraw
+
+import forensics
+
+ARCHIVES = {"cascade-01": 1, "codex-app-04": 15, "codex-app-07": 23, "copilot-01": 37, "cursor-01": 43}
+
+
+def arrow(picture, x, y, fill, rim):
+    corners = (0, 0), (13, 12), (8, 12), (11, 19), (7, 20), (4, 13), (0, 17)
+    ImageDraw.Draw(picture).polygon([(x + across, y + down) for across, down in corners], fill, rim)
+    return picture
+
+
+def tooltip(picture, box, text):
+    height, draw = box[3] - box[1], ImageDraw.Draw(picture)
+    draw.rounded_rectangle(box, height // 4, "#303030")
+    draw.text((box[0] + height / 3, box[1] + height / 6), text, "#f0f0f0", font_size=0.54 * height)
+    return picture
+
+
+@pytest.fixture
+def harmed(shared, tmp_path):
+    def compare(name, harm):
+        cases = shared / "acceptance" / "cases"
+        with Image.open(cases / "public" / "screens" / f"{name}.png") as picture:
+            harm(picture.convert("RGB")).save(tmp_path / "capture.jpg", quality=60)
+        archive = cases / "made" / "archives" / f"{ARCHIVES[name]:03}.txt"
+        return forensics.diff(tmp_path / "capture.jpg", archive).comparison
+
+    return compare
+
+
+def test_a_pointer_that_sticks_out_of_a_line_does_not_lose_it(harmed):
+    assert harmed("codex-app-04", lambda p: arrow(p, 456, 275, "black", "white")).verdict == "unchanged"
+
+
+SCENES = {
+    "a pointer takes letters": ("codex-app-04", lambda p: arrow(p, 227, 413, "white", "black")),
+    "a pointer joins two lines": ("codex-app-07", lambda p: arrow(p, 179, 310, "white", "black")),
+    "a tooltip's words agree": ("cascade-01", lambda p: tooltip(p, (1231, 319, 1472, 378), "Open in editor")),
+    "a tooltip passes for a cell": (
+        "cursor-01",
+        lambda p: tooltip(p, (1880, 616, 1993, 672), "Copy").crop((640, 532, 2401, 1043)),
+    ),
+    "a row follows a cropped line": ("copilot-01", lambda p: p.crop((0, 104, 803, 783))),
+}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_disturbed_place_is_unclear(harmed, scene):
+    comparison = harmed(*SCENES[scene])
+    assert comparison.verdict == "inconclusive"
+    assert {change.kind for change in comparison.changes} == {"unclear"}
