@@ -28,7 +28,7 @@ COLUMNS = (
 
 @dataclass(frozen=True, slots=True)
 class RunRecord:
-    """One transcript, or screenshots that overlap."""
+    """One transcript, screenshots that overlap, or a stretch of a recording."""
 
     paths: tuple[str, ...]
     format: str
@@ -41,6 +41,7 @@ class RunRecord:
     test_id: str | None = None
     # What the agent says of its fetch. None of it is checked.
     report: SelfReport | None = None
+    is_recording: bool = field(default=False, metadata={"private": True})
 
     @classmethod
     def of(cls, read: Conversation, paths: Sequence[str], findings: tuple[Finding, ...]) -> "RunRecord":
@@ -53,6 +54,7 @@ class RunRecord:
             read.records_calls,
             read.records_web_output,
             findings,
+            is_recording=any(event.source.time is not None for event in read.events),
         )
 
 

@@ -32,7 +32,9 @@ def test_ocr_saves_the_key_frames_and_never_reads_them_back(tmp_path):
 
 
 def test_a_folded_card_gives_its_findings_and_the_timer_one_value():
-    findings = forensics.extract(SAMPLE / "run.gif", options=ONE_JOB).findings
+    result = forensics.extract(SAMPLE / "run.gif", options=ONE_JOB)
+    assert [run.is_recording for run in result.runs] == [True]
+    findings = result.findings
     found = [(finding.kind, finding.value, finding.basis) for finding in findings]
     assert ("total_lines", 912, "observed") in found
     assert [value for kind, value, _ in found if kind in ("timer", "cutpoint")] == [6, 214]

@@ -34,7 +34,8 @@ def show(
     console: Console, result: ExtractResult, *, everything: bool = False, filtered: bool = False
 ) -> None:
     for number, run in enumerate(result.runs):
-        facts = (run.test_id, run.format, run.session.model, run.session.effort)
+        form = "recording" if run.is_recording else run.format
+        facts = (run.test_id, form, run.session.model, run.session.effort)
         heading = Text.assemble(
             literal(", ".join(run.paths), "bold"), literal(f"  {', '.join(filter(None, facts))}", "dim")
         )
