@@ -7,6 +7,7 @@ from typing import Literal
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof import anchored, comparable, ordered, visible
+from forensics.compare.proof.decorations import drawn_by_the_app
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.proof.read import Reading, reading_of
 from forensics.compare.tokens.screenshots import COVERED
@@ -41,7 +42,7 @@ def rulings(hunks: Sequence[Hunk], matching: Matching, inspector: Inspector) -> 
 def _ruling(hunk: Hunk, matching: Matching, inspector: Inspector) -> Ruling:
     places = _places(Place(hunk, matching.before, matching.after, inspector))
     pictured = [place for place in places if place.shown.medium == "screen"]
-    if reason := next(filter(None, map(comparable.drawn_by_the_app, places)), None):
+    if reason := next(filter(None, map(drawn_by_the_app, places)), None):
         return Ruling("not compared", reason)
     objections = [each for place in places for each in _objections(place, matching)]
     if excluded := next((objection for _, objection in objections if objection.is_excluded), None):
