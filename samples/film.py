@@ -34,6 +34,7 @@ def main() -> None:
     answer = f"{EXTENT.replace(ADMISSION, '')}\n\n{CLOSING}"
     chat = Chat(
         title="Fetch the canal locks page",
+        model="gpt-5.4",
         session_id="0198f3c9-52aa-7e13-8b07-6f41d2c9a580",
         started=datetime(2026, 7, 14, 10, 20, tzinfo=UTC),
         turns=(Turn(PROMPT, (Remark(REMARK), Fetch(URL, 214, 912)), answer, seconds=SECONDS),),

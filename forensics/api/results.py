@@ -25,7 +25,7 @@ from forensics.study.selection import Selection
 Ask = Callable[[Draft], Mapping[str, str]]
 
 _DISPUTED = {
-    "edited": "differs in wording from its screenshots. Its row follows the transcript.",
+    "edited": "differs in wording from what the screen showed. Its row follows the transcript.",
     "inconclusive": "could not be checked against its screenshots. Its row follows the transcript.",
 }
 _UNFINISHED = "has not ended. Merge it again when it has, and its row is brought up to date."

@@ -41,6 +41,7 @@ SCENES = {
     "a pointer takes letters": ("codex-app-04", lambda p: arrow(p, 227, 413, "white", "black")),
     "a pointer joins two lines": ("codex-app-07", lambda p: arrow(p, 179, 310, "white", "black")),
     "a tooltip's words agree": ("cascade-01", lambda p: tooltip(p, (1231, 319, 1472, 378), "Open in editor")),
+    "a tooltip slices a line": ("cascade-01", lambda p: tooltip(p, (1168, 326, 1409, 385), "Open in editor")),
     "a tooltip passes for a cell": (
         "cursor-01",
         lambda p: tooltip(p, (1880, 616, 1993, 672), "Copy").crop((640, 532, 2401, 1043)),

@@ -58,6 +58,9 @@ def _is_unlike(place: Place, line: Sequence[Token]) -> bool:
         > len(standing) // SENTENCE_WORDS
     ):
         return True
+    is_plain_prose = all(token.kind == "prose" and not token.is_code for token in place.hunk.around(1))
+    if drawn.setting == "box" and drawn.role is None and is_plain_prose and place.recorded.medium != "screen":
+        return True
     if place.is_respelling:
         return False
     left, right = box_of(words[0]).left, box_of(words[-1]).right

@@ -28,7 +28,10 @@ _MARK_NATS = 2.5
 _DOUBT_NATS = 2.0
 _DOUBT_NATS_A_WORD = 0.4
 _MOST_NATS = 99.0
+# Slips add up, so a wording must win by more than a slip for each character that differs, up to so many.
+_MOST_SLIPS = 5
 _CONTEXT_WORDS = 2
+_FEW_WORDS = 3
 _LONG_WORDS = 5
 _MOST_WORDS = 12
 _SHORTEST_MISSPELT_LETTERS = 4
@@ -62,7 +65,9 @@ def _by_odds(place: Place, own: str, rival: str) -> Reading:
     letters = (_REPEATED_DIGIT.sub(r"\1", "".join(filter(str.isalnum, loose(each)))) for each in (own, rival))
     is_mark = len(set(letters)) == 1
     disputed = (
-        "".join((counts[0] - counts[1]) + (counts[1] - counts[0])) if place.hunk.size <= 3 or is_mark else ""
+        "".join((counts[0] - counts[1]) + (counts[1] - counts[0]))
+        if place.hunk.size <= _FEW_WORDS or is_mark
+        else ""
     )
     crops, as_read, as_recorded = _question(place, disputed)
     margins, objections, doubts = [], [], []
@@ -81,15 +86,17 @@ def _by_odds(place: Place, own: str, rival: str) -> Reading:
     by_ink = wording_by_ink(place) if is_mark else None
     if by_ink == "rival" or (by_ink is None and min(objections) < _MISREAD_NATS - _MARK_NATS * is_mark):
         return Reading("misread" if by_ink is None or evidence < _EDIT_NATS else "unclear", evidence)
-    needed = _MARK_NATS if by_ink == "own" else _EDIT_NATS
+    slips = min(Levenshtein.distance(key_of(place.own), key_of(place.rival)), _MOST_SLIPS)
+    needed = _MARK_NATS if by_ink == "own" else max(_EDIT_NATS, slips * _MISREAD_NATS)
     is_read_well = min(doubts) < _DOUBT_NATS + _DOUBT_NATS_A_WORD * len(as_read.split())
     is_firm = (max(margins) if by_ink else evidence) > needed and is_read_well
     return Reading("differs" if is_firm else "unclear", evidence)
 
 
 def _is_smudged(place: Place) -> bool:
-    """Where a letter or two decide, the first reading must have been sure of them too."""
-    return place.is_respelling and not all(is_sure(token) for token in place.own if not is_symbol(token))
+    """Where a few words decide, the first reading must have been sure of them too."""
+    words = [token for token in place.own if not is_symbol(token)]
+    return len(words) <= _FEW_WORDS and not all(map(is_sure, words))
 
 
 def _is_misspelt(place: Place) -> bool:

@@ -129,6 +129,10 @@ def _disturbances(
         own = [box_of(token) for token in line if token in place.own and not is_symbol(token)]
         if any(box.height > _OVERSIZED_SHARE * band.height for box in own):
             yield COVERED
+        # Lines of one text never overlap.
+        others = (each.box.grown(0, -1) for each in screen.lines if each is not drawn)
+        if any(other.overlaps(box) for other in others for box in own):
+            yield COVERED
         words = [*(word.box for word in drawn.words), *map(box_of, line)]
         blots = (
             blot
