@@ -37,6 +37,16 @@ def test_a_pointer_that_sticks_out_of_a_line_does_not_lose_it(harmed):
     assert harmed("codex-app-04", lambda p: arrow(p, 456, 275, "black", "white")).verdict == "unchanged"
 
 
+def test_a_difference_is_not_left_out_with_a_picture_that_stands_before_it(shared, tmp_path):
+    field = shared / "acceptance" / "cases" / "field"
+    text = (field / "archives" / "018.jsonl").read_text(encoding="utf-8")
+    (tmp_path / "log.jsonl").write_text(text.replace("A watercolor ill", "A watercolor mock ill"), "utf-8")
+    comparison = forensics.diff(field / "screens" / "codex-app-28.jpg", tmp_path / "log.jsonl").comparison
+    assert [(change.kind, change.after) for change in comparison.changes] == [
+        ("unclear", "A watercolor mock")
+    ]
+
+
 SCENES = {
     "a pointer takes letters": ("codex-app-04", lambda p: arrow(p, 227, 413, "white", "black")),
     "a pointer joins two lines": ("codex-app-07", lambda p: arrow(p, 179, 310, "white", "black")),

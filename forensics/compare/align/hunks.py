@@ -1,5 +1,6 @@
 """The stretches in which two matched records differ, each as short as shows the difference."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product, takewhile
@@ -19,6 +20,8 @@ class Hunk:
     # The agreeing words next to it. None where it reaches the edge of what the records share.
     above: TokenPair | None
     below: TokenPair | None
+    # The differences that were joined into it, across a word or two that agree.
+    parts: Sequence["Hunk"] = ()
 
     @property
     def size(self) -> int:
@@ -73,7 +76,12 @@ def hunks_of(matching: Matching, fold: Fold) -> tuple[list[Hunk], list[TokenPair
         merged.append((start, end))
     inside = {at for start, end in merged for at in range(start + 1, end)}
     agreed = [(ones[one], others[other]) for at, (one, other) in enumerate(pairs, 1) if at not in inside]
-    return [hunk(*span) for span in merged], agreed
+
+    def joined(start: int, end: int) -> Hunk:
+        parts = [hunk(*span) for span in spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]]
+        return replace(hunk(start, end), parts=parts if len(parts) > 1 else ())
+
+    return [joined(*span) for span in merged], agreed
 
 
 def _outer_bounds(matching: Matching) -> Iterator[tuple[int, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from forensics.compare.align.hunks import Hunk
+from forensics.compare.align.hunks import Hunk, without_numbering
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof import anchored, comparable, ordered, visible
 from forensics.compare.proof.decorations import drawn_by_the_app
@@ -16,6 +16,7 @@ from forensics.model.pixels import Inspector
 
 _UNSETTLED = "The pixels do not rule out either wording."
 _BESIDE_A_DOUBT = "The text right beside this is disturbed or in doubt."
+_PARTLY_HIDDEN = "Only a part of this difference is hidden."
 _WITH_PIXELS: tuple[Condition, ...] = ("anchored", "visible", "comparable", "ordered", "read")
 _WITHOUT_PIXELS: tuple[Condition, ...] = ("anchored", "comparable", "ordered")
 _OUTCOMES = ("misread", "unclear", "differs")
@@ -46,6 +47,9 @@ def _ruling(hunk: Hunk, matching: Matching, inspector: Inspector) -> Ruling:
         return Ruling("not compared", reason)
     objections = [each for place in places for each in _objections(place, matching)]
     if excluded := next((objection for _, objection in objections if objection.is_excluded), None):
+        parts = (_ruling(without_numbering(part), matching, inspector) for part in hunk.parts)
+        if any(part.outcome == "edit" for part in parts):
+            return Ruling("unclear", _PARTLY_HIDDEN, "visible")
         return Ruling("not compared", excluded.reason)
     # Of two screenshots, each must rule the other out.
     readings = [reading_of(place) for place in pictured] or [Reading("differs")]

@@ -25,6 +25,7 @@ _FITTING_SHARE = 0.7
 # In line pitches: the least that a paragraph adds, and the error of measuring.
 _PARAGRAPH_PITCHES = 0.25
 _PITCH_TOLERANCE = 0.35
+_TELLING_LETTERS = 3
 
 
 def has_hole(
@@ -118,6 +119,20 @@ def _would_fit(place: Place, setting: Typography, missing: float) -> bool:
         if ends_sentence(last) and not place.own and not spare_lines(place, setting):
             return False
     return has_room(place, setting, setting.width(text_of(place.own)) / _FITTING_SHARE + missing)
+
+
+def skips_words(place: Place, setting: Typography) -> bool:
+    """Whether a word of `rival` stands right beside an anchor, though `rival` has others between the two."""
+    for step, at, is_piece in ((-1, 0, str.startswith), (1, -1, str.endswith)):
+        if not (place.own and (anchor := place.anchor(step))):
+            continue
+        word, rival = place.own[at], place.rival[::-step]
+        gap = -box_of(word).shared_width(box_of(anchor))
+        is_next = seen(word).line is seen(anchor).line and gap < 2 * _WIDEST_SPACE_EM * setting.em
+        matches = [is_piece(token.key, word.key) for token in rival]
+        if is_next and len(word.key) >= _TELLING_LETTERS and any(matches) and not matches[0]:
+            return True
+    return False
 
 
 def reaches_side(place: Place, line: Sequence[Token]) -> bool:

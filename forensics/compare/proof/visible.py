@@ -12,6 +12,7 @@ from forensics.compare.proof.reflow import (
     has_hole,
     has_room,
     reaches_side,
+    skips_words,
     spare_lines,
 )
 from forensics.compare.tokens.layout import Typography, ascent, band_of
@@ -58,6 +59,7 @@ def objection(place: Place) -> Objection | None:
     if cause := next(_disturbances(place, patches, missing), None):
         is_bounded = cause == COVERED and not has_room(place, setting, setting.width(text_of(place.rival)))
         is_bounded = is_bounded or (cause == CUT and place.is_inside and spare_lines(place, setting) < 0)
+        is_bounded = is_bounded or skips_words(place, setting)
         # What a patch of ink could hide may as well be plain to see, and differ.
         is_slight = cause == COVERED and missing < LEAST_ESTIMATE_EM * setting.em
         if is_bounded or _has_own_words(place) or (is_slight and not any(t.hidden for t in place.stretch)):
@@ -186,7 +188,8 @@ def _shortenings(place: Place) -> Iterator[str]:
     for line in place.lines:
         drawn = seen(line[0]).line
         is_wide = drawn.box.right > widest - _CODE_MARGIN_EM * em and line[-1] is not place.anchor(1)
-        is_cell = drawn.setting == "cell"
+        is_open = line[0] is not place.anchor(-1) or line[-1] is not place.anchor(1)
+        is_cell = drawn.setting == "cell" and is_open
         if (is_cropped and (is_cell or reaches_side(place, line))) or (place.rival[0].is_code and is_wide):
             yield CUT
 

@@ -92,6 +92,12 @@ def test_a_crop_through_the_text_is_never_an_edit(compared, box):
     assert comparison.coverage < 1
 
 
+def test_an_edge_does_not_explain_a_word_that_is_missing_further_in(compared):
+    picture = shot().crop((EM + 8, 0, 880, 520))
+    comparison = compared(picture, archive("That viewer", "That old viewer"))
+    assert [change.kind for change in comparison.changes if "old" in change.after] == ["unclear"]
+
+
 def test_a_crop_through_the_space_before_a_last_word_is_no_edit(compared):
     shown = "I fetched the page twice with the web tool, and the first of those views"
     picture = chat_picture([f"{shown} never", "reached the footer of the page.", "", LAST])
