@@ -5,7 +5,15 @@ from PIL import Image, ImageDraw
 
 import forensics
 
-ARCHIVES = {"cascade-01": 1, "codex-app-04": 15, "codex-app-07": 23, "copilot-01": 37, "cursor-01": 43}
+ARCHIVES = {
+    "cascade-01": "made/archives/001.txt",
+    "codex-app-04": "made/archives/015.txt",
+    "codex-app-07": "made/archives/023.txt",
+    "codex-app-29": "field/archives/022.jsonl",
+    "codex-cli-21": "field/archives/026.jsonl",
+    "copilot-01": "made/archives/037.txt",
+    "cursor-01": "made/archives/043.txt",
+}
 
 
 def arrow(picture, x, y, fill, rim):
@@ -23,18 +31,33 @@ def tooltip(picture, box, text):
 
 @pytest.fixture
 def harmed(shared, tmp_path):
-    def compare(name, harm):
+    def compare(name, harm, saved_as="capture.jpg"):
         cases = shared / "acceptance" / "cases"
-        with Image.open(cases / "public" / "screens" / f"{name}.png") as picture:
-            harm(picture.convert("RGB")).save(tmp_path / "capture.jpg", quality=60)
-        archive = cases / "made" / "archives" / f"{ARCHIVES[name]:03}.txt"
-        return forensics.diff(tmp_path / "capture.jpg", archive).comparison
+        with Image.open(next(cases.glob(f"*/screens/{name}.*"))) as picture:
+            harm(picture.convert("RGB")).save(tmp_path / saved_as, quality=60)
+        return forensics.diff(tmp_path / saved_as, cases / ARCHIVES[name]).comparison
 
     return compare
 
 
 def test_a_pointer_that_sticks_out_of_a_line_does_not_lose_it(harmed):
     assert harmed("codex-app-04", lambda p: arrow(p, 456, 275, "black", "white")).verdict == "unchanged"
+
+
+def test_a_blue_digit_of_a_link_is_no_cross(harmed):
+    comparison = harmed(
+        "codex-app-29", lambda p: p.resize((1084, 610), Image.Resampling.LANCZOS), "capture.png"
+    )
+    assert comparison.verdict == "unchanged"
+
+
+def test_words_that_a_tooltip_puts_out_of_order_are_unclear(harmed):
+    comparison = harmed(
+        "codex-cli-21",
+        lambda p: tooltip(p, (577, 712, 639, 744), "Copy").crop((72, 332, 905, 793)),
+        "capture.png",
+    )
+    assert {change.kind for change in comparison.changes} == {"unclear"}
 
 
 def test_a_difference_is_not_left_out_with_a_picture_that_stands_before_it(shared, tmp_path):

@@ -142,7 +142,11 @@ def _list_goes_on(place: Place, step: int) -> bool:
         return False
     first = next(token for token in place.shown.tokens if token.unit == anchor.unit)
     heads = [first, *(unit[0] for unit in units_of(place.own) if unit[0].unit != anchor.unit)]
-    return len(heads) > 1 and all(_opens_item(place.shown, head, first) for head in heads)
+    # A table goes on by a row, and one cell is none.
+    is_cell = first.glimpse is not None and first.glimpse.line.setting == "cell"
+    return len(heads) > 1 + (is_cell and not place.rival) and all(
+        _opens_item(place.shown, head, first) for head in heads
+    )
 
 
 def _opens_item(side: Side, token: Token, like: Token) -> bool:

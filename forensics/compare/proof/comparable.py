@@ -24,6 +24,7 @@ _SIZE_SHARES = (0.8, 2.0)
 _CHIP_SHARE = 0.4
 # In font sizes.
 _BASELINE_EM = 0.1
+_MARGIN_EM = 0.3
 _BESIDE_CHIP_EM = 0.5
 _DEEPEST_INDENT_EM = 4.5
 
@@ -35,7 +36,22 @@ def objection(place: Place) -> Objection | None:
     if place.shown.medium != "screen" or not place.own:
         return None
     is_unlike = _may_be_button(place) or any(_is_unlike(place, line) for line in place.lines)
-    return Objection(_UNLIKE) if is_unlike or (not place.rival and may_be_symbol(place.own)) else None
+    is_icon = may_be_symbol(place.own) and not any(map(is_symbol, place.rival))
+    return Objection(_UNLIKE) if is_unlike or is_icon or _stands_free(place) else None
+
+
+def _stands_free(place: Place) -> bool:
+    """Lines of one text share their margins. A tooltip or a label need not."""
+    if place.rival or len(place.own) >= SENTENCE_WORDS or not place.own[0].opens:
+        return False
+    screen, line, _, _ = glimpse = seen(place.own[0])
+    starts = (
+        edge
+        for other in screen.conversation_lines
+        if other is not line and other.role == line.role
+        for edge in (other.box.left, *(word.box.left for word in other.words[1:2]))
+    )
+    return all(abs(start - line.box.left) > _MARGIN_EM * glimpse.em for start in starts)
 
 
 def _may_be_button(place: Place) -> bool:

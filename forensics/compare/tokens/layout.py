@@ -19,6 +19,8 @@ _TALLEST_ICON_EM = 1.6
 _ICON_ROW_DISTANCE_EM = 3.5
 # One icon, such as a scroll button, is no row.
 _ICON_ROW_HEIGHTS = 2.0
+# In heights of an ascender, above and below the baseline.
+_BAND_TOP, _BAND_FOOT = 1.08, 0.32
 _DESCENDERS = frozenset("gjpqyQJ(),;[]{}/|@$_")
 _ADVANCES = (
     dict.fromkeys("iljI.,:;'|!’", 0.5) | dict.fromkeys("ftr()[]/- ", 0.7) | dict.fromkeys("mwMW%@", 1.5)
@@ -78,7 +80,11 @@ def ascent(line: Line, em: float) -> float:
 def band_of(line: Line, em: float, left: float, right: float) -> Box:
     """From the ascenders to the descenders, as most of the line's words have them."""
     base, height = baseline(line), min(max(ascent(line, em), 0.9 * _CAPITAL_EM * em), 2 * em)
-    return Box(round(left), round(base - 1.08 * height), round(right), round(base + 0.32 * height))
+    # Where a cover has joined two lines, a later word can lie further left.
+    start, end = sorted((round(left), round(right)))
+    return Box(
+        start, round(base - _BAND_TOP * height), max(end, start + 2), round(base + _BAND_FOOT * height)
+    )
 
 
 def prose_margin(screen: Screen) -> int:

@@ -98,8 +98,9 @@ def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
     for text, box in symbols:
         under = [token for token in tokens if box_of(token).shared_width(box) > box.width / 2]
         is_small = min(box.width, box.height) < _SMALLEST_EMOJI_EM * seen(like).em
-        if any(len(token.text) > _MISREAD_SYMBOL for token in under) and is_small:
-            # A coloured letter.
+        is_number = any(any(map(str.isdigit, token.text)) and is_sure(token) for token in under)
+        if is_number or (is_small and any(len(token.text) > _MISREAD_SYMBOL for token in under)):
+            # Coloured characters, as in a link.
             continue
         misread = [t for t in under if len(t.text) <= _MISREAD_SYMBOL and box_of(t).width < 1.4 * box.width]
         tokens = [token for token in tokens if token not in misread]
