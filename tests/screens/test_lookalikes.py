@@ -40,7 +40,10 @@ def test_no_digit_changes_without_examples_of_both_shapes():
     assert settled("solid base d2l", "solid base d21") == "solid base d21"
 
 
-def test_a_name_in_camel_case_keeps_its_capitals():
+@pytest.mark.parametrize(
+    "line", ["Call toISOString on the date and keep the userID", "Then use callAPI with the toolURL there"]
+)
+def test_a_name_in_camel_case_keeps_its_capitals(line):
     picture, draw = canvas(100)
-    write(draw, 30, 30, "Call toISOString on the date and keep the userID")
-    assert roles(picture) == [("prose", "Call toISOString on the date and keep the userID")]
+    write(draw, 30, 30, line)
+    assert roles(picture) == [("prose", line)]

@@ -11,7 +11,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from forensics.model.screen import Word
+from forensics.model.screen import SURE, Word
 from forensics.screens.geometry.ink import Ink, Pixels, runs, within
 from forensics.screens.lines.words import Piece
 
@@ -33,6 +33,7 @@ _WITNESS = re.compile(r"(?<=[a-z])l(?=[a-z])|(?<=\d)[01]|[01](?=\d)|(?<=[A-Z])[O
 _SUSPECT = re.compile(
     r"(?<=[A-Za-z])[01]|[01](?=[A-Za-z])|(?<=[a-z]\d)1|(?<=\d)[lIO]|[lIO](?=\d)|l(?=[A-Z])|(?<![A-Za-z])O(?![A-Za-z])"
 )
+_BEFORE_CAPITALS = re.compile(r"(?<=[a-z])l(?=[A-Z]{2})")
 _MIXED = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
 _SURE_WITNESS = 0.97
 _MOST_WITNESSES = 16
@@ -155,7 +156,7 @@ class _Shapes:
                     self._witnesses[match[0]].append((word, match.start()))
 
     def settled(self, word: Word, text: str) -> str:
-        """A character changes only if the screen has sure examples of both it and its rival."""
+        """A digit changes only if the screen has sure examples of both it and its rival."""
         chars = list(text)
         for match in _SUSPECT.finditer(text):
             if self._stamps_of(match[0]) and (letters := self._letters_of(word)):
@@ -164,6 +165,10 @@ class _Shapes:
                 own = self._distance(stamp, match[0])
                 if distance < _SAME_SHAPE_DISTANCE and own > _CLOSER_TIMES * (distance + _NOISE_DISTANCE):
                     chars[match.start()] = rival
+        # Many fonts draw l and I alike. Where the engine wavers, a run of capitals is the likelier.
+        for match in _BEFORE_CAPITALS.finditer(text):
+            if chars[match.start()] == "l" and word.confidences[match.start()] < SURE:
+                chars[match.start()] = "I"
         return "".join(chars)
 
     def _distance(self, stamp: Pixels, char: str) -> float:
