@@ -11,6 +11,7 @@ ARCHIVES = {
     "codex-app-07": "made/archives/023.txt",
     "codex-app-29": "field/archives/022.jsonl",
     "codex-cli-21": "field/archives/026.jsonl",
+    "codex-vscode-01": "made/archives/034.txt",
     "copilot-01": "made/archives/037.txt",
     "cursor-01": "made/archives/043.txt",
 }
@@ -75,6 +76,10 @@ SCENES = {
     "a pointer joins two lines": ("codex-app-07", lambda p: arrow(p, 179, 310, "white", "black")),
     "a tooltip's words agree": ("cascade-01", lambda p: tooltip(p, (1231, 319, 1472, 378), "Open in editor")),
     "a tooltip slices a line": ("cascade-01", lambda p: tooltip(p, (1168, 326, 1409, 385), "Open in editor")),
+    "a tooltip has its bubble's shade": (
+        "codex-vscode-01",
+        lambda p: tooltip(p, (1092, 618, 1255, 658), "Open in editor").crop((136, 393, 1464, 1161)),
+    ),
     "a tooltip passes for a cell": (
         "cursor-01",
         lambda p: tooltip(p, (1880, 616, 1993, 672), "Copy").crop((640, 532, 2401, 1043)),

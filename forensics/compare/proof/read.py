@@ -56,7 +56,8 @@ def reading_of(place: Place) -> Reading:
         # The recogniser passes over a cross as readily as it reads an x, so its odds cannot dismiss one.
         if keys == ("x", ""):
             return by_odds._replace(outcome="unclear")
-        return by_odds if shown == recorded else Reading("differs")
+        # A symbol that only the screenshot has may be an icon, or coloured letters.
+        return by_odds if shown == recorded else Reading("differs" if recorded else "unclear")
     return by_odds._replace(outcome="unclear") if _is_misspelt(place) or _is_smudged(place) else by_odds
 
 

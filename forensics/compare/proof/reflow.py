@@ -71,7 +71,7 @@ def _is_broken(place: Place, setting: Typography) -> bool:
         not (own and rival)
         or own == rival
         or (place.is_respelling and any(map(str.isdigit, text_of(place.own))))
-        or len(place.lines) > 1
+        or seen(place.own[0]).line is not seen(place.own[-1]).line
     ):
         return False
     is_piece = any(
@@ -81,12 +81,14 @@ def _is_broken(place: Place, setting: Typography) -> bool:
             (place.own[-1], place.rival[-1], Postfix),
         )
     )
+    if len(place.lines) > 1:
+        return is_piece and len(place.own) > 1
     if not (place.anchor(-1) and place.anchor(1)):
         return is_piece
     span = box_of(place.stretch[-1]).left - box_of(place.stretch[0]).right - 2 * setting.space
     own_misfit, rival_misfit = (abs(span - setting.width(text_of(each))) for each in (place.own, place.rival))
     if is_piece:
-        return own_misfit + LEAST_HOLE_EM * setting.em > rival_misfit or len(place.own) > len(place.rival)
+        return own_misfit + LEAST_HOLE_EM * setting.em > rival_misfit or len(place.own) > 1
     return not place.is_respelling and own_misfit > rival_misfit + _CHIP_PADDING_EM * setting.em
 
 

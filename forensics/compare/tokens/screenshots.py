@@ -97,10 +97,7 @@ def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
     like, tokens = words[0], words
     for text, box in symbols:
         under = [token for token in tokens if box_of(token).shared_width(box) > box.width / 2]
-        is_small = min(box.width, box.height) < _SMALLEST_EMOJI_EM * seen(like).em
-        is_number = any(any(map(str.isdigit, token.text)) and is_sure(token) for token in under)
-        if is_number or (is_small and any(len(token.text) > _MISREAD_SYMBOL for token in under)):
-            # Coloured characters, as in a link.
+        if any(_is_spelt_by(token, box) for token in under):
             continue
         misread = [t for t in under if len(t.text) <= _MISREAD_SYMBOL and box_of(t).width < 1.4 * box.width]
         tokens = [token for token in tokens if token not in misread]
@@ -111,6 +108,15 @@ def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
     for place, token in enumerate(tokens):
         token.opens = "" if place else "line"
     return tokens
+
+
+def _is_spelt_by(token: Token, box: Box) -> bool:
+    """Whether what looks like a symbol is coloured characters of this word, as in a link."""
+    em, word = seen(token).em, box_of(token)
+    is_small = min(box.width, box.height) < _SMALLEST_EMOJI_EM * em
+    is_inner = word.left + em < box.left and box.right < word.right - em
+    is_number = any(map(str.isdigit, token.text)) and is_sure(token)
+    return is_number or is_inner or (is_small and len(token.text) > _MISREAD_SYMBOL)
 
 
 def seen(token: Token) -> Glimpse:
