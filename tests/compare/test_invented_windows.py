@@ -7,6 +7,7 @@ import pytest
 import forensics
 from benchmarks.invented.archives import FORMATS, rollout
 from benchmarks.invented.camera import photograph
+from benchmarks.invented.cases import folder_of, load_or_draw
 from benchmarks.invented.chat import Command, Fetch, Notice, Remark
 from benchmarks.invented.looks import Look
 from tests import logs
@@ -103,3 +104,11 @@ def test_a_report_twice_against_a_paste(compared, window):
     twice = window(chat_saying(ANSWER, extra_report=ANSWER), replace(PANEL, scale=1.25, height=860))
     comparison = compared(twice.image, FORMATS["pasted"][1](chat_saying(ANSWER)))
     assert [change.kind for change in comparison.changes] == ["duplicate_render"]
+
+
+def test_a_line_that_a_tooltip_makes_unreadable_is_unclear_and_not_left_out(browser, tmp_path):
+    load_or_draw(browser, 80049, tmp_path)
+    folder = folder_of(tmp_path, 80049)
+    comparison = forensics.diff(folder / "screen", folder / "digit.txt").comparison
+    assert comparison.verdict == "inconclusive"
+    assert any("4 of 335 links" in change.after for change in comparison.changes)

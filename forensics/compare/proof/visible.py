@@ -34,6 +34,7 @@ _BESIDE_EM = 0.45
 _SPECK_EM = 0.3
 _CODE_MARGIN_EM = 4.0
 _NEXT_LINE_EM = 1.5
+_TALLEST_LINE_EM = 2.5
 # Across and down.
 _COVER_REACH_EM = (5.0, 0.8)
 # Of the height that tall letters have.
@@ -59,7 +60,7 @@ def objection(place: Place) -> Objection | None:
     if cause := next(_disturbances(place, patches, missing), None):
         is_bounded = cause == COVERED and not has_room(place, setting, setting.width(text_of(place.rival)))
         is_bounded = is_bounded or (cause == CUT and place.is_inside and spare_lines(place, setting) < 0)
-        is_bounded = is_bounded or skips_words(place, setting)
+        is_bounded = is_bounded or skips_words(place, setting) or _has_unread_line(place)
         # What a patch of ink could hide may as well be plain to see, and differ.
         is_slight = cause == COVERED and missing < LEAST_ESTIMATE_EM * setting.em
         if is_bounded or _has_own_words(place) or (is_slight and not any(t.hidden for t in place.stretch)):
@@ -161,6 +162,17 @@ def _area_between(place: Place) -> Box:
     last = seen(place.stretch[-1]).line
     bottom = last.box.top if place.anchor(1) else last.box.bottom + reach
     return Box(0, top, screen.width, max(bottom, top))
+
+
+def _has_unread_line(place: Place) -> bool:
+    """A line that the reader failed on is not hidden: a person may well read it."""
+    screen, area, em = seen(place.stretch[0]).screen, _area_between(place), seen(place.stretch[0]).em
+    return any(
+        area.top < box.middle_y < area.bottom
+        and box.height < _TALLEST_LINE_EM * em
+        and box.width > _COVER_REACH_EM[0] * em
+        for box in screen.unread
+    )
 
 
 def _is_near_unread_ink(place: Place) -> bool:
