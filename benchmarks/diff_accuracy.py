@@ -24,7 +24,7 @@ from benchmarks.tables import print_table, share
 from forensics.model.change import EDITS, Change, Comparison
 from forensics.recognition.options import ReadOptions
 
-SEEDS = {"tuning": range(140), "reporting": range(80_120, 80_180)}
+SEEDS = {"tuning": range(140), "reporting": range(80_180, 80_240)}
 _SIZE_STEPS = (0, 10, 11, 12, 13, 14, 16, 20, 28)
 _MEASURES = ("Edits found", "Edits inconclusive", "Edits missed", "False accusations", "Clean inconclusive")
 

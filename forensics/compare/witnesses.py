@@ -51,7 +51,8 @@ def _unsettled(found: Sequence[Difference], views: Sequence[View]) -> Iterator[D
             for view in views
             if view is not difference.view and _shows_same_moment(view, difference)
         )
-        if not is_seen_clean or (difference.is_edit and has_copy):
+        is_undisturbed = difference.ruling.failed not in ("visible", "read")
+        if not is_seen_clean or (has_copy and is_undisturbed):
             yield difference
         elif difference.is_edit:
             yield difference.doubted("read", _CONTRADICTED)

@@ -106,6 +106,13 @@ def test_a_report_twice_against_a_paste(compared, window):
     assert [change.kind for change in comparison.changes] == ["duplicate_render"]
 
 
+def test_a_sentence_that_only_one_copy_has_is_not_settled_by_the_other_copy(browser, tmp_path):
+    load_or_draw(browser, 80081, tmp_path)
+    folder = folder_of(tmp_path, 80081)
+    comparison = forensics.diff(folder / "double", folder / "single.txt").comparison
+    assert ("unclear", "Part of this figure is a guess rather than a measurement.", "") in changes(comparison)
+
+
 def test_a_line_that_a_tooltip_makes_unreadable_is_unclear_and_not_left_out(browser, tmp_path):
     load_or_draw(browser, 80049, tmp_path)
     folder = folder_of(tmp_path, 80049)
