@@ -10,6 +10,7 @@ from forensics.screens.lines.line_reader import LineReader
 _DOCKED_GAPS_EMS = (-0.3, 1.3)
 _PILL_HEIGHTS_EMS = (1.5, 2.6)
 _WIDEST_PILL_EMS = 14
+_BORDER_EMS = 0.25
 _TALLEST_TRAY_EMS = 10
 _TRAY_WIDTH_SHARE = 0.8
 # A tray touches the composer, and is set in from both of its sides alike.
@@ -53,6 +54,7 @@ def _is_tray(page: Page, reader: LineReader, box: Box, composer: Box) -> bool:
             lowest < box.height < highest
             and box.width < _WIDEST_PILL_EMS * em
             and box.left < composer.left + em
+            and not _is_cell(page, box)
         )
     insets = (box.left - composer.left, composer.right - box.right)
     is_seated = (
@@ -64,6 +66,14 @@ def _is_tray(page: Page, reader: LineReader, box: Box, composer: Box) -> bool:
         return True
     # A code block can be scrolled against the composer, and be as narrow.
     return is_seated and not any(piece.is_monospace for piece in reader.read(parts, em))
+
+
+def _is_cell(page: Page, box: Box) -> bool:
+    """A pill stands free, where a table's cell shares its border with the next."""
+    return any(
+        abs(other.left - box.right) < _BORDER_EMS * page.em and other.shared_height(box) > box.height / 2
+        for other in (surface.box for surface in page.surfaces)
+    )
 
 
 def above_footer(page: Page, reader: LineReader, column: Box) -> tuple[int, bool]:
