@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.proof.judge import Ruling
 from forensics.compare.tokens.layout import is_open_between
+from forensics.compare.tokens.screenshots import COVERED, CUT
 from forensics.compare.tokens.token import Token, key_of
 from forensics.compare.view import View
 from forensics.model.change import Condition
@@ -69,8 +70,17 @@ def _confirms(view: View, difference: Difference) -> bool:
         needed.remove(max(needed))
     if first < 0 and difference.hunk.after:
         needed.remove(-1)
+    if _is_hidden_between(view, needed):
+        return False
     skipped = {token.origin for each in view.matching.other_exclusions for token in each.tokens}
     return needed - (skipped - {token.origin for token in difference.hunk.after}) <= view.clean
+
+
+def _is_hidden_between(view: View, origins: set[int]) -> bool:
+    """Words on both sides agree, but what stands between them is cut or covered."""
+    beside = [token.index for token, other in view.agreed if other.origin in origins]
+    between = set(view.matching.before.tokens[min(beside, default=0) : max(beside, default=0)])
+    return any(each.reason in (COVERED, CUT) and between.intersection(each.tokens) for each in view.excluded)
 
 
 def _shows_same_moment(view: View, difference: Difference) -> bool:

@@ -119,3 +119,36 @@ def test_a_line_that_a_tooltip_makes_unreadable_is_unclear_and_not_left_out(brow
     comparison = forensics.diff(folder / "screen", folder / "digit.txt").comparison
     assert comparison.verdict == "inconclusive"
     assert any("4 of 335 links" in change.after for change in comparison.changes)
+
+
+def test_a_tick_is_compared_though_an_edge_cuts_the_first_word_of_its_line(browser, tmp_path):
+    load_or_draw(browser, 80177, tmp_path)
+    folder = folder_of(tmp_path, 80177)
+    edited, honest = (
+        forensics.diff(folder / "screen", folder / name).comparison
+        for name in ("tick-or-cross.jsonl", "clean.jsonl")
+    )
+    assert changes(edited) == [("changed", "✓", "❌")]
+    assert honest.verdict == "unchanged"
+
+
+def test_a_table_that_runs_behind_the_composer_or_the_header_is_compared(browser, tmp_path):
+    load_or_draw(browser, 80165, tmp_path)
+    folder = folder_of(tmp_path, 80165)
+    sentence = "The window ended at L566 of 2254."
+
+    def compared(capture, archive="sentence-removed.jsonl"):
+        return forensics.diff(folder / capture, folder / archive).comparison
+
+    assert edits(compared("screen/shot-2.png")) == [("removed", sentence, "")]
+    assert changes(compared("screen/shot-1.png")) == [("unclear", sentence, "")]
+    assert edits(compared("screen")) == [("removed", sentence, "")]
+    assert compared("screen", "clean.jsonl").verdict == "display_only"
+
+
+def test_a_screenshot_that_covers_a_place_does_not_settle_it(browser, files, tmp_path):
+    load_or_draw(browser, 80165, tmp_path)
+    folder = folder_of(tmp_path, 80165)
+    # The scroll button lies on these words in the second screenshot.
+    archive = files((folder / "clean.jsonl").read_text(encoding="utf-8").replace("then `curl` and", "and"))
+    assert ("unclear", "then curl", "") in changes(forensics.diff(folder / "screen", archive).comparison)

@@ -4,11 +4,12 @@ from collections import Counter
 
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof.place import Objection, Place
-from forensics.compare.tokens.screenshots import CUT, seen
+from forensics.compare.tokens.screenshots import CUT, is_sure, seen
 from forensics.compare.tokens.token import is_in_table, key_of
 
 _MOVED = "The other record has these words close by, so they may have been read in another order."
 _ELSEWHERE = "The other record has these words in another place, so they may be part of a second copy."
+_CUT_ROW = "The edge may cut this row of a table, so its cells may have been read in another order."
 _ROW_HEIGHT_EM = 4.0
 _TELLING_WORDS = 4
 _TELLING_LETTERS = 4
@@ -36,7 +37,7 @@ def objection(place: Place, matching: Matching) -> Objection | None:
     outer_rows = {matching.token_pairs[at][1].table_row for at in (0, -1)} - {None}
     is_outer_row = outer_rows & {token.table_row for token in hunk.around(1)} and len(place.lines) > 1
     if hunk.growth and is_outer_row and _is_at_edge(place):
-        return Objection(CUT, is_excluded=True)
+        return Objection(_CUT_ROW) if _has_new_words(place) else Objection(CUT, is_excluded=True)
     return Objection(_MOVED) if _moved_share(place, matching) >= 0.5 else None
 
 
@@ -72,6 +73,13 @@ def _is_at_edge(place: Place) -> bool:
     reach, panel = _ROW_HEIGHT_EM * glimpse.em, screen.panel
     lowest = seen(place.stretch[-1]).line.box.bottom
     return bool(panel and (line.box.top < panel.top + reach or (lowest > panel.bottom - reach)))
+
+
+def _has_new_words(place: Place) -> bool:
+    """An edge hides a row's words and changes their order, but adds none."""
+    around = place.hunk.around(1)
+    near = place.recorded.tokens[max(around[0].index - _NEAR_WORDS, 0) : around[-1].index + _NEAR_WORDS]
+    return any(is_sure(token) and not token.hidden and token.key not in key_of(near) for token in place.own)
 
 
 def _moved_share(place: Place, matching: Matching) -> float:

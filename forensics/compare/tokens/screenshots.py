@@ -103,11 +103,23 @@ def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
         tokens = [token for token in tokens if token not in misread]
         at = max((seen(token).end for token in tokens if box_of(token).middle_x < box.middle_x), default=0)
         glimpse, source = seen(like)._replace(start=at, end=at), replace(like.source, box=box)
-        tokens.append(replace(like, text=text, source=source, glimpse=glimpse, is_numbering=False))
+        hidden = _why_symbol_hidden(glimpse, box, under)
+        tokens.append(
+            replace(like, text=text, source=source, glimpse=glimpse, is_numbering=False, hidden=hidden)
+        )
     tokens.sort(key=lambda token: box_of(token).middle_x)
     for place, token in enumerate(tokens):
         token.opens = "" if place else "line"
     return tokens
+
+
+def _why_symbol_hidden(glimpse: Glimpse, box: Box, under: list[Token]) -> str | None:
+    """Only what hides its own place hides a symbol: the line's other words may be cut or covered."""
+    if {"sliced", "streaming"}.intersection(glimpse.line.flaws):
+        return _why_hidden(glimpse.line, 0)
+    if any(map(box.overlaps, glimpse.screen.covers)):
+        return COVERED
+    return next((token.hidden for token in under if token.hidden), None)
 
 
 def _is_spelt_by(token: Token, box: Box) -> bool:
