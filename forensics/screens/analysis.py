@@ -117,11 +117,19 @@ def _read_rows(
     rows = []
     for row in order:
         parts = [pieces[box] if pieces[box].is_text else pieces[box].as_icon() for box in row.parts]
+        parts = [part for part in parts if not _is_read_twice(part, parts)]
         if _is_avatar(parts, frames, em):
             parts[0] = parts[0].as_icon()
         if any(piece.words for piece in parts):
             rows.append(style_of(page, parts, frames, row.cell, em))
     return rows, list(pieces.values())
+
+
+def _is_read_twice(part: Piece, parts: list[Piece]) -> bool:
+    """A pointer can make a line so tall that its short letters also form a piece of their own."""
+    return part.is_text and any(
+        other.is_text and other.box != part.box and other.box.union(part.box) == other.box for other in parts
+    )
 
 
 def _is_avatar(parts: list[Piece], frames: list[Box], em: float) -> bool:

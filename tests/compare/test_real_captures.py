@@ -45,6 +45,15 @@ def test_a_pointer_that_sticks_out_of_a_line_does_not_lose_it(harmed):
     assert harmed("codex-app-04", lambda p: arrow(p, 456, 275, "black", "white")).verdict == "unchanged"
 
 
+def test_letters_beside_a_pointer_are_not_read_twice(harmed):
+    def pointed_at(picture):
+        corners = (576, 861), (576, 883), (581, 877), (585, 887), (589, 885), (585, 876), (592, 876)
+        ImageDraw.Draw(picture).polygon(corners, "white", "black")
+        return picture.resize((1222, 1628), Image.Resampling.LANCZOS)
+
+    assert harmed("copilot-01", pointed_at, "capture.png").verdict == "unchanged"
+
+
 def test_a_blue_digit_of_a_link_is_no_cross(harmed):
     comparison = harmed(
         "codex-app-29", lambda p: p.resize((1084, 610), Image.Resampling.LANCZOS), "capture.png"

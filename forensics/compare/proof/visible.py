@@ -132,9 +132,12 @@ def _disturbances(
         own = [box_of(token) for token in line if token in place.own and not is_symbol(token)]
         if any(box.height > _OVERSIZED_SHARE * band.height for box in own):
             yield COVERED
-        # Lines of one text never overlap.
-        others = (each.box.grown(0, -1) for each in screen.lines if each is not drawn)
-        if any(other.overlaps(box) for other in others for box in own):
+        # Lines of one text never overlap, and nor do the pieces in which a line was read.
+        others = [each.box.grown(0, -1) for each in screen.lines if each is not drawn]
+        is_doubled = any(
+            len({word.piece for word in drawn.words if word.box.holds_middle_of(box)}) > 1 for box in own
+        )
+        if is_doubled or any(other.overlaps(box) for other in others for box in own):
             yield COVERED
         words = [*(word.box for word in drawn.words), *map(box_of, line)]
         blots = (
