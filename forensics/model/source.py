@@ -28,6 +28,9 @@ class Box(NamedTuple):
     def middle_y(self) -> float:
         return (self.top + self.bottom) / 2
 
+    def holds(self, other: "Box") -> bool:
+        return other.clipped(self) == other
+
     def holds_middle_of(self, other: "Box") -> bool:
         return self.left <= other.middle_x <= self.right and self.top <= other.middle_y <= self.bottom
 

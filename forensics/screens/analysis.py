@@ -128,7 +128,7 @@ def _read_rows(
 def _is_read_twice(part: Piece, parts: list[Piece]) -> bool:
     """A pointer can make a line so tall that its short letters also form a piece of their own."""
     return part.is_text and any(
-        other.is_text and other.box != part.box and other.box.union(part.box) == other.box for other in parts
+        other.is_text and other.box != part.box and other.box.holds(part.box) for other in parts
     )
 
 

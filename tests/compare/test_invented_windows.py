@@ -66,6 +66,18 @@ SCENES = {
 }
 
 
+@pytest.fixture(scope="module")
+def drawn(browser, tmp_path_factory):
+    """Gives the folder of a benchmark seed, which is drawn once."""
+    root = tmp_path_factory.mktemp("seeds")
+
+    def folder(seed):
+        load_or_draw(browser, seed, root)
+        return folder_of(root, seed)
+
+    return folder
+
+
 @pytest.mark.parametrize("scene", SCENES)
 def test_a_window_is_cleared_and_its_edit_is_proved(window, files, tmp_path, scene):
     look, form, quality = SCENES[scene]
@@ -106,24 +118,21 @@ def test_a_report_twice_against_a_paste(compared, window):
     assert [change.kind for change in comparison.changes] == ["duplicate_render"]
 
 
-def test_a_sentence_that_only_one_copy_has_is_not_settled_by_the_other_copy(browser, tmp_path):
-    load_or_draw(browser, 80081, tmp_path)
-    folder = folder_of(tmp_path, 80081)
+def test_a_sentence_that_only_one_copy_has_is_not_settled_by_the_other_copy(drawn):
+    folder = drawn(80081)
     comparison = forensics.diff(folder / "double", folder / "single.txt").comparison
     assert ("unclear", "Part of this figure is a guess rather than a measurement.", "") in changes(comparison)
 
 
-def test_a_line_that_a_tooltip_makes_unreadable_is_unclear_and_not_left_out(browser, tmp_path):
-    load_or_draw(browser, 80049, tmp_path)
-    folder = folder_of(tmp_path, 80049)
+def test_a_line_that_a_tooltip_makes_unreadable_is_unclear_and_not_left_out(drawn):
+    folder = drawn(80049)
     comparison = forensics.diff(folder / "screen", folder / "digit.txt").comparison
     assert comparison.verdict == "inconclusive"
     assert any("4 of 335 links" in change.after for change in comparison.changes)
 
 
-def test_a_tick_is_compared_though_an_edge_cuts_the_first_word_of_its_line(browser, tmp_path):
-    load_or_draw(browser, 80177, tmp_path)
-    folder = folder_of(tmp_path, 80177)
+def test_a_tick_is_compared_though_an_edge_cuts_the_first_word_of_its_line(drawn):
+    folder = drawn(80177)
     edited, honest = (
         forensics.diff(folder / "screen", folder / name).comparison
         for name in ("tick-or-cross.jsonl", "clean.jsonl")
@@ -132,9 +141,8 @@ def test_a_tick_is_compared_though_an_edge_cuts_the_first_word_of_its_line(brows
     assert honest.verdict == "unchanged"
 
 
-def test_a_table_that_runs_behind_the_composer_or_the_header_is_compared(browser, tmp_path):
-    load_or_draw(browser, 80165, tmp_path)
-    folder = folder_of(tmp_path, 80165)
+def test_a_table_that_runs_behind_the_composer_or_the_header_is_compared(drawn):
+    folder = drawn(80165)
     sentence = "The window ended at L566 of 2254."
 
     def compared(capture, archive="sentence-removed.jsonl"):
@@ -146,9 +154,8 @@ def test_a_table_that_runs_behind_the_composer_or_the_header_is_compared(browser
     assert compared("screen", "clean.jsonl").verdict == "display_only"
 
 
-def test_a_screenshot_that_covers_a_place_does_not_settle_it(browser, files, tmp_path):
-    load_or_draw(browser, 80165, tmp_path)
-    folder = folder_of(tmp_path, 80165)
+def test_a_screenshot_that_covers_a_place_does_not_settle_it(drawn, files):
+    folder = drawn(80165)
     # The scroll button lies on these words in the second screenshot.
     archive = files((folder / "clean.jsonl").read_text(encoding="utf-8").replace("then `curl` and", "and"))
     assert ("unclear", "then curl", "") in changes(forensics.diff(folder / "screen", archive).comparison)

@@ -1,11 +1,12 @@
 """Ordered: the words are not merely elsewhere, as in a table's wrapped row or a second copy."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof.place import Objection, Place
 from forensics.compare.tokens.screenshots import CUT, is_sure, seen
-from forensics.compare.tokens.token import is_in_table, key_of
+from forensics.compare.tokens.token import Side, Token, is_in_table, key_of
 
 _MOVED = "The other record has these words close by, so they may have been read in another order."
 _ELSEWHERE = "The other record has these words in another place, so they may be part of a second copy."
@@ -77,9 +78,12 @@ def _is_at_edge(place: Place) -> bool:
 
 def _has_new_words(place: Place) -> bool:
     """An edge hides a row's words and changes their order, but adds none."""
-    around = place.hunk.around(1)
-    near = place.recorded.tokens[max(around[0].index - _NEAR_WORDS, 0) : around[-1].index + _NEAR_WORDS]
-    return any(is_sure(token) and not token.hidden and token.key not in key_of(near) for token in place.own)
+    near = key_of(_near(place.recorded, place.hunk.around(1)))
+    return any(is_sure(token) and not token.hidden and token.key not in near for token in place.own)
+
+
+def _near(side: Side, around: Sequence[Token]) -> Sequence[Token]:
+    return side.tokens[max(around[0].index - _NEAR_WORDS, 0) : around[-1].index + _NEAR_WORDS]
 
 
 def _moved_share(place: Place, matching: Matching) -> float:
@@ -93,8 +97,7 @@ def _moved_share(place: Place, matching: Matching) -> float:
     is_table = any(map(is_in_table, (*place.hunk.around(0), *place.hunk.around(1))))
     moved = 0
     for at, side in enumerate((place.shown, place.recorded)):
-        around, (low, high) = place.hunk.around(at), ends[id(side)]
-        near = side.tokens[max(around[0].index - _NEAR_WORDS, 0) : around[-1].index + _NEAR_WORDS]
+        near, (low, high) = _near(side, place.hunk.around(at)), ends[id(side)]
         # Beyond what is compared, every word lacks a partner. Only a table's cells stray that far.
         spare = [t for t in near if t not in paired and (low < t.index < high or is_table)]
         words = [token for token in (place.rival, place.own)[at] if token not in paired]

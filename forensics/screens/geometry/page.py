@@ -92,7 +92,7 @@ def find_geometry(picture: Image.Image) -> Page:
     window = find_window(ink.grey, surfaces, em)
     blots = find_blots(ink.mask)
     if window != ink.bounds:
-        blots = [blot for blot in blots if blot.clipped(window) == blot]
+        blots = [blot for blot in blots if window.holds(blot)]
     level, upright = find_level_edges(ink.grey, em), find_upright_edges(ink.grey, em)
     fragments = find_fragments(blots, em, upright)
     return Page(
