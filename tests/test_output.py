@@ -3,7 +3,6 @@
 import os
 
 import pytest
-from PIL import Image
 
 import forensics
 from forensics import ForensicsError
@@ -12,7 +11,6 @@ from tests.conftest import ROOT
 from tests.drawing import chat_picture, save
 
 LOG = ROOT / "samples" / "study" / "2-edited" / "rollout.jsonl"
-RELEASED = ROOT / "tests" / "compatibility" / "extract"
 TYPED = b"test_id,notes\r\nBL-1,typed on Monday\r\n"
 WRITERS = {
     "findings.csv": lambda folder, shot: forensics.extract(LOG, out=folder / "findings.csv"),
@@ -54,29 +52,41 @@ def test_a_reading_that_a_person_corrected_stays(shot, tmp_path):
         forensics.ocr(shot, out=tmp_path)
 
 
-def test_an_unsigned_overlay_is_ours_and_a_plain_picture_is_not(shot, tmp_path):
-    overlay = tmp_path / "shot.overlay.png"
-    forensics.ocr(shot, out=tmp_path, overlay=True)
-    Image.open(overlay).convert("RGB").save(overlay)
-    assert b"forensics" not in overlay.read_bytes()
-    forensics.ocr(shot, out=tmp_path, overlay=True)
-    overlay.write_bytes(shot.read_bytes())
+@pytest.mark.parametrize("name", WRITERS)
+def test_the_least_change_makes_an_output_the_persons_own(name, shot, tmp_path):
+    WRITERS[name](tmp_path, shot)
+    target = next(tmp_path.glob(name))
+    data = target.read_bytes()
+    target.write_bytes(changed := data[:-9] + b"#" + data[-8:])
     with pytest.raises(ForensicsError, match="so it stays"):
-        forensics.ocr(shot, out=tmp_path, overlay=True)
+        WRITERS[name](tmp_path, shot)
+    assert target.read_bytes() == changed
 
 
-@pytest.mark.parametrize("name", ["findings.csv", "findings.json"])
-def test_what_the_first_release_wrote_is_ours(name, tmp_path):
-    (tmp_path / name).write_bytes((RELEASED / name).read_bytes())
-    write_file(tmp_path / name, "new")
-    assert (tmp_path / name).read_text() == "new"
-
-
-def test_findings_that_gained_a_typed_column_stay(tmp_path):
-    table = tmp_path / "findings.csv"
-    table.write_bytes((RELEASED / table.name).read_bytes().replace(b",pointer", b",pointer,My notes", 1))
+def test_a_copy_of_an_output_is_the_persons_own_and_a_moved_folder_stays_ours(tmp_path):
+    write_file(tmp_path / "a/findings.csv", "first")
+    folder = (tmp_path / "a").rename(tmp_path / "b")
+    (folder / "kept.csv").write_text("first")
+    write_file(folder / "findings.csv", "second")
     with pytest.raises(ForensicsError, match="so it stays"):
-        write_file(table, "new")
+        write_file(folder / "kept.csv", "second")
+
+
+def test_an_annotated_page_of_a_run_that_is_gone_is_not_deleted(tmp_path):
+    forensics.audit(LOG, out=tmp_path)
+    (page,) = tmp_path.glob("runs/*.html")
+    page.write_bytes(page.read_bytes() + b"<p>My note")
+    with pytest.raises(ForensicsError, match=page.name):
+        forensics.audit(ROOT / "samples/study/1-untouched/rollout.jsonl", out=tmp_path)
+    assert list(tmp_path.glob("runs/*.html")) == [page]
+
+
+def test_no_text_is_written_under_the_name_of_another_format(tmp_path):
+    with pytest.raises(ForensicsError, match=r"Name it new\.csv"):
+        forensics.results(LOG, csv=tmp_path / "new.XLSX")
+    with pytest.raises(ForensicsError, match=r"Name it page\.html"):
+        forensics.diff(LOG, LOG, html=tmp_path / "page.pdf")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links")

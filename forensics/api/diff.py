@@ -17,7 +17,7 @@ from forensics.inputs.text import is_another_kind
 from forensics.model.conversation import Conversation
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
-from forensics.output import write_file
+from forensics.output import check_suffix, write_file
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.inspector import PixelInspector
 from forensics.recognition.options import ReadOptions
@@ -54,6 +54,8 @@ def diff(
 
     Raises `ForensicsError` if either record is missing or unreadable.
     """
+    if html is not None:
+        check_suffix(Path(html), ".html")
     result = compared(before, after, options, patterns, progress, given_decisions(decisions))
     if html is not None:
         from forensics.report.html.evidence import evidence_page

@@ -4,11 +4,10 @@ A copy is on disk under its final name before its line is appended, and the line
 Whichever step is the last, the ledger names only whole files.
 """
 
-import hashlib
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,6 +29,7 @@ from forensics.custody.ledger import (
 from forensics.custody.places import portable
 from forensics.custody.recognising import NO_IDENTITY, LogIdentity, SealedLogs
 from forensics.errors import ForensicsError, InputError
+from forensics.output import drafted
 
 _LOCK, _DRAFT = ".lock", ".draft"
 _LOCK_WAIT_SECONDS = 600.0
@@ -48,14 +48,15 @@ class Store:
         self.restored: list[Seal] = []
         self._logs = SealedLogs(ledger.logs())
         self._by_hash = {seal.sha256: seal for seal in ledger.seals}
-        self._draft = ledger.folder / _DRAFT
 
     def holding(self, path: str) -> Seal | None:
         """The seal of the file's present bytes. If its copy was damaged, the file replaces it."""
         seal = self._by_hash.get(content_of(path).sha256)
-        if seal and not is_sound(self.ledger, seal) and self._copy(path).sha256 == seal.sha256:
-            _move(self._draft, Path(self.ledger.path_of(seal)))
-            self.restored.append(seal)
+        if seal and not is_sound(self.ledger, seal):
+            with self._copy(path) as copy:
+                if copy.sha256 == seal.sha256:
+                    _move(Path(copy.path), Path(self.ledger.path_of(seal)))
+                    self.restored.append(seal)
         return seal
 
     def add(
@@ -68,9 +69,17 @@ class Store:
         log: str | None = None,
     ) -> Seal:
         """`log` names the log that a capture was paired with."""
-        copy = self._copy(path)
-        if known := self._by_hash.get(copy.sha256):
-            return known
+        with self._copy(path) as copy:
+            if known := self._by_hash.get(copy.sha256):
+                return known
+            seal = self._seal_of(copy, path, kind, root, identity, log)
+            _move(Path(copy.path), Path(self.ledger.path_of(seal)))
+        self._append(seal)
+        return seal
+
+    def _seal_of(
+        self, copy: Content, path: str, kind: Kind, root: str | None, identity: LogIdentity, log: str | None
+    ) -> Seal:
         extends = None
         if kind == "log":
             log = self._logs.key_of(path, identity) or self._logs.key_if_moved(copy, path) or copy.sha256
@@ -78,7 +87,7 @@ class Store:
             prefixes = prefix_hashes(copy.path, [seal.size for seal in earlier])
             extends = next((seal.sha256 for seal in earlier if seal.sha256 in prefixes), None)
         name = unicodedata.normalize("NFC", Path(path).name.removesuffix(".zst")) or kind
-        seal = Seal(
+        return Seal(
             previous=self.ledger.head,
             sealed_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
             kind=kind,
@@ -94,13 +103,12 @@ class Store:
             started=identity.started,
             parent_id=identity.parent_id,
         )
-        _move(self._draft, Path(self.ledger.path_of(seal)))
-        self._append(seal)
-        return seal
 
-    def _copy(self, path: str) -> Content:
+    @contextmanager
+    def _copy(self, path: str) -> Iterator[Content]:
         """The hash is of what was written, since the app may be adding to the file meanwhile."""
-        return Content(str(self._draft), *_write(self._draft, blocks_of(path)))
+        with drafted(self.ledger.folder / _DRAFT, blocks_of(path)) as draft:
+            yield content_of(str(draft))
 
     def _append(self, seal: Seal) -> None:
         line = seal.line()
@@ -163,20 +171,8 @@ def _check_free(folder: Path) -> None:
 
 
 def _put(path: Path, data: bytes) -> None:
-    draft = path.with_name(_DRAFT)
-    _write(draft, [data])
-    draft.replace(path)
-
-
-def _write(path: Path, blocks: Iterable[bytes]) -> tuple[str, int]:
-    digest = hashlib.sha256()
-    with path.open("wb") as stream:
-        for block in blocks:
-            digest.update(block)
-            stream.write(block)
-        stream.flush()
-        os.fsync(stream.fileno())
-        return digest.hexdigest(), stream.tell()
+    with drafted(path.with_name(_DRAFT), [data]) as draft:
+        draft.replace(path)
 
 
 def _move(draft: Path, target: Path) -> None:

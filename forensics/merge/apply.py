@@ -12,6 +12,7 @@ from forensics.merge.plan import Plan, RowPlan
 from forensics.merge.planner import plan_merge
 from forensics.merge.request import Request
 from forensics.model.source import Problem
+from forensics.output import check_suffix
 from forensics.study.run import Run
 
 _RETRIES = 3
@@ -37,7 +38,10 @@ def check_target(path: Path, request: Request | None = None) -> Sequence[str]:
     """The file's columns. Raises now what would stop the merge after all the screenshots were read."""
     if path.name.casefold() == cutpoints.FILE_NAME:
         raise ForensicsError("is the name of the list of cutpoints. Give --csv another name.", path)
-    return plan_for(path, (), request or Request()).sheet.names
+    # First, so that a real workbook is called one.
+    names = plan_for(path, (), request or Request()).sheet.names
+    check_suffix(path, ".csv")
+    return names
 
 
 def plan_for(path: Path, runs: Sequence[Run], request: Request) -> Plan:

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from forensics.errors import ForensicsError
 from forensics.inputs.files import describe_os_error
+from forensics.output import drafted
 
 LOCK_WAIT_SECONDS = 30.0
 
@@ -59,19 +60,19 @@ def swap_file(path: Path, old: bytes, new: bytes, *, keep_backup: bool) -> Path 
     if target.exists() and not os.access(target, os.W_OK):
         raise ForensicsError("is read-only. Make it writable, or merge into a copy.", path)
     try:
-        _write_through(draft, new)
-        if target.exists():
-            with suppress(OSError):  # Some network and FAT volumes have no modes.
-                shutil.copymode(target, draft)
-        if backup:
-            _keep(target, backup, old)
-        if read_bytes(target) != old:
-            raise ChangedMeanwhileError("keeps changing. Stop the program that writes to it.", path)
-        draft.replace(target)
+        with drafted(draft, [new]):
+            if target.exists():
+                with suppress(OSError):  # Some network and FAT volumes have no modes.
+                    shutil.copymode(target, draft)
+            if backup:
+                _keep(target, backup, old)
+            if read_bytes(target) != old:
+                raise ChangedMeanwhileError("keeps changing. Stop the program that writes to it.", path)
+            draft.replace(target)
     except (OSError, ChangedMeanwhileError) as error:
-        for leftover in filter(None, (draft, backup)):
+        if backup:
             with suppress(OSError):
-                leftover.unlink()
+                backup.unlink()
         if isinstance(error, OSError):
             raise _cannot_write(path, error) from error
         raise
@@ -86,15 +87,8 @@ def _keep(target: Path, backup: Path, old: bytes) -> None:
         # A link also catches what is appended between the last check and the swap.
         backup.hardlink_to(target)
     except (OSError, NotImplementedError):
-        _write_through(backup, old)
-
-
-def _write_through(path: Path, data: bytes) -> None:
-    path.unlink(missing_ok=True)
-    with path.open("xb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
+        with drafted(backup.with_name(f".{backup.name}"), [old]) as draft:
+            draft.replace(backup)
 
 
 def _backup_name(target: Path) -> Path:

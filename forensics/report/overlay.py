@@ -9,7 +9,6 @@ from forensics.inputs.images import open_picture
 from forensics.model.recording import Recording
 from forensics.model.screen import Screen
 from forensics.model.source import Box
-from forensics.provenance import PANEL_COLOUR
 from forensics.version import VERSION
 
 _COLOURS = {
@@ -21,6 +20,7 @@ _COLOURS = {
     "unknown": "#c9b400",
     "chrome": "#8a8a8a",
     "flaw": "#f03030",
+    "panel": "#ff2fa0",
 }
 
 
@@ -53,7 +53,7 @@ def _marked(picture: Image.Image, screen: Screen) -> Image.Image:
     ]
     marks += [(box, "flaw", "unread") for box in screen.unread] + [(box, "flaw", "") for box in screen.covers]
     if screen.panel:
-        draw.rectangle(screen.panel.grown(-1, -1), outline=PANEL_COLOUR, width=2 * pen)
+        draw.rectangle(screen.panel.grown(-1, -1), outline=_COLOURS["panel"], width=2 * pen)
     for box, kind, label in marks:
         colour = _COLOURS["flaw" if "," in label else kind]
         draw.rectangle(box.grown(pen, pen), outline=colour, width=pen)

@@ -41,7 +41,7 @@ def check_folder(out: Path) -> None:
     """Raises now what would otherwise stop the report after all the screenshots were read."""
     if out.exists() and not out.is_dir():
         raise ForensicsError("is a file. Give --out a folder.", out)
-    for path in (out / INDEX, out / _TABLES):
+    for path in (out / INDEX, out / _TABLES, *_pages_in(out)):
         check_replaceable(path)
 
 
@@ -58,12 +58,17 @@ def write_report(result: AuditResult, out: Path, progress: Progress) -> None:
     write_file(out / _TABLES, markdown_tables(result.all_runs, result.review))
     write_file(out / INDEX, _index(result, [f"{_RUNS}/{page}" for page in pages]))
     # An earlier audit's pages would be sent along with this one, pictures and user names included.
-    for path in (out / _RUNS).glob("*.html"):
-        if path.name not in written and is_signed(path):
+    for path in _pages_in(out):
+        if path.name not in written:
+            check_replaceable(path)
             try:
                 path.unlink()
             except OSError as error:
                 raise ForensicsError("is left from an earlier audit. Delete it.", path) from error
+
+
+def _pages_in(out: Path) -> list[Path]:
+    return sorted(filter(is_signed, (out / _RUNS).glob("*.html")))
 
 
 def _page_names(runs: Sequence[Run]) -> list[str]:
