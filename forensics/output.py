@@ -1,4 +1,4 @@
-"""Writes files, each in one step. No output lands on an input, or on anything that a person wrote or changed."""
+"""Writes files, each in one step. No output lands on an input, or on what a person wrote or changed."""
 
 import os
 import re
@@ -11,7 +11,9 @@ from forensics.errors import ForensicsError
 from forensics.provenance import is_as_written, note_written
 
 # A program that opens these would call our text damaged.
-_OTHER_FORMATS = re.compile(r"\.(?:xls[xmb]?|od[st]|numbers|pages|docx?|rtf|pptx?|pdf|zip|gz|png|jpe?g)", re.I)
+_OTHER_FORMATS = re.compile(
+    r"\.(?:xls[xmb]?|od[st]|numbers|pages|docx?|rtf|pptx?|pdf|zip|gz|png|jpe?g)", re.I
+)
 
 
 def write_file(path: Path, content: str | bytes, *, inputs: Iterable[str] = ()) -> None:

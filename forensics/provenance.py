@@ -27,9 +27,9 @@ def is_signed(path: str | os.PathLike[str]) -> bool:
     return bool(_SIGNATURE.match(head_of(path)))
 
 
-def head_of(path: str | os.PathLike[str]) -> bytes:
+def head_of(path: str | os.PathLike[str], size: int = _HEAD_BYTES) -> bytes:
     with suppress(OSError), Path(path).open("rb") as stream:
-        return stream.read(_HEAD_BYTES)
+        return stream.read(size)
     return b""
 
 

@@ -10,16 +10,20 @@ from forensics.documents.base import inputs_of
 from forensics.documents.ocr import OcrResult
 from forensics.errors import ForensicsError
 from forensics.inputs.files import InputFile, PathArgument, discover
+from forensics.inputs.other_files import what_else
+from forensics.limits import MEBIBYTE
 from forensics.model.progress import Progress
 from forensics.model.recording import Recording
 from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.output import check_replaceable, write_file
-from forensics.provenance import OVERLAY_SUFFIX, is_signed
+from forensics.provenance import OVERLAY_SUFFIX, head_of, is_signed
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.options import ReadOptions
 from forensics.recognition.recording_batch import read_recordings
 from forensics.report.terminal.ocr import text_of
+
+_NO_IMAGE = "is not an image. Give a PNG, JPEG, WebP or TIFF screenshot, or a recording."
 
 
 def ocr(
@@ -44,7 +48,7 @@ def ocr(
     ]
     captures = [file for file in files if file.is_capture]
     problems += [
-        Problem(file.path, "is not an image. Give a PNG, JPEG, WebP or TIFF screenshot, or a recording.")
+        Problem(file.path, what_else(head_of(file.path, MEBIBYTE)) or _NO_IMAGE)
         for file in files
         if not file.is_capture and (file.named or file.has_capture_name)
     ]

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from forensics.compare import coverage, identity, recordings
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.display import display_changes, second_copy
+from forensics.compare.encodings import doubting_encodings
 from forensics.compare.logs import log_changes
 from forensics.compare.quoting import change_from
 from forensics.compare.tokens.screenshots import pictured_side
@@ -69,6 +70,7 @@ def _compare(before: Record, after: Record, inspector: Inspector, rules: Rules) 
         changes += map(_mirrored, shown) if is_reversed else shown
         if views and isinstance(before, Conversation) and isinstance(after, Conversation):
             changes += log_changes(before, after)
+    changes = doubting_encodings(changes, before, after)
 
     compared = {token.origin for token in coverage.compared_tokens(views, 1)}
     reasons = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from forensics.compare.comparison import compare
+from forensics.compare.encodings import doubting_encodings
 from forensics.compare.logs import log_changes, lost_messages
 from forensics.custody.message_copies import changed_copies
 from forensics.custody.recognising import read_own_turns
@@ -65,6 +66,7 @@ def _compared(sealed: Conversation, present: Conversation) -> Comparison:
         changes += changed_copies(sealed, present)
     if not _edits(changes) and not is_said_again and sealed.session.id and _is_read_in_full(present, sealed):
         changes += [*lost_messages(sealed, present), *_edits(log_changes(sealed, present))]
+    changes = doubting_encodings(changes, sealed, present)
     found = replace(found, changes=tuple(changes), anomalies=present.anomalies)
     if edits := _edits(changes):
         places = counted(len(edits), "place")

@@ -3,9 +3,10 @@
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -15,17 +16,18 @@ import zstandard
 from forensics import limits
 from forensics.errors import InputError
 from forensics.inputs.files import InputFile, describe_os_error
+from forensics.inputs.other_files import what_else
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _CONTROL_BYTES = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# Offered every code page, charset-normalizer takes short Western notes for Arabic, Korean or Cyrillic.
-# So Cyrillic is offered only for bytes that hold a whole word outside ASCII.
-_WESTERN = ["cp1252"]
-_CODE_PAGES = ["cp1252", "cp1251"]
-_FOREIGN_WORD = re.compile(rb"[\xc0-\xff]{3}")
+_WIDE = ("utf-16", "utf-32")
+# What editors and spreadsheets on Windows and macOS save in.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", *(wide + order for wide in _WIDE for order in ("", "-le", "-be"))),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
+    *("cp932", "cp949", "gb18030", "big5"),
+)
 _HEAD_BYTES = 4096
-_FOREIGN_PHRASE = re.compile(rb"[ -~]{0,20}[\x80-\xff]+[ -~]{0,20}")
 # An escaped backslash, a whole surrogate pair, or half of one.
 _SURROGATE = re.compile(rb"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
@@ -44,15 +46,12 @@ def is_another_kind(error: InputError, file: InputFile) -> bool:
 
 
 def encoding_of(data: bytes) -> str:
-    """The library is not asked about UTF-8, which it often takes for a code page."""
-    if data.startswith(codecs.BOM_UTF8) or (b"\0" not in data and _is_utf8(data)):
-        return "utf_8"
-    from charset_normalizer import from_bytes
+    """Python's name for it. Most files are UTF-8, and are spared the library's start-up."""
+    if b"\0" not in data and _is_utf8(data):
+        return "utf-8"
+    import chardet
 
-    code_pages = _CODE_PAGES if _FOREIGN_WORD.search(data) else _WESTERN
-    candidates = ["utf_8", *_WIDE] if b"\0" in data else code_pages
-    match = from_bytes(data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
-    return match.encoding if match else candidates[0]
+    return codecs.lookup(chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or "utf-8").name
 
 
 def parse_json(data: bytes | str) -> Any:
@@ -69,8 +68,11 @@ def without_half_characters(data: bytes) -> bytes:
 
 
 @contextmanager
-def open_lines(path: str) -> Iterator[Iterator[bytes]]:
-    """The file's lines in UTF-8, split at LF alone and keeping their ends."""
+def open_lines(path: str, on_guess: Callable[[str], object] = str) -> Iterator[Iterator[bytes]]:
+    """The file's lines in UTF-8, split at LF alone and keeping their ends.
+
+    `on_guess` is told the code page, if one had to be guessed.
+    """
     try:
         with ExitStack() as stack:
             stream = stack.enter_context(Path(path).open("rb", buffering=limits.MEBIBYTE))
@@ -78,7 +80,7 @@ def open_lines(path: str) -> Iterator[Iterator[bytes]]:
             if buffered.peek(4).startswith(_ZSTD_MAGIC):
                 _check_unpacked_size(stream, path)
                 buffered = io.BufferedReader(cast("io.RawIOBase", _unpacking(stream)), limits.MEBIBYTE)
-            yield _within_limit(_lines_of(buffered, path), path)
+            yield _within_limit(_lines_of(buffered, path, on_guess), path)
     except OSError as error:
         raise InputError(describe_os_error(error), path) from error
     except zstandard.ZstdError as error:
@@ -123,25 +125,22 @@ def _check_unpacked_size(stream: IO[bytes], path: str) -> None:
     stream.seek(0)
 
 
-def _lines_of(stream: "io.BufferedReader", path: str) -> Iterator[bytes]:
+def _lines_of(stream: "io.BufferedReader", path: str, on_guess: Callable[[str], object]) -> Iterator[bytes]:
     sample = stream.peek(limits.MEBIBYTE)
     head = sample[:_HEAD_BYTES]
-    if b"\0" in head and (encoding := encoding_of(_whole_characters(head))) in _WIDE:
+    if other := what_else(sample):
+        raise NotATranscript(other, path)
+    if b"\0" in head and (encoding := encoding_of(head)).startswith(_WIDE):
         text = io.TextIOWrapper(stream, encoding, errors="replace", newline="\n")
         _refuse_if_binary(head.decode(encoding, "ignore").encode(), path)
         return (line.encode() for line in iter(partial(text.readline, limits.LINE_BYTES + 1), ""))
     _refuse_if_binary(head, path)
     if head.startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
-    return _as_utf8(iter(partial(stream.readline, limits.LINE_BYTES + 1), b""), sample)
+    return _as_utf8(iter(partial(stream.readline, limits.LINE_BYTES + 1), b""), sample, on_guess)
 
 
-def _whole_characters(head: bytes) -> bytes:
-    """A sample that ends on half a surrogate pair would not be valid UTF-16."""
-    return head[:-2] if len(head) == _HEAD_BYTES and re.search(rb"[\xd8-\xdb]", head[-2:]) else head
-
-
-def _as_utf8(lines: Iterator[bytes], sample: bytes) -> Iterator[bytes]:
+def _as_utf8(lines: Iterator[bytes], sample: bytes, on_guess: Callable[[str], object]) -> Iterator[bytes]:
     """Line by line, so that one torn or pasted line cannot garble the rest."""
     encoding = ""
     for line in lines:
@@ -149,10 +148,9 @@ def _as_utf8(lines: Iterator[bytes], sample: bytes) -> Iterator[bytes]:
             yield line
             continue
         if not encoding:
-            # The library samples what it is given, and most of a log is ASCII.
-            foreign = b"\n".join(each for each in sample.splitlines() if not _is_utf8(each))
-            phrases = _FOREIGN_PHRASE.findall(foreign or line)
-            encoding = encoding_of(b" ".join(phrases))
+            encoding = encoding_of(b"".join(filterfalse(_is_utf8, sample.splitlines(keepends=True))) or line)
+            if encoding != "utf-8":
+                on_guess(encoding)
         yield line.decode(encoding, "replace").encode()
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from forensics.errors import ForensicsError
+from forensics.inputs.other_files import what_else
 from forensics.inputs.text import encoding_of
 from forensics.output import inert_cell
 
@@ -19,6 +20,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
 _SNIFFED_CHARS = 2000
 _MARK = "\ufeff"
+_DAMAGED = "is damaged text. Save it again as CSV UTF-8."
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n|\Z")
 
@@ -52,7 +54,7 @@ class Sheet:
     # Title rows, blank rows and Excel's `sep=;` line.
     above: tuple[Row, ...] = ()
     separator: str = ","
-    encoding: str = "utf_8"
+    encoding: str = "utf-8"
     mark: bytes = b""
 
     @cached_property
@@ -103,7 +105,8 @@ class Sheet:
 
 
 def new_sheet(path: str, columns: Sequence[str], mark: bytes = b"") -> Sheet:
-    return Sheet(path, Row(1, tuple(columns), "\r\n"), mark=mark)
+    separator = "\t" if path.lower().endswith(".tsv") else ","
+    return Sheet(path, Row(1, tuple(columns), "\r\n"), separator=separator, mark=mark)
 
 
 def read_sheet(path: str, data: bytes, key_columns: Collection[str]) -> Sheet | None:
@@ -128,19 +131,25 @@ def _names(record: Row) -> tuple[str, ...]:
 
 
 def _error_handler(encoding: str) -> str:
-    return "surrogatepass" if encoding.startswith(("utf_16", "utf_32")) else "surrogateescape"
+    return "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
 
 
 def _decode(path: str, data: bytes) -> tuple[bytes, str, str]:
     """The byte order mark, a codec that gives the same bytes back, and the text."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ForensicsError("is a workbook, not a CSV file. Export the sheet as CSV and name that.", path)
-    encoding = encoding_of(data)
-    if encoding in ("utf_16", "utf_32"):
+    if other := what_else(data):
+        raise ForensicsError(
+            other if "CSV" in other else f"{other.partition('. ')[0]}. Name a CSV file.", path
+        )
+    encoding = encoding_of(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
         # These would write the file back in this machine's byte order.
-        encoding += "_be" if data.startswith(_MARK.encode(f"{encoding}_be")) else "_le"
-    text = data.decode(encoding, _error_handler(encoding))
-    return _MARK.encode(encoding) if text.startswith(_MARK) else b"", encoding, text.removeprefix(_MARK)
+        encoding += "-be" if data.startswith(_MARK.encode(f"{encoding}-be")) else "-le"
+    with suppress(UnicodeError):
+        text = data.decode(encoding, _error_handler(encoding))
+        if text.encode(encoding, _error_handler(encoding)) == data:
+            mark = _MARK.encode(encoding) if text.startswith(_MARK) else b""
+            return mark, encoding, text.removeprefix(_MARK)
+    raise ForensicsError(_DAMAGED, path)
 
 
 def _find_header(path: str, text: str, key_columns: Collection[str]) -> tuple[str, int]:
@@ -159,9 +168,7 @@ def _find_header(path: str, text: str, key_columns: Collection[str]) -> tuple[st
     if not found:
         wanted = " or ".join(sorted(key_columns))
         message = f"has no header with a {wanted} column. Add one, or name another file with --csv."
-        raise ForensicsError(
-            "is damaged text. Save it again as CSV UTF-8." if "\0" in text else message, path
-        )
+        raise ForensicsError(_DAMAGED if "\0" in text else message, path)
     _, number, separator = min(found)
     return separator, number
 

@@ -172,3 +172,5 @@ class Conversation:
     inherited: tuple[tuple[str, str], ...] = ()
     # True for a sub-agent's own log, which has the session id of the run that started it.
     of_sub_agent: bool = False
+    # The code page that it was read in, if it is not Unicode. Letters outside ASCII may then be wrong.
+    guessed_encoding: str | None = None

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -18,6 +19,7 @@ from forensics.inputs.text import (
 )
 from forensics.limits import MEBIBYTE
 from forensics.model.conversation import Conversation
+from forensics.model.source import Problem
 from forensics.transcripts.builder import ConversationBuilder, Format, Watcher
 from forensics.transcripts.formats import JSON_FORMATS, JSONL_FORMATS, TEXT_FORMATS, load
 from forensics.transcripts.records import record_in, records_in
@@ -28,14 +30,9 @@ _JSON_START = re.compile(rb'\s*(?://.*\n\s*)*(?P<fence>```\w*\s+)?(?P<json>\{\s*
 _TRANSCRIPT_KEY = re.compile(rb'"(?:requests|steps|prompts|schema|payload)"')
 _OTHER_DOCUMENTS = (
     (
-        re.compile(rb"\s*\{\\rtf"),
-        "is rich text. Save it as plain text (in TextEdit: Format, Make Plain Text).",
-    ),
-    (
         re.compile(rb"(?:\s*+#.*+)*+\s*+\[\[(?:run|rule)\]\]"),
         "is a manifest or a file of rules, not a transcript.",
     ),
-    (re.compile(rb"%PDF-"), "is a PDF. Export the chat as text, or capture it as an image."),
     (
         re.compile(rb"(?i)\s*<(?:!doctype html|html|\?xml|svg)"),
         "is HTML or XML, not a transcript. Check the file.",
@@ -52,7 +49,19 @@ def read_transcript(file: InputFile, watcher: Watcher | None = None, *, inherit:
 
     Without `inherit`, a Codex fork or revert gives only the turns in its own file.
     """
-    with open_lines(file.path) as stream:
+    guesses: list[str] = []
+    conversation = _read(file, watcher, guesses.append, inherit=inherit)
+    if not guesses:
+        return conversation
+    remedy = "If a quote looks garbled, save it as UTF-8."
+    note = Problem(file.path, f"is not UTF-8, so its encoding was guessed: {guesses[0]}. {remedy}")
+    return replace(conversation, guessed_encoding=guesses[0], notes=(*conversation.notes, note))
+
+
+def _read(
+    file: InputFile, watcher: Watcher | None, on_guess: Callable[[str], object], *, inherit: bool
+) -> Conversation:
+    with open_lines(file.path, on_guess) as stream:
         head = _head(stream)
         lines = chain(head, stream)
         filled = [line for line in head if line.strip()]

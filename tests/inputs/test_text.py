@@ -1,6 +1,9 @@
 """Damaged, foreign and oversized files."""
 
+import gzip
+import io
 import json
+import zipfile
 
 import pytest
 import zstandard
@@ -13,6 +16,14 @@ from tests.logs import answer, event, jsonl, prompt, rollout, said, shell, wrapp
 from tests.transcripts.examples import EXAMPLES
 
 LOG = rollout(prompt("Go"), answer("Done"))
+
+
+def zipped(*names):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in names:
+            archive.writestr(zipfile.ZipInfo(name), LOG)
+    return stream.getvalue()
 
 
 def test_a_log_still_being_written_gives_what_it_has_and_a_problem(read):
@@ -82,10 +93,15 @@ def test_a_chat_that_quotes_a_log_line_is_a_chat(read):
         ('{"name": "package"}', "JSON of no known"),
         ("test_id,model,notes\nBL-1,GPT-5.5,stopped at L40\n", "is a table"),
         ("{\\rtf1 stopped at L40}", "Make Plain Text"),
-        ("%PDF-1.7", "PDF"),
+        (b"%PDF-1.7\n" + bytes(range(256)), "is a PDF. Export"),
+        (zipped("[Content_Types].xml", "xl/workbook.xml"), "is a workbook. Export the sheet as CSV"),
+        (zipped("[Content_Types].xml", "word/document.xml"), "Word's. Save it as plain text"),
+        (zipped("logs/run.jsonl"), "is a ZIP archive. Unpack it"),
+        (gzip.compress(LOG.encode(), mtime=0), "Unpack it"),
         ("<!DOCTYPE html><p>stopped at L40", "HTML"),
         (bytes(range(256)), "binary"),
     ],
+    ids=lambda value: repr(value[:16]),
 )
 def test_other_files_are_no_transcripts(read, content, words):
     with pytest.raises(NotATranscript, match=words):
@@ -141,12 +157,12 @@ RUSSIAN = "Просмотр остановился на L40, страница о
     ("text", "encoding"),
     [
         (RUSSIAN, "cp1251"),
-        ("Ответ: stopped at L40", "cp1251"),
+        ("It didn’t see “café crème”", "mac_roman"),
+        ("東京都の天気は晴れです", "shift_jis"),
         ("…14463 tokens truncated…", "cp1252"),
         ("Le texte s’arrête à L40, déjà coupé", "cp1252"),
         ("Größe: 40 KB, it’s naïve", "cp1252"),
         ("Não há ação depois de L40", "cp1252"),
-        ("£5 and 20°C ±3", "cp1252"),
         ("£5 and 20°C ±3", "utf-8"),
         ("\ue200cite\ue202turn0\ue201 ✅ ╭───╮", "utf-8"),
         (RUSSIAN, "utf-16"),

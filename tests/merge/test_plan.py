@@ -164,7 +164,8 @@ def test_a_huge_cell_with_line_breaks_survives(make_run):
     [
         (b'test_id,notes\nA,"open\nB,x\n', "line 2 opens a quote"),
         (b"name,age\nx,1\n", "no header with a session_id or test_id"),
-        (b"PK\x03\x04....", "workbook"),
+        (b"PK\x03\x04....xl/workbook.xml", "workbook. Export the sheet as CSV"),
+        (b"%PDF-1.7\n\xe2\xe3", "is a PDF. Name a CSV file"),
         (codecs.BOM_UTF16_LE + b"t\x00e", "damaged"),
     ],
 )

@@ -1,6 +1,7 @@
 """What holds for every reader."""
 
 import codecs
+from dataclasses import replace
 
 import pytest
 import zstandard
@@ -68,4 +69,8 @@ def test_a_text_reads_the_same_from_a_terminal_or_a_web_page(read, name):
 def test_a_file_reads_the_same_however_it_was_saved(read, name, way):
     if way == "windows-1252" and name in ("claude-code-text", "copilot-cli-markdown"):
         pytest.skip("Windows-1252 cannot hold this format's signs")
-    assert read(SAVED_AS[way](EXAMPLES[name])) == read(EXAMPLES[name])
+    saved = read(SAVED_AS[way](EXAMPLES[name]))
+    if saved.guessed_encoding:
+        assert (way, saved.guessed_encoding) == ("windows-1252", "cp1252")
+        saved = replace(saved, guessed_encoding=None, notes=saved.notes[:-1])
+    assert saved == read(EXAMPLES[name])
