@@ -23,7 +23,7 @@ def write_file(path: Path, content: str | bytes, *, inputs: Iterable[str] = ()) 
     target, data = _through_link(path), _encoded(content)
     with _named_on_failure(path):
         target.parent.mkdir(parents=True, exist_ok=True)
-        note_written(target, data)
+        note_written(target, [data])
     replace_file(target, data)
 
 

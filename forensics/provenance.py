@@ -7,6 +7,7 @@ and a CSV or text file has no room for one. So each folder of outputs has a hidd
 import hashlib
 import os
 import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,19 +34,26 @@ def head_of(path: str | os.PathLike[str], size: int = _HEAD_BYTES) -> bytes:
     return b""
 
 
-def note_written(path: Path, data: bytes) -> None:
-    """Lists `data` as ours. The list only grows, so neither a kill nor a second writer can spoil it."""
+def note_written(path: Path, contents: Iterable[bytes]) -> None:
+    """Lists a file's content, or each of its rows, as ours. The list only grows, so no kill can spoil it."""
     with path.with_name(WRITTEN).open("a+b") as stream:
         stream.seek(0)
-        if (digest := _digest(path, data)) not in stream.read():
-            stream.write(digest + b"\n")
+        listed = set(stream.read().split())
+        stream.write(b"".join(each + b"\n" for each in {_digest(path, data) for data in contents} - listed))
+
+
+def written_as(path: Path) -> Callable[[bytes], bool]:
+    """Gives a test of whether forensics once wrote these very bytes under this name."""
+    try:
+        listed = set(path.with_name(WRITTEN).read_bytes().split())
+    except OSError:
+        listed = set()
+    return lambda data: _digest(path, data) in listed
 
 
 def is_as_written(path: Path) -> bool:
-    """Whether the file holds the very bytes that forensics once wrote under this name."""
     try:
-        listed = path.with_name(WRITTEN).read_bytes()
-        return _digest(path, path.read_bytes()) in listed
+        return written_as(path)(path.read_bytes())
     except OSError:
         return False
 

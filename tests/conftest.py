@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests import logs
+from tests.command import home_at
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -54,3 +55,12 @@ def browser():
 @pytest.fixture
 def read(tmp_path):
     return lambda content: logs.read(logs.save(tmp_path, content))
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home and working folder."""
+    for name, value in home_at(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

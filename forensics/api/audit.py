@@ -8,9 +8,10 @@ from forensics.api.study import read_study
 from forensics.documents.audit import AuditResult
 from forensics.inputs.files import PathArgument
 from forensics.model.progress import Progress, no_progress
+from forensics.privacy.credentials import without_credentials
+from forensics.privacy.names import redacted
 from forensics.recognition.options import ReadOptions
 from forensics.report.html.audit import INDEX, check_folder, write_report
-from forensics.report.redaction import redacted
 from forensics.review.decisions import given_decisions
 
 
@@ -23,22 +24,28 @@ def audit(
     patterns: PathArgument | None = None,
     progress: Progress | None = None,
     decisions: PathArgument | None = None,
+    all_chats: bool = False,
+    whole_pictures: bool = False,
 ) -> AuditResult:
     """Pairs the screenshots under `paths` with the transcripts there, and diffs every run.
 
-    With `out`, it also writes the report into that folder. `redact` hides home folders and user names in the
-    report and in the result, and leaves the pictures out.
+    With `out`, it also writes the report into that folder. That shows no credential, and of a capture only
+    the conversation, unless `whole_pictures`. `redact` hides home folders, user names and credentials in the
+    report and in the result, and leaves the pictures out. `all_chats` takes an app's private chats too.
     """
     folder = None if out is None else Path(out)
     if folder:
         check_folder(folder)
     decided = given_decisions(decisions)
-    with read_study(AuditResult, paths, options, patterns, progress or no_progress) as study:
+    progress = progress or no_progress
+    with read_study(AuditResult, paths, options, patterns, progress, all_chats=all_chats) as study:
         result = study(decided)
     if folder and not result.failed:
         result = replace(result, report=str(folder / INDEX))
     if redact:
-        result = redacted(replace(result, redacted=True))
+        result = redacted(
+            without_credentials(replace(result, redacted=True)), [run.folder for run in result.all_runs]
+        )
     if folder and result.report:
-        write_report(result, folder, progress or no_progress)
+        write_report(without_credentials(result), folder, progress, whole_pictures=whole_pictures)
     return result

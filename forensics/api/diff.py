@@ -18,6 +18,7 @@ from forensics.model.conversation import Conversation
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
 from forensics.output import check_suffix, write_file
+from forensics.privacy.credentials import Credentials, without_credentials
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.inspector import PixelInspector
 from forensics.recognition.options import ReadOptions
@@ -49,6 +50,8 @@ def diff(
     html: PathArgument | None = None,
     progress: Progress | None = None,
     decisions: PathArgument | None = None,
+    all_chats: bool = False,
+    whole_pictures: bool = False,
 ) -> DiffResult:
     """Compares two records of one run, or a folder's screenshots with the one transcript in it.
 
@@ -56,11 +59,12 @@ def diff(
     """
     if html is not None:
         check_suffix(Path(html), ".html")
-    result = compared(before, after, options, patterns, progress, given_decisions(decisions))
+    result = compared(before, after, options, patterns, progress, all_chats, given_decisions(decisions))
     if html is not None:
         from forensics.report.html.evidence import evidence_page
 
-        write_file(Path(html), evidence_page(result), inputs=[entry.path for entry in result.inputs])
+        page = evidence_page(without_credentials(result), whole_pictures=whole_pictures)
+        write_file(Path(html), page, inputs=[entry.path for entry in result.inputs])
     return result
 
 
@@ -70,11 +74,12 @@ def compared(
     options: ReadOptions,
     patterns: PathArgument | None,
     progress: Progress | None,
+    all_chats: bool,
     decided: Decisions,
 ) -> DiffResult:
     rules = load_rules(patterns)
     before, after = sealed_side(before, after), after and sealed_side(after, before)
-    found = [_look_into(path) for path in (before, after) if path is not None]
+    found = [_look_into(path, all_chats) for path in (before, after) if path is not None]
     if after is None:
         sides = [_screenshots(found[0]), _transcript(found[0])]
     else:
@@ -85,12 +90,14 @@ def compared(
     screens, unreadable = read_screens(images, options, progress)
     problems += unreadable
     records: list[Record] = []
+    credentials = Credentials(rules)
     for files, conversation in sides:
         paths = {file.path for file in files}
         records.append(
             conversation or list({(s.sha256, s.time): s for s in screens if s.path in paths}.values())
         )
         if conversation:
+            credentials.learn(conversation)
             problems += conversation.problems
             notes += conversation.notes
         if not records[-1] or (conversation and not conversation.events):
@@ -99,7 +106,7 @@ def compared(
     digests = {file.path: file.sha256 for files, _ in sides for file in files}
     digests |= {path: sha for _, each in sides if each for path, sha in each.inherited}
     earlier, later = (tuple(file.path for file in files) for files, _ in sides)
-    arguments = ("--diff", *(each.path for each in found))
+    arguments = ("--diff", *(each.path for each in found), *["--all"] * all_chats)
     questions = Questions(decided, digests)
     questions.see(screens)
     comparison = with_ids(compare(records[0], records[1], PixelInspector(options), rules), digests)
@@ -109,6 +116,8 @@ def compared(
         engine=engine_versions(options) if images else None,
         problems=(*decided.problems, *problems),
         notes=tuple(notes),
+        credentials=credentials,
+        panes=credentials.panes_of(screens),
         before=earlier,
         after=later,
         comparison=comparison,
@@ -119,14 +128,16 @@ def compared(
 _Side = tuple[Sequence[InputFile], Conversation | None]
 
 
-def _look_into(path: PathArgument) -> _Found:
-    files, problems = discover_evidence(path)
+def _look_into(path: PathArgument, all_chats: bool) -> _Found:
+    files, problems, notes = discover_evidence(path, all_chats=all_chats)
+    if notes and not files:
+        raise ForensicsError(f"holds no test: {notes[0].message}", path)
     if not files:
         first = next(
             iter(problems), Problem(os.fspath(path), "is a store with nothing in it. Check the path.")
         )
         raise ForensicsError(first.message, first.path)
-    found = _Found(os.fspath(path), problems=problems)
+    found = _Found(os.fspath(path), problems=problems, notes=notes)
     for file in files if files[0].named else without_own_files(files):
         if file.is_capture:
             found.images.append(file)

@@ -176,9 +176,9 @@ def _cache() -> Check:
 
 def _logs() -> Check:
     """Counts files by their names, and opens none."""
-    from forensics.custody.places import capture_folders, log_folders
+    from forensics.custody.places import capture_folders, log_places
 
-    counts = {place: sum(1 for _ in place.files()) for place in log_folders() if place.path.is_dir()}
+    counts = {place: sum(1 for _ in place.files()) for place in log_places() if place.path.is_dir()}
     if not counts:
         return Check("logs", "absent", "no app's log folder was found", "Give `forensics watch` a PATH.")
     lines = [f"{place.app}: {count} in {place.path}" for place, count in counts.items()]

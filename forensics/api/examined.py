@@ -30,9 +30,20 @@ def examine_transcript(file: InputFile, rules: Rules, tokenizer: Tokenizer | Non
     return Examined(conversation, tuple(finder.finish(conversation)))
 
 
+def without_parents_turns(
+    record: Examined, parent: InputFile, rules: Rules, tokenizer: Tokenizer
+) -> Examined:
+    """A sub-agent's log, without its copy of what `parent` has itself."""
+    from forensics.transcripts.sub_agents import without_copy
+
+    own = without_copy(record.conversation, read_transcript(parent))
+    return Examined(own, tuple(find(own, rules, tokenizer)))
+
+
 def examine_screens(screens: Sequence["Screen"], rules: Rules) -> Examined:
     """Of screenshots that show one conversation."""
+    from forensics.findings.figures import with_whole_figures
     from forensics.screens.stitching.stitch import stitch
 
-    conversation = stitch(screens)
+    conversation = with_whole_figures(stitch(screens))
     return Examined(conversation, tuple(find(conversation, rules)))

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from forensics.api.examined import Examined, examine_screens, examine_transcript
+from forensics.api.examined import Examined, examine_screens, examine_transcript, without_parents_turns
 from forensics.custody.store_inputs import discover_evidence
 from forensics.documents.base import inputs_of
 from forensics.documents.extract import ExtractResult, RunRecord, is_findings_csv
@@ -21,6 +22,9 @@ from forensics.study.overview import overview
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import NotATranscript
 
+if TYPE_CHECKING:
+    from forensics.privacy.credentials import Credentials
+
 
 def extract(
     paths: PathArgument | Iterable[PathArgument],
@@ -32,10 +36,13 @@ def extract(
     patterns: PathArgument | None = None,
     tokenizer_dir: PathArgument | None = None,
     progress: Progress | None = None,
+    all_chats: bool = False,
+    for_display: bool = False,
 ) -> ExtractResult:
     """Lists the findings in files and folders, and saves them to `out` if that names a .csv or .json file.
 
     A file that cannot be read is one of the result's `problems`. A bad argument raises `ForensicsError`.
+    `for_display` searches the whole records for credentials to hide, as a .csv `out` does.
     """
     rules, tokenizer = load_rules(patterns), Tokenizer(tokenizer_dir)
     if out is not None and Path(out).suffix.lower() not in (".csv", ".json"):
@@ -43,9 +50,14 @@ def extract(
     wanted = _checked_kinds([kinds] if isinstance(kinds, str) else kinds, rules)
     if basis not in (None, "observed", "claimed"):
         raise ForensicsError(f"{basis!r} is no basis. Choose observed or claimed.")
-    found, problems = discover_evidence(paths)
+    found, problems, notes = discover_evidence(paths, all_chats=all_chats)
     files = _without_earlier_results(found)
-    batch = _Batch(rules, wanted, basis, problems)
+    batch = _Batch(rules, wanted, basis, problems, notes)
+    is_csv = out is not None and Path(out).suffix.lower() == ".csv"
+    if is_csv or for_display:
+        from forensics.privacy.credentials import Credentials
+
+        batch.credentials = Credentials(rules)
     batch.read_transcripts([file for file in files if not file.is_capture], tokenizer, progress)
     if images := [file for file in files if file.is_capture]:
         batch.read_images(images, options, progress)
@@ -58,12 +70,13 @@ def extract(
         engine=batch.engine,
         problems=tuple(problems),
         notes=tuple(batch.notes),
+        credentials=batch.credentials,
         failed=not batch.runs,
         runs=tuple(batch.runs),
         findings=tuple(_each_once(batch.runs)),
     )
     if out is not None and not result.failed:
-        content = result.to_csv() if Path(out).suffix.lower() == ".csv" else result.to_json() + "\n"
+        content = result.to_csv() if is_csv else result.to_json() + "\n"
         write_file(Path(out), content, inputs=[file.path for file in files])
     return result
 
@@ -106,19 +119,32 @@ class _Batch:
     parents: list[str] = field(default_factory=list)
     sub_agent_calls: set[tuple[str | None, str]] = field(default_factory=set)
     engine: Mapping[str, str] | None = None
+    credentials: "Credentials | None" = None
 
     def read_transcripts(
         self, files: Sequence[InputFile], tokenizer: Tokenizer, progress: Progress | None
     ) -> None:
+        sessions: dict[str | None, InputFile] = {}
+        copying: list[Examined] = []
         for done, file in enumerate(files):
             if progress:
                 progress("Reading transcripts", done, len(files))
             try:
-                self._add(examine_transcript(file, self.rules, tokenizer), [file.path])
+                record = examine_transcript(file, self.rules, tokenizer)
             except InputError as error:
                 # A study's folders hold much else.
                 passed_over = isinstance(error, NotATranscript) and not file.named
                 (self.notes if passed_over else self.problems).append(problem_from(error))
+                continue
+            sessions.setdefault(record.conversation.session.id, file)
+            if record.conversation.copies_parent and record.conversation.session.spawned_by:
+                copying.append(record)
+            else:
+                self._add(record, [file.path])
+        for record in copying:
+            parent = sessions.get(record.conversation.session.spawned_by)
+            own = without_parents_turns(record, parent, self.rules, tokenizer) if parent else record
+            self._add(own, [record.conversation.path])
 
     def read_images(
         self, files: Sequence[InputFile], options: ReadOptions, progress: Progress | None
@@ -129,6 +155,8 @@ class _Batch:
         screens, problems = read_screens(files, options, progress)
         self.problems += problems
         self.engine = engine_versions(options)
+        if self.credentials:
+            self.credentials.panes_of(screens)
         for group in overlapping_groups(screens):
             try:
                 self._add(
@@ -139,6 +167,8 @@ class _Batch:
 
     def _add(self, record: Examined, paths: Sequence[str]) -> None:
         conversation = record.conversation
+        if self.credentials:
+            self.credentials.learn(conversation)
         self.problems += conversation.problems
         self.parents += [path for path, _ in conversation.inherited]
         self.notes += conversation.notes

@@ -17,6 +17,7 @@ from forensics.model.recording import Recording
 from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.output import check_replaceable, write_file
+from forensics.privacy.credentials import Credentials
 from forensics.provenance import OVERLAY_SUFFIX, head_of, is_signed
 from forensics.recognition.batch import engine_versions, read_screens
 from forensics.recognition.options import ReadOptions
@@ -56,7 +57,10 @@ def ocr(
         problems.append(Problem("", "found no screenshots. Give image files, or a folder that holds some."))
     screens, unreadable = read_screens([file for file in files if file.is_image], options, progress)
     recordings, faults = read_recordings([file for file in files if file.is_recording], options, progress)
+    credentials = Credentials()
+    credentials.panes_of([*screens, *(frame for each in recordings for frame in each.frames)])
     result = OcrResult(
+        credentials=credentials,
         images=tuple(screens),
         recordings=tuple(recordings),
         inputs=inputs_of(captures),

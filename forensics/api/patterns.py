@@ -2,7 +2,7 @@
 
 from forensics.documents.base import inputs_of
 from forensics.documents.patterns import CheckedRule, PatternsResult
-from forensics.findings.rule_files import faults_of, load_rules
+from forensics.findings.rule_files import credential_rules, faults_of, load_rules
 from forensics.inputs.files import PathArgument, discover
 from forensics.model.source import Problem
 
@@ -11,7 +11,7 @@ def check_patterns(patterns: PathArgument | None = None) -> PatternsResult:
     rules = load_rules(patterns, check=False)
     checked: list[CheckedRule] = []
     problems: list[Problem] = []
-    for rule in rules:
+    for rule in (*rules, *credential_rules()):
         faults = [Problem(rule.path, fault) for fault in faults_of(rule, rules)]
         problems += faults
         examples = len(rule.matches) + len(rule.rejects)
@@ -20,5 +20,5 @@ def check_patterns(patterns: PathArgument | None = None) -> PatternsResult:
                 rule.id, rule.kind, rule.meaning, rule.where, rule.path, rule.built_in, examples, not faults
             )
         )
-    files, _ = discover(rule.path for rule in rules)
+    files, _ = discover(rule.path for rule in checked)
     return PatternsResult(inputs=inputs_of(files), problems=tuple(problems), rules=tuple(checked))

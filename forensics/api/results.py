@@ -17,6 +17,7 @@ from forensics.merge.questions import Draft, draft_of
 from forensics.merge.request import Request
 from forensics.model.progress import Progress, no_progress
 from forensics.model.source import Problem
+from forensics.privacy.credentials import Credentials
 from forensics.recognition.options import ReadOptions
 from forensics.review.decisions import given_decisions
 from forensics.study.run import Run
@@ -49,6 +50,7 @@ def results(
     row: int | Literal["new"] | None = None,
     any_surface: bool = False,
     accept_changed: bool = False,
+    all_chats: bool = False,
 ) -> ResultsResult:
     """Merges the runs under `paths` into `csv`, and lists their cuts in cutpoints.csv beside it.
 
@@ -57,13 +59,18 @@ def results(
     does what `ask` returns for a row's draft. `row`, `any_surface` and `accept_changed` override refusals.
     """
     target = Path(csv)
-    selection = Selection(tests=_listed(tests), sessions=_listed(sessions), since=since, latest=latest)
+    selection = Selection(
+        tests=_listed(tests), sessions=_listed(sessions), since=since, latest=latest, all_chats=all_chats
+    )
     request = Request(given=values or {}, row=row, any_surface=any_surface, accept_changed=accept_changed)
     verifies = not saved_outputs.COLUMNS.isdisjoint(check_target(target, request))
     roots = path_list(paths)
     inputs = _narrowed(roots, selection)
     decided = given_decisions(decisions)
-    with read_study(ResultsResult, inputs, options, patterns, progress or no_progress, [target]) as study:
+    only, progress = None if inputs is roots else inputs, progress or no_progress
+    with read_study(
+        ResultsResult, roots, options, patterns, progress, [target], all_chats=all_chats, only=only
+    ) as study:
         result = study(decided)
     if verifies:
         result, files = _without_saved_outputs(result)
@@ -76,9 +83,11 @@ def results(
         request.saved_outputs and plan_for(target, (), request).uses_saved_outputs
     ):
         return result
+    runs = (result.credentials or Credentials()).hidden_in(result.all_runs)
+    request = replace(request, inputs=frozenset(file.sha256 for file in result.inputs))
     if ask:
-        request = _answered(target, result.all_runs, request, ask)
-    merge, problems = merge_runs(target, result.all_runs, dry_run=dry_run, request=request)
+        request = _answered(target, runs, request, ask)
+    merge, problems = merge_runs(target, runs, dry_run=dry_run, request=request)
     joined = {each.path for each in merge.saved_outputs}
     return replace(
         result,

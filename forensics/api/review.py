@@ -28,13 +28,16 @@ def decide(
     options: ReadOptions = ReadOptions(),
     patterns: PathArgument | None = None,
     progress: Progress | None = None,
+    all_chats: bool = False,
 ) -> ReviewResult:
     """Appends `answers`, by their questions' ids, to the decisions file. With none, it lists the questions.
 
     `paths` are a study, or with `as_diff` the arguments of `diff`. Raises `ForensicsError`, and records
     nothing, if an id is unknown or an answer does not fit.
     """
-    sitting = partial(_session, path_list(paths), decisions, options, patterns, progress or no_progress)
+    sitting = partial(
+        _session, path_list(paths), decisions, options, patterns, progress or no_progress, all_chats
+    )
     with ExitStack() as stack:
         session = stack.enter_context(sitting(as_diff=as_diff))
         if not answers:
@@ -60,11 +63,13 @@ def review_in_page(
     options: ReadOptions = ReadOptions(),
     patterns: PathArgument | None = None,
     progress: Progress = no_progress,
+    all_chats: bool = False,
 ) -> ReviewResult:
     """Serves the page until it is finished or interrupted. `announce` is given its address."""
     from forensics.review.page.server import serve
 
-    with _session(path_list(paths), decisions, options, patterns, progress, as_diff=as_diff) as session:
+    roots = path_list(paths)
+    with _session(roots, decisions, options, patterns, progress, all_chats, as_diff=as_diff) as session:
         if session.questions:
             serve(session, announce, progress)
         return replace(_result(session), was_in_page=True)
@@ -77,6 +82,7 @@ def _session(
     options: ReadOptions,
     patterns: PathArgument | None,
     progress: Progress,
+    all_chats: bool,
     *,
     as_diff: bool,
 ) -> Iterator[Session]:
@@ -85,11 +91,11 @@ def _session(
         if len(roots) > 2:
             raise ForensicsError("--diff takes a run's folder, or two records.")
         after = next(iter(roots[1:]), None)
-        yield Session(path, partial(compared, roots[0], after, options, patterns, progress))
+        yield Session(path, partial(compared, roots[0], after, options, patterns, progress, all_chats))
         return
     # A faulty file is refused before all the screenshots are read.
     read_decisions(path)
-    with read_study(StudyDocument, roots, options, patterns, progress, [path]) as study:
+    with read_study(StudyDocument, roots, options, patterns, progress, [path], all_chats=all_chats) as study:
         session = Session(path, study)
         if session.result.failed:
             first = session.result.problems[0]
@@ -106,6 +112,8 @@ def _result(session: Session) -> ReviewResult:
         inputs=found.inputs,
         engine=found.engine,
         problems=tuple(problem for problem in found.problems if problem.path not in unpaired),
+        notes=tuple(note for note in found.notes if not note.path),
+        credentials=found.credentials,
         review=session.review,
         recorded=tuple(session.recorded),
     )

@@ -33,11 +33,14 @@ def read_study(
     patterns: PathArgument | None,
     progress: Progress,
     outputs: Sequence[Path] = (),
+    *,
+    all_chats: bool,
+    only: Sequence[PathArgument] | None = None,
 ) -> Iterator[Callable[[Decisions], D]]:
     """Gives a function from decisions to the result. A review calls it again whenever a capture moves."""
     rules = load_rules(patterns)
     roots = path_list(paths)
-    found, faults = discover_evidence(roots)
+    found, faults, notes = discover_evidence(roots, all_chats=all_chats, only=only, sub_agents=True)
     # An empty file, made ready for the rows, is no fault.
     faults = [p for p in faults if os.path.realpath(p.path) not in map(os.path.realpath, outputs)]
     files = without_own_files(found, outputs)
@@ -53,13 +56,14 @@ def read_study(
             inputs=inputs_of(files),
             engine=engine_versions(options) if any(file.is_capture for file in files) else None,
             problems=tuple(problems),
-            notes=tuple(study.notes),
+            notes=(*notes, *study.notes),
+            credentials=study.credentials,
             failed=not study.runs and not study.unpaired,
             runs=tuple(run for run in study.runs if run.transcript),
             runs_without_transcript=tuple(run for run in study.runs if not run.transcript),
             unpaired=tuple(shot.path for shot in study.unpaired),
             passed_over=tuple(study.passed_over),
-            review=questions.review(review_command(roots, options, decisions)),
+            review=questions.review(review_command([*roots, *["--all"] * all_chats], options, decisions)),
         )
 
     with read_files(files, options, rules, progress) as examine:

@@ -11,7 +11,7 @@ from forensics.custody.ledger import Ledger, is_store, read_ledger
 from forensics.custody.search import copies_of, hash_all, possible_logs, sealed_from
 from forensics.custody.status import SealedSession
 from forensics.custody.store_inputs import damaged_copy
-from forensics.custody.verifying import damaged_among, verify_log
+from forensics.custody.verifying import credentials_of, damaged_among, verify_log
 from forensics.documents.base import Input, inputs_of
 from forensics.documents.diff import DiffResult
 from forensics.documents.verify import VerifyResult
@@ -20,6 +20,7 @@ from forensics.inputs.files import PathArgument, discover, path_list, problem_fr
 from forensics.model.progress import Progress, no_progress
 from forensics.model.source import Problem
 from forensics.output import write_file
+from forensics.privacy.credentials import Credentials
 
 _FEWEST_HEAD_DIGITS = 12
 
@@ -61,11 +62,13 @@ def verify(
         sessions.append(verify_log(ledger, seals, copies.get(key, ()), damaged))
     problems = [problem_from(error) for path in present if isinstance(error := hashed[path], InputError)]
     sessions = with_witnesses(sessions, problems)
+    credentials = credentials_of(sessions)
     if html is not None:
-        sessions = [_with_page(session, Path(html)) for session in sessions]
+        sessions = [_with_page(session, Path(html), credentials) for session in sessions]
     return VerifyResult(
         inputs=_inputs(copies),
         problems=(*faults, *problems, *(problem for session in sessions for problem in _problems(session))),
+        credentials=credentials,
         store=os.fspath(store),
         head=ledger.head,
         seals=len(ledger.seals),
@@ -106,7 +109,7 @@ def _inputs(copies: Mapping[str, list[Content]]) -> tuple[Input, ...]:
     return (*(Input(file.path, file.sha256) for file in files if not file.is_packed), *inputs_of(packed))
 
 
-def _with_page(session: SealedSession, folder: Path) -> SealedSession:
+def _with_page(session: SealedSession, folder: Path, credentials: Credentials) -> SealedSession:
     if not (session.comparison and session.path and session.status in ("edited", "inconclusive")):
         return session
     from forensics.report.html.evidence import evidence_page
@@ -120,5 +123,5 @@ def _with_page(session: SealedSession, folder: Path) -> SealedSession:
         comparison=session.comparison,
     )
     page = folder / f"{Path(session.sealed_copy).stem}-{session.key[:8]}.html"
-    write_file(page, evidence_page(result), inputs=[file.path for file in files])
+    write_file(page, evidence_page(credentials.hidden_in(result)), inputs=[file.path for file in files])
     return replace(session, evidence_page=str(page))

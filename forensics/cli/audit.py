@@ -22,6 +22,8 @@ def audit(
     reading: ReadOptions = ReadOptions(),
     patterns: options.PatternsDir = None,
     decisions: options.DecisionsFile = None,
+    whole_pictures: options.WholePictures = False,
+    all_chats: options.AllChats = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Pair a study's screenshots with its transcripts, diff every run, and write a report.
@@ -42,6 +44,8 @@ def audit(
             patterns=patterns,
             progress=progress,
             decisions=decisions,
+            all_chats=all_chats,
+            whole_pictures=whole_pictures,
         ),
         show,
         as_json,

@@ -29,6 +29,8 @@ def diff(
     patterns: options.PatternsDir = None,
     reading: ReadOptions = ReadOptions(),
     decisions: options.DecisionsFile = None,
+    whole_pictures: options.WholePictures = False,
+    all_chats: options.AllChats = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Show where two records of one run differ.
@@ -49,6 +51,8 @@ def diff(
             html=html,
             progress=progress,
             decisions=decisions,
+            all_chats=all_chats,
+            whole_pictures=whole_pictures,
         ),
         show,
         as_json,

@@ -33,7 +33,9 @@ Kinds = Annotated[
     typer.Option("--kind", metavar="KIND", help="Keep these kinds. Repeat it, or use commas."),
 ]
 BasisChoice = Annotated[Basis | None, typer.Option("--basis", help="Keep only observations, or only claims.")]
-ShowAll = Annotated[bool, typer.Option("--all", help="Print every finding instead of a summary.")]
+ShowAll = Annotated[
+    bool, typer.Option("--all", help="Print every finding, and take every chat in an app's own folder.")
+]
 TokenizerDir = Annotated[
     Path | None, typer.Option("--tokenizer-dir", metavar="DIR", help="A folder with o200k_base.tiktoken.")
 ]
@@ -81,6 +83,8 @@ def extract(
             patterns=patterns,
             tokenizer_dir=tokenizer_dir,
             progress=progress,
+            all_chats=show_all,
+            for_display=not as_json,
         )
 
     def show(console: "Console", result: "ExtractResult") -> None:

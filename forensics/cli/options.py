@@ -31,6 +31,12 @@ ModelDir = Annotated[
 PatternsDir = Annotated[
     Path | None, typer.Option("--patterns", metavar="DIR", help="A folder of your own rules, added to ours.")
 ]
+AllChats = Annotated[
+    bool, typer.Option("--all", help="Take every chat in an app's own folder, and not only the tests.")
+]
+WholePictures = Annotated[
+    bool, typer.Option("--whole-pictures", help="Show all of each capture, and not only the conversation.")
+]
 DecisionsFile = Annotated[
     Path | None,
     typer.Option(

@@ -57,6 +57,7 @@ def results(
     reading: ReadOptions = ReadOptions(),
     patterns: options.PatternsDir = None,
     decisions: options.DecisionsFile = None,
+    all_chats: options.AllChats = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Log each run as a row of a CSV file. Typed cells are never changed.
@@ -78,6 +79,7 @@ def results(
             patterns=patterns,
             progress=progress,
             decisions=decisions,
+            all_chats=all_chats,
             tests=tests or (),
             sessions=sessions or (),
             since=since.date() if since else None,

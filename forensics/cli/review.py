@@ -34,6 +34,7 @@ def review(
     decisions: options.DecisionsFile = None,
     reading: ReadOptions = ReadOptions(),
     patterns: options.PatternsDir = None,
+    all_chats: options.AllChats = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Settle what the tool cannot, in a local page or with --decide.
@@ -58,6 +59,7 @@ def review(
                 options=reading,
                 patterns=patterns,
                 progress=progress,
+                all_chats=all_chats,
             )
         return api.review_in_page(
             paths,
@@ -67,6 +69,7 @@ def review(
             options=reading,
             patterns=patterns,
             progress=progress,
+            all_chats=all_chats,
         )
 
     run(operation, show, as_json)

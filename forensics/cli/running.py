@@ -98,7 +98,7 @@ def _emit(document: D, show: Callable[["Console", D], None], as_json: bool) -> N
         if as_json:
             print(document.to_json())
         elif not document.failed:
-            show(_console(), document)
+            show(_console(), _fit_to_show(document))
         sys.stdout.flush()
     except (BrokenPipeError, SystemExit):
         # The reader has left, as `head` does, and the outcome stands. rich reports that by exiting.
@@ -108,7 +108,16 @@ def _emit(document: D, show: Callable[["Console", D], None], as_json: bool) -> N
         _say("problem: " + _NO_STDOUT.format(error.strerror or error))
         raise _Outcome(int(Exit.COULD_NOT_RUN)) from None
     if document.notes or document.problems:
-        _show_messages(document)
+        messages = Document(
+            problems=document.problems, notes=document.notes, credentials=document.credentials
+        )
+        _show_messages(_fit_to_show(messages))
+
+
+def _fit_to_show(document: D) -> D:
+    from forensics.privacy.credentials import without_credentials
+
+    return without_credentials(document)
 
 
 def _console(*, stderr: bool = False) -> "Console":

@@ -25,8 +25,9 @@ def seal(
     ] = False,
     hook: Annotated[
         bool,
-        typer.Option("--hook", help="Seal the log that an app's hook names on stdin, and print nothing."),
+        typer.Option("--hook", help="Seal the log that an app's hook names on stdin, if it is a test."),
     ] = False,
+    all_chats: options.AllChats = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Keep a copy of logs and captures as they are now.
@@ -43,8 +44,9 @@ def seal(
         lambda progress: api.seal(
             [*(paths or ()), *([_named_by_hook()] if hook else ())],
             store=store,
-            tests_only=tests_only,
+            tests_only=tests_only or (hook and not all_chats),
             progress=progress,
+            all_chats=all_chats,
         ),
         # The app reads a hook's output as an instruction.
         (lambda *_: None) if hook else show_sealed,

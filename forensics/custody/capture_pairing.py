@@ -33,7 +33,7 @@ class CapturePairer:
         self._waiting: dict[str, tuple[InputFile, Shot]] = {}
         # Paired ones help to place the next of a scroll.
         self._placed: dict[str, tuple[Shot, str, Paired]] = {}
-        self._candidates: dict[str, Candidate] = {}
+        self._candidates: dict[str, Candidate | None] = {}
 
     def add(self, file: InputFile) -> None:
         self._waiting.pop(file.path, None)
@@ -89,7 +89,7 @@ class CapturePairer:
         """One a session, since a revert would otherwise be its own thread's rival."""
         runs: dict[str, tuple[str, Candidate]] = {}
         for key, seals in ledger.logs().items():
-            for seal in fullest(seals):
+            for seal in (seal for seal in fullest(seals) if seal.reason != "inherited"):
                 if candidate := self._candidate(ledger.path_of(seal)):
                     first_key, first = runs.setdefault(seal.session_id or key, (key, candidate))
                     if first is not candidate:
@@ -100,5 +100,6 @@ class CapturePairer:
     def _candidate(self, path: str) -> Candidate | None:
         if path not in self._candidates:
             with suppress(InputError):
-                self._candidates[path] = archive_of(read_transcript(InputFile(path, "", 0, False))).candidate
+                log = read_transcript(InputFile(path, "", 0, False))
+                self._candidates[path] = None if log.of_sub_agent else archive_of(log).candidate
         return self._candidates.get(path)

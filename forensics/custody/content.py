@@ -22,8 +22,14 @@ class Content:
     is_packed: bool = False
 
 
-def blocks_of(path: str) -> Iterator[bytes]:
-    return (block for block, _ in _blocks(path))
+def blocks_of(path: str, lines: int | None = None) -> Iterator[bytes]:
+    """All of the file, or its first so many lines."""
+    for block, _ in _blocks(path):
+        if lines is not None and block.count(b"\n") >= lines:
+            yield block[: len(block) - len(block.split(b"\n", lines)[-1])]
+            return
+        lines = lines and lines - block.count(b"\n")
+        yield block
 
 
 def _blocks(path: str) -> Iterator[tuple[bytes, bool]]:

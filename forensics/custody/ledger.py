@@ -23,6 +23,8 @@ _SIGNATURE = FIRST_LINE.partition(b",")[0]
 RESTORE = "Restore the store from git or a backup."
 
 Kind = Literal["log", "capture", "manifest"]
+Reason = Literal["named", "inherited"]
+"""Why a log was sealed, test or not: the user named its file, or a fork takes its earlier turns from it."""
 
 
 class Seal(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -42,6 +44,8 @@ class Seal(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     session_id: str | None = None
     started: str | None = None
     parent_id: str | None = None
+    spawned_by: str | None = None
+    reason: Reason | None = None
 
     def line(self) -> bytes:
         """In ASCII, which no editor or checkout respells."""

@@ -13,6 +13,7 @@ import platformdirs
 from forensics.custody.ledger import LEDGER, is_store
 from forensics.errors import ForensicsError
 from forensics.inputs.files import describe_os_error, has_capture_name
+from forensics.privacy.app_folders import log_folders
 from forensics.transcripts.codex.history import SESSION_FOLDERS
 
 
@@ -59,23 +60,8 @@ def _listed(folder: Path) -> list[str]:
         raise ForensicsError(describe_os_error(error), folder) from error
 
 
-def log_folders() -> list[Place]:
-    """Those of apps that are not installed too."""
-    home = Path.home()
-    codex = Path(os.environ.get("CODEX_HOME") or home / ".codex")
-    claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
-    code = platformdirs.user_config_path("Code", appauthor=False, roaming=True) / "User"
-    folders = (
-        *(("Codex", codex / name, "rollout-*.jsonl*") for name in SESSION_FOLDERS),
-        ("Claude Code", claude / "projects", "*.jsonl"),
-        ("Cursor", home / ".cursor/projects", "agent-transcripts/*/*.jsonl"),
-        ("Copilot", code / "workspaceStorage", "chatSessions/*.json*"),
-        ("Copilot", code / "globalStorage/emptyWindowChatSessions", "*.json*"),
-        ("Copilot CLI", home / ".copilot/session-state", "events.jsonl"),
-        ("Windsurf", home / ".windsurf/transcripts", "*.jsonl"),
-        ("Antigravity", home / ".gemini/antigravity/brain", "logs/transcript_full.jsonl"),
-    )
-    return [Place(path, app, "logs", pattern) for app, path, pattern in folders]
+def log_places() -> list[Place]:
+    return [Place(path, app, "logs", pattern) for app, path, pattern in log_folders()]
 
 
 def capture_folders() -> list[Place]:

@@ -24,6 +24,7 @@ class LogIdentity(NamedTuple):
     session_id: str | None = None
     started: str | None = None
     parent_id: str | None = None
+    spawned_by: str | None = None
     # Not stored. False where another log may have all of the above.
     is_unique: bool = True
 
@@ -43,7 +44,7 @@ def identity_of(log: Conversation) -> LogIdentity:
         log.session.parent_id and not started
     )
     return LogIdentity(
-        log.format, log.session.id, started, log.session.parent_id, is_unique=not may_be_shared
+        log.format, log.session.id, started, log.session.parent_id, log.session.spawned_by, not may_be_shared
     )
 
 

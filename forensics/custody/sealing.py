@@ -1,26 +1,24 @@
 """Decides which files are evidence, and puts them into a store."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from forensics.custody.ledger import Kind, Seal, is_store
+from forensics.custody.ledger import Kind, Reason, Seal, is_store
 from forensics.custody.recognising import NO_IDENTITY, LogIdentity, identity_of, read_own_turns
 from forensics.custody.store import Store
 from forensics.errors import InputError
 from forensics.inputs.files import InputFile, problem_from
-from forensics.inputs.text import is_another_kind, open_lines
-from forensics.model.conversation import Conversation
+from forensics.inputs.text import is_another_kind
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
-from forensics.study.facts.identity import names_a_test, prompt_text
+from forensics.privacy.chats import is_test
+from forensics.privacy.credentials import first_credential_line
 from forensics.study.pairing import manifest
 from forensics.study.pairing.archives import is_loose_text
-from forensics.transcripts import NotATranscript, parent_files, read_transcript
+from forensics.transcripts import NotATranscript, inherited_lines
 
 _NO_CHAT = "is text that shows no chat. If it is a run's record, name the file itself."
-# A log with neither holds no test, and need not be parsed.
-_HINTS = (b"test", b"history_base")
 
 
 @dataclass
@@ -52,20 +50,43 @@ def seal_log(store: Store, file: InputFile, root: str, sealing: Sealing) -> Seal
     """Parents go first, so that no kill leaves a fork without its earlier turns."""
     seal = store.holding(file.path)
     identity = LogIdentity(parent_id=seal.parent_id) if seal else _identity(file, sealing)
-    parents = parent_files(file.path) if identity.parent_id else []
+    parents = inherited_lines(file.path) if identity.parent_id else {}
     if identity.parent_id and not parents:
         message = (
             f"its earlier turns are in the rollout {identity.parent_id}, which was not found. Seal that too."
         )
         sealing.problems.append(Problem(file.path, message))
-    for path in reversed(parents):
-        parent = store.holding(path) or store.add(
-            path, "log", root=path, identity=identity_of(read_own_turns(path))
-        )
-        sealing.sealed.append((path, parent))
-    seal = seal or store.add(file.path, "log", root=root, identity=identity)
+    for path, lines in reversed(parents.items()):
+        sealing.sealed.append((path, _seal_inherited(store, path, lines)))
+    reason: Reason | None = "named" if file.named else None
+    seal = seal or store.add(file.path, "log", root=root, identity=identity, reason=reason)
     sealing.sealed.append((file.path, seal))
     return seal
+
+
+def _seal_inherited(store: Store, path: str, lines: int) -> Seal:
+    """Only the lines that the fork inherits. What its parent went on to say is no part of it."""
+    parent = read_own_turns(path)
+    identity = identity_of(parent)
+    inherited = tuple(event for event in parent.events if (event.source.line or 0) <= lines)
+    reason: Reason | None = None if is_test(replace(parent, events=inherited)) else "inherited"
+    held = store.has_start_of(path, lines, identity)
+    return held or store.add(path, "log", root=path, identity=identity, reason=reason, lines=lines)
+
+
+def credential_notes(store: Store, sealed: Iterable[tuple[str, Seal]]) -> Iterator[Problem]:
+    """A store keeps its logs whole, so it can only say which of those just sealed hold a credential."""
+    added = set(store.added)
+    for path, seal in dict(sealed).items():
+        if (
+            seal.kind == "log"
+            and seal in added
+            and (line := first_credential_line(store.ledger.path_of(seal)))
+        ):
+            remedy = "Revoke it, or keep the store to yourself."
+            yield Problem(
+                path, f"holds what looks like a credential, and so does its sealed copy. {remedy}", line
+            )
 
 
 def _identity(file: InputFile, sealing: Sealing) -> LogIdentity:
@@ -81,15 +102,6 @@ def _identity(file: InputFile, sealing: Sealing) -> LogIdentity:
     if not file.named and is_loose_text(log):
         raise NotATranscript(_NO_CHAT, file.path)
     return identity_of(log)
-
-
-def read_if_test_run(file: InputFile) -> Conversation | None:
-    """The conversation, if its prompt has a test ID."""
-    with open_lines(file.path) as lines:
-        if not any(hint in line for line in map(bytes.lower, lines) for hint in _HINTS):
-            return None
-    log = read_transcript(file)
-    return log if names_a_test(prompt_text(log)) else None
 
 
 def outside_stores(files: Sequence[InputFile]) -> list[InputFile]:

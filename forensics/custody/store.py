@@ -21,6 +21,7 @@ from forensics.custody.ledger import (
     LEDGER,
     Kind,
     Ledger,
+    Reason,
     Seal,
     hash_of,
     is_store,
@@ -53,10 +54,8 @@ class Store:
         """The seal of the file's present bytes. If its copy was damaged, the file replaces it."""
         seal = self._by_hash.get(content_of(path).sha256)
         if seal and not is_sound(self.ledger, seal):
-            with self._copy(path) as copy:
-                if copy.sha256 == seal.sha256:
-                    _move(Path(copy.path), Path(self.ledger.path_of(seal)))
-                    self.restored.append(seal)
+            with drafted(self.ledger.folder / _DRAFT, blocks_of(path)) as draft:
+                self._mend(draft, content_of(str(draft)))
         return seal
 
     def add(
@@ -67,48 +66,58 @@ class Store:
         root: str | None = None,
         identity: LogIdentity = NO_IDENTITY,
         log: str | None = None,
+        reason: Reason | None = None,
+        lines: int | None = None,
     ) -> Seal:
-        """`log` names the log that a capture was paired with."""
-        with self._copy(path) as copy:
+        """`log` names the log that a capture was paired with. With `lines`, only so many are kept."""
+        with drafted(self.ledger.folder / _DRAFT, blocks_of(path, lines)) as draft:
+            # The hash is of what was written, since the app may be adding to the file meanwhile.
+            copy = content_of(str(draft))
             if known := self._by_hash.get(copy.sha256):
+                self._mend(draft, copy)
                 return known
-            seal = self._seal_of(copy, path, kind, root, identity, log)
-            _move(Path(copy.path), Path(self.ledger.path_of(seal)))
+            log, extends = self._place_of(copy, path, identity) if kind == "log" else (log, None)
+            name = unicodedata.normalize("NFC", Path(path).name.removesuffix(".zst")) or kind
+            seal = Seal(
+                previous=self.ledger.head,
+                sealed_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+                kind=kind,
+                sha256=copy.sha256,
+                size=copy.size,
+                name=_NOT_ON_WINDOWS.sub("_", name),
+                origin=portable(path),
+                root=root and portable(root),
+                log=log,
+                extends=extends,
+                format=identity.format,
+                session_id=identity.session_id,
+                started=identity.started,
+                parent_id=identity.parent_id,
+                spawned_by=identity.spawned_by,
+                reason=reason,
+            )
+            _move(draft, Path(self.ledger.path_of(seal)))
         self._append(seal)
         return seal
 
-    def _seal_of(
-        self, copy: Content, path: str, kind: Kind, root: str | None, identity: LogIdentity, log: str | None
-    ) -> Seal:
-        extends = None
-        if kind == "log":
-            log = self._logs.key_of(path, identity) or self._logs.key_if_moved(copy, path) or copy.sha256
-            earlier = sorted(self._logs.seals.get(log, ()), key=lambda seal: -seal.size)
-            prefixes = prefix_hashes(copy.path, [seal.size for seal in earlier])
-            extends = next((seal.sha256 for seal in earlier if seal.sha256 in prefixes), None)
-        name = unicodedata.normalize("NFC", Path(path).name.removesuffix(".zst")) or kind
-        return Seal(
-            previous=self.ledger.head,
-            sealed_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
-            kind=kind,
-            sha256=copy.sha256,
-            size=copy.size,
-            name=_NOT_ON_WINDOWS.sub("_", name),
-            origin=portable(path),
-            root=root and portable(root),
-            log=log,
-            extends=extends,
-            format=identity.format,
-            session_id=identity.session_id,
-            started=identity.started,
-            parent_id=identity.parent_id,
-        )
+    def has_start_of(self, path: str, lines: int, identity: LogIdentity) -> Seal | None:
+        """A sound seal of this log that begins with the file's first so many lines."""
+        start = b"".join(blocks_of(path, lines))
+        seals = self._logs.seals.get(self._logs.key_of(path, identity) or "", ())
+        sound = (seal for seal in seals if is_sound(self.ledger, seal))
+        return next((s for s in sound if b"".join(blocks_of(self.ledger.path_of(s), lines)) == start), None)
 
-    @contextmanager
-    def _copy(self, path: str) -> Iterator[Content]:
-        """The hash is of what was written, since the app may be adding to the file meanwhile."""
-        with drafted(self.ledger.folder / _DRAFT, blocks_of(path)) as draft:
-            yield content_of(str(draft))
+    def _mend(self, draft: Path, copy: Content) -> None:
+        if (seal := self._by_hash.get(copy.sha256)) and not is_sound(self.ledger, seal):
+            _move(draft, Path(self.ledger.path_of(seal)))
+            self.restored.append(seal)
+
+    def _place_of(self, copy: Content, path: str, identity: LogIdentity) -> tuple[str, str | None]:
+        """The key of the log that this is, and the hash of the seal that it goes on from."""
+        log = self._logs.key_of(path, identity) or self._logs.key_if_moved(copy, path) or copy.sha256
+        earlier = sorted(self._logs.seals.get(log, ()), key=lambda seal: -seal.size)
+        prefixes = prefix_hashes(copy.path, [seal.size for seal in earlier])
+        return log, next((seal.sha256 for seal in earlier if seal.sha256 in prefixes), None)
 
     def _append(self, seal: Seal) -> None:
         line = seal.line()

@@ -1,6 +1,7 @@
 """Holds every seal of each log against the files that the log now is."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
@@ -8,8 +9,11 @@ from forensics.compare.change_ids import with_ids
 from forensics.custody.content import Content, prefix_hashes
 from forensics.custody.ledger import Ledger, Seal, fullest
 from forensics.custody.places import is_in_place
+from forensics.custody.recognising import read_own_turns
 from forensics.custody.rewriting import Outcome, judge_rewrite
 from forensics.custody.status import SealedSession, Status
+from forensics.errors import InputError
+from forensics.privacy.credentials import Credentials
 
 _SERIOUSNESS = get_args(Status)
 _IN_DOUBT = ("edited", "inconclusive")
@@ -83,8 +87,12 @@ def _hold(ledger: Ledger, seal: Seal, file: Content, damaged: Collection[str]) -
         return Outcome("continued")
     if not outcome.comparison:
         return outcome
+    comparison = outcome.comparison
+    if seal.reason == "inherited":
+        # These would quote the turns that were left out of the seal.
+        comparison = replace(comparison, not_compared=(), anomalies=())
     digests = {ledger.path_of(seal): seal.sha256, file.path: file.sha256}
-    return replace(outcome, comparison=with_ids(outcome.comparison, digests))
+    return replace(outcome, comparison=with_ids(comparison, digests))
 
 
 def _among_seals(ledger: Ledger, seals: Sequence[Seal], damaged: Collection[str]) -> list[_Held]:
@@ -127,3 +135,13 @@ def _session(ledger: Ledger, seals: Sequence[Seal], held: _Held) -> SealedSessio
 def damaged_among(ledger: Ledger, seals: Sequence[Seal], hashed: Mapping[str, object]) -> list[Seal]:
     """`hashed` holds what hashing each seal's copy gave."""
     return [seal for seal in seals if getattr(hashed[ledger.path_of(seal)], "sha256", None) != seal.sha256]
+
+
+def credentials_of(sessions: Iterable[SealedSession]) -> Credentials:
+    """Those in the logs that the sessions' changes quote."""
+    credentials = Credentials()
+    for session in (each for each in sessions if each.changes or (each.witness and each.witness.changes)):
+        for path in filter(None, (session.sealed_copy, session.path)):
+            with suppress(InputError):
+                credentials.learn(read_own_turns(path))
+    return credentials

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import datetime
 from enum import IntEnum
 from functools import cache
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from forensics.inputs.files import InputFile
 from forensics.model.source import Problem, Source
 from forensics.version import SCHEMA, VERSION
+
+if TYPE_CHECKING:
+    from forensics.privacy.credentials import Credentials
 
 _SCALARS = (str, int, float, type(None))
 WITHOUT_NULLS = (Source, Problem)
@@ -44,6 +47,10 @@ class Document:
     notes: tuple[Problem, ...] = ()
     # True if nothing at all could be read.
     failed: bool = field(default=False, metadata={"private": True})
+    # The secrets in the records, for the views to hide. The document itself quotes them as they are.
+    credentials: "Credentials | None" = field(
+        default=None, repr=False, compare=False, metadata={"private": True}
+    )
 
     @property
     def exit_code(self) -> Exit:

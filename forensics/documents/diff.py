@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from forensics.documents.base import Document, Exit
 from forensics.model.change import Comparison
+from forensics.model.pane import Panes
 from forensics.model.review import Review
 
 
@@ -17,6 +18,8 @@ class DiffResult(Document):
     after: tuple[str, ...]
     comparison: Comparison = field(metadata={"inline": True})
     review: Review = field(default_factory=Review)
+    # A capture that is not among them is not pictured.
+    panes: Panes = field(default_factory=dict, metadata={"private": True})
 
     @property
     def exit_code(self) -> Exit:

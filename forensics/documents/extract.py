@@ -75,7 +75,9 @@ class ExtractResult(Document):
 
     def to_csv(self) -> str:
         """With a byte order mark, without which Excel garbles the ellipsis in every marker."""
-        columns, rows = self._table()
+        from forensics.privacy.credentials import without_credentials
+
+        columns, rows = without_credentials(self)._table()
         text = io.StringIO()
         csv.writer(text).writerows([columns, *([_cell(row.get(name)) for name in columns] for row in rows)])
         return "\ufeff" + text.getvalue()

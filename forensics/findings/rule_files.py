@@ -9,7 +9,7 @@ from typing import Any, cast, get_args
 import regex
 
 from forensics.errors import ForensicsError
-from forensics.findings.rules import Example, Pattern, Place, Rule, Rules, RuleTimeout
+from forensics.findings.rules import CREDENTIAL, Example, Pattern, Place, Rule, Rules, RuleTimeout
 from forensics.inputs.files import PathArgument, describe_os_error
 from forensics.inputs.text import open_lines, read_whole, split_text
 from forensics.model.conversation import Event, EventKind
@@ -29,6 +29,7 @@ _REQUIRED = ("id", "kind", "meaning", "pattern", "matches", "rejects")
 _RESERVED = frozenset(
     {"kind", "basis", "text", "source", "rule", "path", "line", "box", "pointer", "passage"}
 )
+_CREDENTIALS = "credentials.toml"
 _TERM = regex.compile(r"\{\{(\w+)\}\}")
 
 
@@ -64,7 +65,7 @@ def load_rules(user_dir: PathArgument | None = None, *, check: bool = True) -> R
         raise ForensicsError(describe_os_error(error), folder) from error
     if not paths:
         raise ForensicsError("holds no .toml file of rules. Check the path.", folder)
-    rules = _load(paths)
+    rules = _load(_rule_files(), paths)
     for rule in rules:
         if check and not rule.built_in and (fault := next(faults_of(rule, rules), None)):
             raise ForensicsError(fault, rule.path)
@@ -80,6 +81,8 @@ def faults_of(rule: Rule, rules: Rules) -> Iterator[str]:
     strictest: EventKind = "prose" if "prose" in kinds else "tool_output"
 
     def values(text: str, kind: EventKind) -> list[int | str | None]:
+        if rule.kind == CREDENTIAL:
+            return [text[start:end] for start, end in rule.secrets(text, text.lower())]
         return [hit.value for hit in rules.hits_of(rule, Event(kind, text, Source(rule.path)))]
 
     try:
@@ -98,7 +101,17 @@ def faults_of(rule: Rule, rules: Rules) -> Iterator[str]:
 
 @cache
 def _our_rules() -> Rules:
-    return _load([])
+    return _load(_rule_files(), [])
+
+
+@cache
+def credential_rules() -> Rules:
+    """Ours. They are apart from the others, so that a command that prints only JSON never loads them."""
+    return _load([_our_folder() / _CREDENTIALS], [])
+
+
+def _rule_files() -> list[Path]:
+    return [path for path in _files_in(_our_folder()) if path.name != _CREDENTIALS]
 
 
 def _our_folder() -> Path:
@@ -111,12 +124,12 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if p.suffix.lower() == ".toml" and not p.name.startswith("."))
 
 
-def _load(user_paths: list[Path]) -> Rules:
+def _load(our_paths: list[Path], user_paths: list[Path]) -> Rules:
     rules: dict[str, Rule] = {}
     terms: dict[str, str] = {}
     words: list[str] = []
     # Ours are compiled first, so that a user's terms cannot change them.
-    for paths, built_in in ((_files_in(_our_folder()), True), (user_paths, False)):
+    for paths, built_in in ((our_paths, True), (user_paths, False)):
         files = {path: _read(path) for path in paths}
         for content in files.values():
             terms |= content.get("terms", {})

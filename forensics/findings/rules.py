@@ -20,6 +20,9 @@ Pattern = regex.Pattern[str]
 PART = "part"
 """The kind of a rule that gives no finding itself. Code asks for it by its id."""
 
+CREDENTIAL = "credential"
+"""The kind of a rule that gives no finding either. What it matches is hidden."""
+
 _DERIVED_KINDS = frozenset({"web_view", "page_coverage", "chunk_coverage", "quoted_marker"})
 _CONTEXT = 240
 _NEAR = 120
@@ -92,6 +95,32 @@ class Rule:
             message = f"rule {self.id} in {self.path} ran for over {seconds:g} s. Simplify its pattern."
             raise RuleTimeout(message, passage.event.source.path) from None
 
+    def secrets(self, text: str, lowered: str) -> Iterator[tuple[int, int]]:
+        """Of a credential's rule, each span of the group `value`, or else the whole match."""
+        seconds, at = None if self.built_in else limits.RULE_SECONDS, 0
+        try:
+            for first, last in self._around_needs(text, lowered):
+                while near := self.pattern.search(text, max(first, at), last, timeout=seconds):
+                    # The secret may run on past the stretch.
+                    match = self.pattern.match(text, near.start(), timeout=seconds) or near
+                    yield from match.spans("value" if "value" in self.pattern.groupindex else 0)
+                    if (at := max(match.end(), near.start() + 1)) >= last:
+                        break
+        except TimeoutError:
+            raise RuleTimeout(f"rule {self.id} ran too long. Simplify its pattern.", self.path) from None
+
+    def _around_needs(self, text: str, lowered: str) -> list[tuple[int, int]]:
+        """A word is found far more quickly than a pattern. A few letters change length with their case."""
+        if not self.needs or len(lowered) != len(text):
+            return [(0, len(text))]
+        stretches: list[tuple[int, int]] = []
+        for place in sorted(place for word in self.needs for place in _places_of(word.lower(), lowered)):
+            start = max(place - _NEAR // 2, 0)
+            if stretches and start <= stretches[-1][1]:
+                start = stretches.pop()[0]
+            stretches.append((start, place + _NEAR))
+        return stretches
+
     def _fits(self, match: Match, passage: Passage, seconds: float | None) -> bool:
         text, (start, end) = passage.text, match.span()
         if passage.basis == "observed":
@@ -126,7 +155,7 @@ class Rules:
 
     @property
     def kinds(self) -> frozenset[str]:
-        return _DERIVED_KINDS.union(rule.kind for rule in self) - {PART}
+        return _DERIVED_KINDS.union(rule.kind for rule in self) - {PART, CREDENTIAL}
 
     def passage(self, event: Event, medium: Medium) -> Passage:
         """An event's text as rules read it."""
@@ -174,10 +203,16 @@ def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:
     return before, _SENTENCE_BREAK.split(text[end : end + _CONTEXT], maxsplit=1)[0]
 
 
+def _places_of(word: str, text: str) -> Iterator[int]:
+    place = -1
+    while (place := text.find(word, place + 1)) >= 0:
+        yield place
+
+
 def _applies(rule: Rule, places: tuple[Place, ...], log_format: str | None) -> bool:
     # SpecStory holds the output of any app.
     is_ours = not (rule.apps and log_format) or log_format.startswith((*rule.apps, "specstory"))
-    return rule.kind != PART and is_ours and any(place in rule.where for place in places)
+    return rule.kind not in (PART, CREDENTIAL) and is_ours and any(place in rule.where for place in places)
 
 
 def _typed(text: str) -> int | str:

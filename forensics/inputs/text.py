@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -148,7 +147,9 @@ def _as_utf8(lines: Iterator[bytes], sample: bytes, on_guess: Callable[[str], ob
             yield line
             continue
         if not encoding:
-            encoding = encoding_of(b"".join(filterfalse(_is_utf8, sample.splitlines(keepends=True))) or line)
+            encoding = encoding_of(
+                b"\n".join(each for each in sample.splitlines() if not _is_utf8(each)) or line
+            )
             if encoding != "utf-8":
                 on_guess(encoding)
         yield line.decode(encoding, "replace").encode()

@@ -13,6 +13,7 @@ from forensics.merge.planner import plan_merge
 from forensics.merge.request import Request
 from forensics.model.source import Problem
 from forensics.output import check_suffix
+from forensics.provenance import note_written, written_as
 from forensics.study.run import Run
 
 _RETRIES = 3
@@ -108,10 +109,13 @@ def _list_cutpoints(path: Path, plan: Plan, dry_run: bool) -> int:
         return 0
     old = safe_write.read_bytes(path)
     earlier = {each: run.sha256 for run, hashes in plan.listed for each in hashes}
-    new, added = cutpoints.plan_cutpoints(str(path), old, [run for run, _ in plan.listed], earlier)
+    runs = [run for run, _ in plan.listed]
+    new, added = cutpoints.plan_cutpoints(str(path), old, runs, earlier, written_as(path))
     if new != old and not dry_run:
         safe_write.swap_file(path, old, new, keep_backup=False)
-    return added
+        with suppress(OSError):  # Its rows then count as a person's, and stay.
+            note_written(path, added)
+    return len(added)
 
 
 def _replace(path: Path, new: bytes) -> None:

@@ -11,7 +11,7 @@ from forensics.study.run import Run
 SESSION, EVIDENCE, TEST = "session_id", "evidence_sha256", "test_id"
 MODEL, LEVEL, NOTE = "model_observed", "model_intelligence_level", "truncation_note"
 DATE, TIMESTAMP, SURFACE, CHARS, NOTES = "date", "timestamp", "surface", "output_chars", "notes"
-FLAGS, _EDITED = "flags", "edited"
+FLAGS, EDITED = "flags", "edited"
 KEY_COLUMNS = (SESSION, TEST)
 KEY = (TEST, MODEL, LEVEL)
 # A new row gets the value that all the file's rows have in these.
@@ -129,7 +129,7 @@ def cells_of(run: Run) -> dict[str, str]:
         "tools_used": " -> ".join(facts.tools_used or ()),
         "artifact_path": ", ".join(facts.files_written or ()),
         "input_est_chars": identity.expected_chars,
-        FLAGS: ", ".join([_EDITED] * (run.verdict == "edited") + list(run.flag_kinds)),
+        FLAGS: ", ".join([EDITED] * (run.verdict == "edited") + list(run.flag_kinds)),
         EVIDENCE: run.sha256,
         SURFACE: identity.surface,
         "fetch_failures": ", ".join(facts.fetch_failures or ()),
@@ -161,7 +161,7 @@ def as_text(value: object) -> str:
 def disagrees(column: str, typed: str, found: str) -> bool:
     """True only where both say something and the two cannot both be right."""
     if column == FLAGS:
-        return bool(typed) and (_EDITED in typed.split(", ")) != (_EDITED in found.split(", "))
+        return bool(typed) and (EDITED in typed.split(", ")) != (EDITED in found.split(", "))
     if column in _FREE_TEXT or fold(typed) in ("", "unknown", "null", "na", "nan"):
         return False
     if column == NOTE:

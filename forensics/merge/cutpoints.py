@@ -1,8 +1,11 @@
-"""cutpoints.csv: every cut with its basis and source. It only grows, so a study can be merged day by day."""
+"""cutpoints.csv: every cut with its basis and source. A study can be merged into it day by day."""
 
 from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+from typing import NamedTuple
 
 from forensics.errors import ForensicsError
 from forensics.merge.columns import EVIDENCE, LEVEL, MODEL, SESSION, TEST, as_text, positions
@@ -36,12 +39,27 @@ COLUMNS = (
 )
 # Not its line: that moves when a paste is saved again, or a log writes a second copy of the answer.
 _SAME_CUT = (TEST, "layer", "basis", "cutpoint_line", "removed")
+_FIGURES = ("first_line", "cutpoint_line", "total_lines", "removed", "kept", "original")
+_Cells = Mapping[str, str]
+
+
+class Listing(NamedTuple):
+    content: bytes
+    # Each new row, in the form that `is_ours` is later asked about.
+    added: list[bytes]
 
 
 def plan_cutpoints(
-    path: str, data: bytes, runs: Sequence[Run], earlier: Mapping[str, str] | None = None
-) -> tuple[bytes, int]:
-    """The file's new content, and how many rows it gains. `earlier` maps a run's old hashes to its new."""
+    path: str,
+    data: bytes,
+    runs: Sequence[Run],
+    earlier: Mapping[str, str] | None = None,
+    is_ours: Callable[[bytes], bool] = lambda _: False,
+) -> Listing:
+    """`earlier` maps a run's old hashes to its new.
+
+    A row that `is_ours`, as nobody has changed it, goes if the file that it cites no longer gives it.
+    """
     remedy = "is not a list of cutpoints that forensics wrote. Move it away and run again."
     try:
         # Without the mark, Excel garbles the ellipsis in every quoted marker.
@@ -51,18 +69,36 @@ def plan_cutpoints(
     at = positions(sheet.names)
     if not {SESSION, EVIDENCE, *_SAME_CUT} <= set(at):
         raise ForensicsError(remedy, path)
-    listed = Counter(
-        _identity({name: row.value(at[name]) for name in at}, earlier or {}) for row in sheet.rows
-    )
-    added: list[dict[int, str]] = []
-    for run in runs:
-        for cut in run.cuts:
-            cells = {name: sheet.stored(as_text(value)) for name, value in _values(run, cut).items()}
-            identity = _identity(cells, {})
-            listed[identity] -= 1
-            if listed[identity] < 0:
-                added.append({at[name]: value for name, value in cells.items() if name in at})
-    return sheet.with_rows(added).to_bytes(), len(added)
+    earlier = earlier or {}
+    cuts = [
+        {name: sheet.stored(as_text(value)) for name, value in _values(run, cut).items()}
+        for run in runs
+        for cut in run.cuts
+    ]
+    read = {
+        (run.identity.session_id or run.sha256, PurePath(file).name) for run in runs for file in run.files
+    }
+    given = {(_identity(cells, {}), *map(cells.get, _FIGURES)) for cells in cuts}
+
+    def is_outdated(cells: _Cells) -> bool:
+        identity = _identity(cells, earlier)
+        is_read = (identity[0], PurePath(cells["source_path"]).name) in read
+        return is_read and (identity, *map(cells.get, _FIGURES)) not in given and is_ours(_as_one(cells))
+
+    rows = {row: {name: row.value(at[name]) for name in at} for row in sheet.rows}
+    rows = {row: cells for row, cells in rows.items() if not is_outdated(cells)}
+    listed = Counter(_identity(cells, earlier) for cells in rows.values())
+    added = []
+    for cells in cuts:
+        listed[_identity(cells, {})] -= 1
+        if listed[_identity(cells, {})] < 0:
+            added.append({name: value for name, value in cells.items() if name in at})
+    placed = [{at[name]: value for name, value in cells.items()} for cells in added]
+    return Listing(replace(sheet, rows=tuple(rows)).with_rows(placed).to_bytes(), list(map(_as_one, added)))
+
+
+def _as_one(cells: _Cells) -> bytes:
+    return repr(sorted((name, value) for name, value in cells.items() if value)).encode("utf-8", "replace")
 
 
 def _identity(cells: Mapping[str, str], earlier: Mapping[str, str]) -> tuple[str, ...]:
@@ -75,7 +111,7 @@ def _identity(cells: Mapping[str, str], earlier: Mapping[str, str]) -> tuple[str
 
 def _values(run: Run, cut: Finding) -> dict[str, object]:
     is_view, source = cut.kind == "cutpoint", cut.source
-    return {
+    values: dict[str, object] = {
         SESSION: run.identity.session_id,
         TEST: run.identity.test_id,
         MODEL: run.identity.model,
@@ -96,3 +132,4 @@ def _values(run: Run, cut: Finding) -> dict[str, object]:
         "text": cut.text,
         EVIDENCE: run.sha256,
     }
+    return values | dict.fromkeys(_FIGURES) if cut.details.get("doubtful") else values

@@ -6,19 +6,24 @@ would say which run a row is, which of its cells were typed, or what the transcr
 
 import hashlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from forensics.errors import ForensicsError, InputError
 from forensics.inputs.text import open_lines
+from forensics.merge.columns import IDENTIFYING
 from forensics.study.facts.content import DIGEST_BYTES
 from forensics.study.run import Run
 
 Development = Literal["same", "grown", "changed"]
+
+MANIFEST, LOG = "manifest", "log "
+UNKNOWN = "unknown"
+"""Stands for the captures of an entry that does not list them."""
 
 
 class Entry(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,10 +40,22 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
     row: dict[str, str]
     # The cells that were filled from the evidence. No others are ever brought up to date.
     written: dict[str, str]
+    # What those cells rest on, besides the transcript. See `records_of`.
+    records: tuple[str, ...] = (UNKNOWN,)
+    # A short hash of each of the row's other cells, which tell it from a re-run's row after a sort.
+    # None where the row has never been known for certain.
+    others: dict[str, str] | None = None
 
     @property
     def kind(self) -> str:
         return _kind(self.session_id, bool(self.digest))
+
+
+class Written(NamedTuple):
+    """The cells of a row that are the merge's own, and the records that they rest on."""
+
+    cells: dict[str, str]
+    records: set[str]
 
 
 class _File(msgspec.Struct):
@@ -65,7 +82,7 @@ def encode(entries: Sequence[Entry]) -> bytes:
 
 
 def entry_of(
-    run: Run, earlier: Collection[str], line: int, row: dict[str, str], written: dict[str, str]
+    run: Run, earlier: Collection[str], line: int, row: Mapping[str, str], written: Written
 ) -> Entry:
     return Entry(
         session_id=run.identity.session_id,
@@ -74,9 +91,23 @@ def entry_of(
         digest_count=len(run.digests) // DIGEST_BYTES,
         place=_place(run),
         line=line,
-        row=row,
-        written=written,
+        row={name: value for name, value in row.items() if value and name in IDENTIFYING},
+        written=written.cells,
+        records=tuple(sorted(written.records)),
+        others=other_cells(row),
     )
+
+
+def other_cells(row: Mapping[str, str]) -> dict[str, str]:
+    """Hashed, since a person's notes do not belong in a hidden file."""
+    others = ((name, value) for name, value in row.items() if value and name not in IDENTIFYING)
+    return {name: hashlib.sha256(value.encode("utf-8", "replace")).hexdigest()[:8] for name, value in others}
+
+
+def records_of(run: Run) -> set[str]:
+    """Its captures by their hashes, its logs by number since they grow, and the manifest that lists it."""
+    logs = len(run.continuations) + 1 if run.transcript else 0
+    return {*run.hashes[logs:], *(f"{LOG}{number}" for number in range(logs)), *[MANIFEST] * run.is_listed}
 
 
 def kind_of(run: Run) -> str:

@@ -30,7 +30,7 @@ class RowPlan:
     cells: Mapping[str, str] = field(default_factory=dict)
     disagreements: tuple[Disagreement, ...] = ()
     reason: str | None = None
-    # What some of `cells` held before. An earlier merge wrote them, from less of the transcript.
+    # What some of `cells` held before. An earlier merge wrote them, from less evidence.
     replaced: Mapping[str, str] = field(default_factory=dict)
 
 

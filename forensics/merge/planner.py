@@ -6,11 +6,13 @@ from datetime import timedelta
 from pathlib import PurePath
 from typing import Literal
 
+from msgspec import structs
+
 from forensics.errors import ForensicsError
-from forensics.merge import columns, history, refusals, saved_outputs
+from forensics.merge import columns, following, history, refusals, saved_outputs
 from forensics.merge.columns import DATE, EVIDENCE, FLAGS, KEY, SESSION, TEST, TIMESTAMP
 from forensics.merge.conventions import Conventions
-from forensics.merge.history import Entry
+from forensics.merge.history import Entry, Written
 from forensics.merge.matching.keys import Cells
 from forensics.merge.matching.matcher import Candidate, Matches, match_runs, repeated_identifiers
 from forensics.merge.matching.owners import entries_of_runs, owners_of_rows
@@ -40,7 +42,9 @@ class _Planner:
         self._scope = Scope(
             sheet.names, [row for line, row in self._rows.items() if line not in self._ragged]
         )
-        self._owners = owners_of_rows(self._rows, entries)
+        self._owners, self._twins = owners_of_rows(self._rows, entries)
+        # The runs whose row may be a re-run's.
+        self._unsure: set[int] = set()
         self._entries, self._known = entries, entries_of_runs(runs, entries)
         self._given = checked_values(request.given, sheet)
         self._has_tests = any(run.identity.test_id for run in runs) or any(
@@ -50,7 +54,7 @@ class _Planner:
         self._fills: dict[int, Cells] = {}
         self._new_rows: dict[int, Cells] = {}
         # By run: the cells that are the merge's own, and the hashes of its earlier records.
-        self._written: dict[int, dict[str, str]] = {}
+        self._written: dict[int, Written] = {}
         self._earlier: dict[int, tuple[str, ...]] = {}
 
     def plan(self) -> Plan:
@@ -98,7 +102,8 @@ class _Planner:
         if line in self._ragged or (rivals and self._ragged.issuperset(rivals)):
             self._leave(index, refusals.RAGGED, line or (rivals and rivals[0]) or None)
         elif line is not None:
-            self._fill(index, candidate, line)
+            twins = self._twins.get(line, ()) if index in matches.by_history else matches.twins.get(index, ())
+            self._fill(index, candidate, line, twins)
         elif rivals:
             self._leave(index, refusals.ambiguous(run, rivals, self._at), rivals[0])
         elif _would_be_junk(candidate, self._has_tests):
@@ -108,7 +113,8 @@ class _Planner:
         else:
             self._append(index, candidate)
 
-    def _fill(self, index: int, candidate: Candidate, line: int) -> None:
+    def _fill(self, index: int, candidate: Candidate, line: int, twins: Sequence[int]) -> None:
+        """`twins` are the lines that may as well be the run's row, this one included."""
         run, cells, entry, row = candidate.run, candidate.cells, candidate.entry, self._rows[line]
         development = history.development(run, entry, row.get(EVIDENCE, "").lower())
         if development == "changed" and not self._request.accept_changed:
@@ -117,16 +123,24 @@ class _Planner:
         ours = {
             name: value for name, value in (entry.written if entry else {}).items() if row.get(name) == value
         }
-        stale = {} if development == "same" else {n: v for n, v in ours.items() if cells.get(n) != v}
+        lacking = following.lacking_records(run, entry, self._request.inputs)
+        is_new = development != "same" or bool(entry and run.transcript and entry.kind == "screenshots")
+        updates = following.updates(run, ours, cells, lacking, is_new=is_new)
+        stale = {name: ours[name] for name in updates}
         given = {name: value for name, value in self._typed(index).items() if not row[name]}
         found = {name: value for name, value in cells.items() if not row[name] and name not in given}
-        found |= {name: cells.get(name, "") for name in stale}
+        found |= updates
+        if twins and (found or given):
+            self._leave(index, refusals.ambiguous(run, twins, self._at), twins[0])
+            return
+        self._unsure.update([index] * bool(twins))
         self._fills[line] = found | given
-        self._written[index] = {name: value for name, value in (ours | found).items() if value}
+        own = {name: value for name, value in (ours | found).items() if value}
+        self._written[index] = Written(own, history.records_of(run) | lacking)
         self._earlier[index] = entry.hashes if entry else tuple(filter(None, [row.get(EVIDENCE)]))
-        evidence = {name: value for name, value in cells.items() if name not in (*stale, FLAGS)}
+        evidence = {name: value for name, value in cells.items() if name not in (*ours, FLAGS)}
         # A later capture or a review can overturn `edited`. A run that was not compared says nothing of it.
-        if run.comparison and FLAGS in row and FLAGS not in stale:
+        if run.comparison and FLAGS in row and FLAGS not in ours:
             evidence[FLAGS] = cells.get(FLAGS, "")
         plan = self._filled(run.title, run.path, line, found | given, evidence)
         self._plans[index] = replace(plan, replaced=self._by_heading(stale))
@@ -136,7 +150,8 @@ class _Planner:
         now = self._request.now + timedelta(microseconds=len(self._new_rows))
         logged = {DATE: now.date().isoformat(), TIMESTAMP: now.isoformat(timespec="microseconds")}
         own = {**logged, **self._scope.shared_with(candidate.run), **self._typed(index)}
-        self._written[index] = {name: value for name, value in candidate.cells.items() if name not in own}
+        found = {name: value for name, value in candidate.cells.items() if name not in own}
+        self._written[index] = Written(found, history.records_of(candidate.run))
         self._new_rows[index] = {
             name: v for name, v in {**candidate.cells, **own}.items() if name in self._at
         }
@@ -204,6 +219,9 @@ class _Planner:
         """Each entry keeps its place, so that a second merge writes the same bytes."""
         rows = columns.rows_by_line(merged)
         entries: dict[object, Entry] = {id(entry): entry for entry in self._entries}
+        for line in self._owners.keys() - self._twins.keys():
+            entry = self._owners[line]
+            entries[id(entry)] = structs.replace(entry, others=history.other_cells(rows[line]))
         for index, written in self._written.items():
             line, earlier = self._plans[index].line or 0, self._known.get(index)
             if (
@@ -212,8 +230,13 @@ class _Planner:
                 and owner not in self._known.values()
             ):
                 del entries[id(owner)]
-            row = {name: value for name, value in rows[line].items() if value and name in columns.IDENTIFYING}
-            entry = history.entry_of(self._runs[index], self._earlier[index], line, row, written)
+            run = self._runs[index]
+            entry = history.entry_of(run, self._earlier[index], line, rows[line], written)
+            if index in self._unsure:
+                entry = structs.replace(entry, others=earlier.others if earlier else None)
+            if earlier and not run.transcript and earlier.kind != entry.kind:
+                # Its screenshots alone say nothing of the transcript that the row was written from.
+                entry = structs.replace(earlier, row=entry.row, written=entry.written, others=entry.others)
             entries[id(earlier) if earlier else (index,)] = entry
         return tuple(entries.values())
 

@@ -25,6 +25,8 @@ class Request:
     saved_outputs: Sequence[str] = ()
     # True to leave the rows of other runs out of that join.
     chosen_only: bool = False
+    # The hashes of all the files that were read, whichever run each went to.
+    inputs: frozenset[str] = frozenset()
     now: datetime = field(default_factory=datetime.now)
 
 

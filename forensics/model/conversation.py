@@ -1,6 +1,7 @@
 """One record of a run, as events in order."""
 
 from bisect import bisect_right
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
@@ -140,6 +141,8 @@ class Session:
     context_window: int | None = None
     # The Codex rollout that holds the earlier turns of a fork or a revert. A revert keeps its thread's `id`.
     parent_id: str | None = None
+    # Of a sub-agent's own log, the session that started it.
+    spawned_by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +173,13 @@ class Conversation:
     notes: tuple[Problem, ...] = ()
     # The path and SHA-256 of each other file that earlier turns were read from, nearest first.
     inherited: tuple[tuple[str, str], ...] = ()
-    # True for a sub-agent's own log, which has the session id of the run that started it.
+    # True for the log of a sub-agent, or of a thread that the app runs for itself, such as its reviewer.
     of_sub_agent: bool = False
+    # True where a sub-agent's log may begin with a copy of its parent's turns.
+    copies_parent: bool = False
     # The code page that it was read in, if it is not Unicode. Letters outside ASCII may then be wrong.
     guessed_encoding: str | None = None
+
+    def without_turns(self, indexes: Collection[int]) -> "Conversation":
+        events = tuple(event for event in self.events if event.turn not in indexes)
+        return replace(self, events=events, turns=tuple(t for t in self.turns if t.index not in indexes))

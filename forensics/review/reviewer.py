@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+from forensics.findings.figures import Figure
 from forensics.model.change import Comparison
-from forensics.model.conversation import Conversation
-from forensics.model.finding import Finding
 from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.review.answers import APART
 from forensics.review.captures import Captures
-from forensics.review.numbers import proofread
+from forensics.review.numbers import read_figure
 from forensics.review.questions import Questions
 from forensics.review.verdicts import judged
 from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.grouping import Group
-from forensics.study.reviewer import Find
 
 
 class StudyReviewer:
@@ -38,7 +36,5 @@ class StudyReviewer:
     def judge(self, comparison: Comparison, before: Sequence[str], after: Sequence[str]) -> Comparison:
         return judged(comparison, before, after, self._questions)
 
-    def proofread(
-        self, shown: Conversation, find: Find, logged: Sequence[Finding] | None = None
-    ) -> tuple[Conversation, list[Finding]]:
-        return proofread(shown, find, logged, self._questions)
+    def read_figure(self, figure: Figure, *, ends_a_card: bool) -> str | None:
+        return read_figure(figure, self._questions, ends_a_card=ends_a_card)

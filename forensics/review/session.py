@@ -10,6 +10,7 @@ from forensics.documents.diff import DiffResult
 from forensics.documents.study import StudyDocument
 from forensics.errors import ForensicsError
 from forensics.model.review import Decision, Evidence, Question, Review
+from forensics.privacy.credentials import Credentials
 from forensics.review import answers
 from forensics.review.decisions import Decisions, append_decisions, read_decisions, short_path
 from forensics.study.run import Run
@@ -93,9 +94,9 @@ class Session:
             raise ForensicsError(f"{identifier}={answer}: only a study's captures can be paired anew.")
         named = tuple(Evidence(short_path(file.path), file.sha256) for file in files)
         answer = answers.SAME if answer == question.reading else answer
-        decision = Decision(
-            identifier, question.topic, question.asked, answer, note, datetime.now(UTC), named
-        )
+        # The file is meant for git.
+        asked = (self.result.credentials or Credentials()).hidden_in(question).asked
+        decision = Decision(identifier, question.topic, asked, answer, note, datetime.now(UTC), named)
         marked = question.marked
         return replace(decision, box=marked.box, second=marked.time) if marked else decision
 

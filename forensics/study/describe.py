@@ -36,6 +36,8 @@ def describe(
     model_labels: Sequence[str | None] = (),
 ) -> Described:
     """`run` with its content filled in. `on_screen` are its screenshots' findings, if it has both records."""
+    record, conversation = conversation, _standing(conversation)
+    all_findings, findings = findings, _of_standing_turns(findings, record)
     logged = {(finding.kind, finding.value) for finding in findings}
     shown = [finding for finding in on_screen if (finding.kind, finding.value) not in logged]
     cuts = tuple(f for f in (*findings, *shown) if f.kind in _CUTS and not is_at_the_end(f, findings))
@@ -47,9 +49,11 @@ def describe(
     reading = read_report(conversation, findings, path_that_delivered(conversation, actions, findings))
     facts = facts_of(conversation, actions, combined, reading.report if reading else None)
     span = local_span(conversation.path, conversation.session) if run.transcript else None
-    raised = list(flags.contamination(conversation, actions))
+    # A turn that was rolled back has still left its files behind.
+    all_actions = actions if record is conversation else actions_of(record)
+    raised = list(flags.contamination(record, all_actions))
     if reading:
-        raised[:0] = flags.contradictions(conversation, actions, facts, first_cutpoint(findings), reading)
+        raised[:0] = flags.contradictions(conversation, all_actions, facts, first_cutpoint(findings), reading)
     described = replace(
         run,
         identity=identify(conversation, model_labels),
@@ -58,12 +62,13 @@ def describe(
         report=reading.report if reading else None,
         cuts=cuts,
         flags=tuple(raised),
-        timeline=timeline(conversation, findings),
+        timeline=timeline(record, _firm(all_findings)),
         local_start=span[0] if span and conversation.session.started else None,
-        digests=running_digests(conversation) if run.transcript else b"",
-        is_unfinished=bool(run.transcript) and turn_state(conversation) == "running",
+        digests=running_digests(record) if run.transcript else b"",
+        folder=conversation.session.cwd,
+        is_unfinished=bool(run.transcript) and turn_state(record) == "running",
     )
-    return Described(described, flags.artifacts(actions, conversation.session.cwd))
+    return Described(described, flags.artifacts(all_actions, conversation.session.cwd))
 
 
 def in_study_order(described: Sequence[Described]) -> list[Run]:
@@ -75,6 +80,21 @@ def in_study_order(described: Sequence[Described]) -> list[Run]:
         replace(each.run, flags=each.run.flags + more) for each, more in zip(ordered, reuses, strict=True)
     ]
     return runs + [each.run for each in described if not each.run.identity.started]
+
+
+def _standing(conversation: Conversation) -> Conversation:
+    """Without the turns that were rolled back or rewound, which are no part of the run."""
+    kept = {event.turn for event in conversation.events if not event.withdrawn}
+    withdrawn = {event.turn for event in conversation.events if event.withdrawn}
+    if not withdrawn:
+        return conversation
+    standing = conversation.without_turns(withdrawn - kept)
+    return replace(standing, events=tuple(event for event in standing.events if not event.withdrawn))
+
+
+def _of_standing_turns(findings: Sequence[Finding], record: Conversation) -> list[Finding]:
+    gone = {event.source for event in record.events if event.withdrawn}
+    return [f for f in findings if not f.details.get("withdrawn") and f.source not in gone]
 
 
 def _firm(findings: Sequence[Finding]) -> list[Finding]:

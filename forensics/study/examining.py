@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from forensics.compare.change_ids import with_ids
 from forensics.compare.comparison import compare
@@ -14,6 +15,7 @@ from forensics.recognition.inspector import PixelInspector
 from forensics.screens.stitching.stitch import stitch
 from forensics.study.describe import Described, describe
 from forensics.study.pairing.grouping import Group
+from forensics.study.proofreading import proofread
 from forensics.study.records import Records
 from forensics.study.reviewer import Reviewer
 from forensics.study.run import Run
@@ -42,6 +44,8 @@ def examine_run(group: Group, records: Records, reviewer: Reviewer) -> Described
         verdict="no_screenshots" if archive else "no_transcript",
         unreviewed_verdict="no_screenshots" if archive else "no_transcript",
         pairings=pairings,
+        panes=records.credentials.panes_of(screens),
+        is_listed=group.listed is not None,
     )
     described = (_from_transcript if archive else _from_screens)(run, screens, records, reviewer)
     if group.listed:
@@ -51,8 +55,8 @@ def examine_run(group: Group, records: Records, reviewer: Reviewer) -> Described
 
 
 def _from_screens(run: Run, screens: Sequence[Screen], records: Records, reviewer: Reviewer) -> Described:
-    shown, findings = reviewer.proofread(stitch(screens), records.find)
-    return describe(run, shown, findings, (), _labels(screens))
+    described = partial(describe, run, model_labels=_labels(screens))
+    return proofread(stitch(screens), records.find, described, reviewer, needs_cards=True)
 
 
 def _from_transcript(run: Run, screens: Sequence[Screen], records: Records, reviewer: Reviewer) -> Described:
@@ -67,8 +71,13 @@ def _from_transcript(run: Run, screens: Sequence[Screen], records: Records, revi
         run = run.compared(reviewer.judge(found, run.screenshots, (run.path, *run.continuations)))
     if not screens or run.verdict == "inconclusive":
         return describe(run, conversation, findings)
-    _, on_screen = reviewer.proofread(stitch(screens), records.find, findings)
-    return describe(run, conversation, findings, on_screen, _labels(screens))
+    return proofread(
+        stitch(screens),
+        records.find,
+        lambda _, on_screen: describe(run, conversation, findings, on_screen, _labels(screens)),
+        reviewer,
+        needs_cards=all(finding.kind != "cutpoint" for finding in findings),
+    )
 
 
 def _compare(screens: Sequence[Screen], conversation: Conversation, records: Records) -> Comparison:

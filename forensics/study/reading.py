@@ -10,6 +10,7 @@ from forensics.findings import Rules
 from forensics.inputs.files import InputFile
 from forensics.model.progress import Progress
 from forensics.model.source import Problem
+from forensics.privacy.credentials import Credentials
 from forensics.recognition.options import ReadOptions
 from forensics.study.describe import in_study_order
 from forensics.study.disk_store import working_file
@@ -32,6 +33,7 @@ class Study:
     passed_over: list[Problem]
     problems: list[Problem]
     notes: list[Problem]
+    credentials: Credentials
 
 
 class _Grouped(NamedTuple):
@@ -63,7 +65,8 @@ def _examined(grouped: _Grouped, records: Records, reviewer: Reviewer, progress:
         described.append(examine_run(group, records, reviewer))
     runs = in_study_order(described)
     problems = [*records.problems, *possibly_rewritten(runs)]
-    return Study(runs, unpaired, [*records.passed_over, *set_aside], problems, records.notes)
+    passed_over = [*records.passed_over, *set_aside]
+    return Study(runs, unpaired, passed_over, problems, records.notes, records.credentials)
 
 
 def _grouped(records: Records) -> _Grouped:

@@ -15,6 +15,7 @@ from forensics.model.finding import Finding
 from forensics.model.progress import Progress
 from forensics.model.screen import Screen
 from forensics.model.source import Problem
+from forensics.privacy.credentials import Credentials
 from forensics.recognition.batch import read_screens
 from forensics.recognition.options import ReadOptions
 from forensics.recognition.recording_batch import RECORDINGS_STAGE
@@ -53,6 +54,7 @@ class Records:
         # By the captures and the transcript that were compared.
         self.comparisons = DiskStore[Comparison](stored)
         self.stretches = Stretches()
+        self.credentials = Credentials(rules)
         self.passed_over: list[Problem] = []
         self.problems: list[Problem] = []
         self.notes: list[Problem] = []
@@ -71,6 +73,7 @@ class Records:
                 (self.passed_over if is_other else self.problems).append(problem_from(error))
             else:
                 self.conversations[file.path] = conversation
+                self.credentials.learn(conversation)
                 self.problems += conversation.problems
                 readable.append(file.path)
         return readable

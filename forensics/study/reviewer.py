@@ -1,17 +1,14 @@
 """The points at which a person's decisions enter the reading of a study."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
+from forensics.findings.figures import Figure
 from forensics.model.change import Comparison
-from forensics.model.conversation import Conversation
-from forensics.model.finding import Finding
 from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.grouping import Group
-
-Find = Callable[[Conversation], list[Finding]]
 
 
 class Reviewer(Protocol):
@@ -26,7 +23,5 @@ class Reviewer(Protocol):
     def judge(self, comparison: Comparison, before: Sequence[str], after: Sequence[str]) -> Comparison:
         """`before` and `after` are the paths of the two records."""
 
-    def proofread(
-        self, shown: Conversation, find: Find, logged: Sequence[Finding] | None = None
-    ) -> tuple[Conversation, list[Finding]]:
-        """What a run's captures show, and the findings in it. `logged` are its transcript's, if any."""
+    def read_figure(self, figure: Figure, *, ends_a_card: bool) -> str | None:
+        """What a person read there, if one has. Of a card's last line, they also say that the view ended."""

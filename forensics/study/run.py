@@ -8,6 +8,7 @@ from typing import Literal
 from forensics.model.change import Change, Comparison, Verdict
 from forensics.model.conversation import Anomaly
 from forensics.model.finding import Basis, Finding
+from forensics.model.pane import Panes
 from forensics.model.source import Source
 
 RetrievalPath = Literal["web_only", "web_then_shell", "shell_then_web", "shell_only", "no_fetch"]
@@ -141,6 +142,11 @@ class Run:
     local_start: datetime | None = field(default=None, metadata={"private": True})
     # See `running_digests`.
     digests: bytes = field(default=b"", metadata={"private": True})
+    panes: Panes = field(default_factory=dict, compare=False, metadata={"private": True})
+    # Where the agent worked, which may name the user.
+    folder: str | None = field(default=None, metadata={"private": True})
+    # True if a manifest has a say in its identity.
+    is_listed: bool = field(default=False, metadata={"private": True})
     # True if the log's last turn has no end yet.
     is_unfinished: bool = field(default=False, metadata={"private": True})
 

@@ -9,11 +9,15 @@ from pathlib import Path
 from forensics.errors import ForensicsError, InputError
 from forensics.inputs.files import PathArgument, discover, files_under
 from forensics.inputs.text import TooDeep, open_lines, parse_json
+from forensics.privacy.app_folders import in_app_folder
+from forensics.privacy.chats import is_test
 from forensics.study.facts.identity import find_test_ids, identify
 from forensics.study.names import fold
 from forensics.study.pairing.sealed import LEDGER
 from forensics.study.run import Run
 from forensics.transcripts import read_transcript
+from forensics.transcripts.codex.threads import Thread, thread_in
+from forensics.transcripts.sub_agents import working_for
 from forensics.transcripts.unescaping import flatten
 from forensics.transcripts.values import first_text, object_of, time_of
 
@@ -30,7 +34,7 @@ class _Rollout:
     path: Path
     session_id: str
     started: datetime
-    is_sub_agent: bool
+    thread: Thread
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +46,7 @@ class Selection:
     sessions: Sequence[str] = ()
     since: date | None = None
     latest: bool = False
+    all_chats: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.tests or self.sessions or self.since or self.latest)
@@ -60,10 +65,15 @@ class Selection:
         newest_first = sorted(rollouts.values(), key=lambda each: each.started.timestamp(), reverse=True)
         possible = filter(self._may_hold, newest_first)
         if self.latest:
-            newest = next((each for each in possible if self._has_test(_tests_read(each.path))), None)
+            newest = next(
+                (each for each in possible if self._has_test(self._tests_read(each.path, roots))), None
+            )
             possible = filter(None, [newest])
         sessions = {rollout.session_id for rollout in possible}
-        kept = [path for path in paths if path not in rollouts or rollouts[path].session_id in sessions]
+        sub_agents = set(working_for(sessions, {path: each.thread for path, each in rollouts.items()}))
+        kept = [
+            p for p in paths if p not in rollouts or rollouts[p].session_id in sessions or p in sub_agents
+        ]
         if not kept:
             raise self.no_match(roots)
         return kept
@@ -92,6 +102,8 @@ class Selection:
         message = (
             f"holds no run with {' and '.join(filter(None, conditions))}. Check the path and the options."
         )
+        if not (self._needs_test or self.all_chats):
+            message += " In an app's own folder, a chat that is no test needs --all."
         return ForensicsError(message, ", ".join(map(str, roots[:3])))
 
     @property
@@ -106,10 +118,18 @@ class Selection:
     def _has_session(self, session_id: str) -> bool:
         return not self.sessions or session_id.lower().startswith(tuple(map(str.lower, self.sessions)))
 
+    def _tests_read(self, path: Path, roots: Sequence[PathArgument]) -> list[str]:
+        """None for a private chat, which must not take the place of the latest test."""
+        is_open = self.all_chats or path in map(Path, roots) or not in_app_folder()(str(path))
+        with suppress(InputError):
+            logs = (read_transcript(file) for file in discover(path)[0])
+            return [test for log in logs if (is_open or is_test(log)) and (test := identify(log).test_id)]
+        return []
+
     def _may_hold(self, rollout: _Rollout) -> bool:
         return (
             self._has_session(rollout.session_id)
-            and not (rollout.is_sub_agent and not self.sessions)
+            and not rollout.thread.is_sub_agent
             and not (self.since and (rollout.started + _ZONE_SLACK).date() < self.since)
             and (not self._needs_test or self._has_test(_tests_mentioned(rollout.path)))
         )
@@ -136,7 +156,7 @@ def _first_line(path: Path) -> _Rollout | None:
         meta = object_of(record, "payload")
         session, started = first_text(meta, "id", "session_id"), time_of(record.get("timestamp"))
         if record.get("type") == "session_meta" and session and started:
-            return _Rollout(path, session, started, "subagent" in object_of(meta, "source"))
+            return _Rollout(path, session, started, thread_in(meta))
     return None
 
 
@@ -153,9 +173,3 @@ def _unescaped(line: bytes) -> str:
     with suppress(ValueError, TooDeep):
         return flatten(parse_json(line))
     return line.decode(errors="replace")
-
-
-def _tests_read(path: Path) -> list[str]:
-    with suppress(InputError):
-        return [test for file in discover(path)[0] if (test := identify(read_transcript(file)).test_id)]
-    return []

@@ -1,7 +1,7 @@
 """The conversation under construction. Readers add to it; it numbers turns and keeps the accounts."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from itertools import accumulate
@@ -65,7 +65,7 @@ class ConversationBuilder:
         self.records_web_output = form.records_web_output
         self.marks_speakers = True
         self.markdown = True
-        self.of_sub_agent = False
+        self.of_sub_agent = self.copies_parent = False
         # The time of the record being read, which its events take.
         self.time: datetime | None = None
         self._format = form.name
@@ -167,6 +167,12 @@ class ConversationBuilder:
     def amend(self, index: int, **fields: Any) -> None:
         self.events[index] = replace(self.events[index], **fields)
 
+    def withdraw(self, turns: Collection[int]) -> None:
+        """Marks turns that were rolled back."""
+        for index, event in enumerate(self.events if turns else ()):
+            if event.turn in turns:
+                self.amend(index, withdrawn=True)
+
     def used(self) -> None:
         self._counts["used"] += 1
 
@@ -209,6 +215,7 @@ class ConversationBuilder:
             tuple(self._all_notes()),
             tuple(self.inherited),
             self.of_sub_agent,
+            self.copies_parent,
         )
 
     def _mark_final_answers(self) -> None:

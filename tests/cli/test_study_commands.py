@@ -93,8 +93,10 @@ def test_screenshots_get_a_row_which_their_transcript_later_completes(forensics,
     assert (early["test_id"], early["cutpoint_line"], early["session_id"]) == ("SC-2", "305", "")
     done = forensics("results", study / "2-edited")
     (late,) = rows_of(tmp_path / "results/results.csv")
-    assert (late["cutpoint_line"], late["flags"], bool(late["session_id"])) == ("305", "edited", True)
-    assert 'cutpoint_line: kept "305", but the evidence gives "385"' in done.stdout
+    assert (late["cutpoint_line"], late["flags"], bool(late["session_id"])) == ("385", "edited", True)
+    assert "cutpoint_line = 385 (was 305)" in done.stdout
+    forensics("results", study / "2-edited" / "shot-1.png")
+    assert rows_of(tmp_path / "results/results.csv") == [late]
 
 
 def test_what_forensics_wrote_into_a_study_never_comes_back_as_evidence(forensics, pile):

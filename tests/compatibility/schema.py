@@ -43,7 +43,7 @@ def public_type(hint):
 
 
 def public_fields(record, *, may_be_absent=False):
-    hints = get_type_hints(record)
+    hints = get_type_hints(record, localns={"Credentials": object})
     for member in fields(record):
         hint = hints[member.name]
         if member.metadata.get("inline"):

@@ -52,24 +52,6 @@ def test_a_saved_fragment_in_a_folder_is_not_sealed_as_a_chat(archive, name):
     assert [each.path for each in result.passed_over] == [str(fragment)]
 
 
-@pytest.mark.parametrize(
-    ("prompt", "is_test"),
-    [
-        ("Fetch it. Test ID: BL-1", True),
-        ("**test id:** run7", True),
-        ("TEST_ID=run7", True),
-        ("test_id: BL-1", True),
-        ('Why is <li data-testid="item-1"> hidden in our payroll app?', False),
-        ('Why is <li data-test-id="ROW-1"> hidden?', False),
-        ("Mend this:\ntest_id = 42", False),
-        ('render({ testId: "row2" })', False),
-    ],
-)
-def test_code_that_names_a_test_id_does_not_make_a_private_chat_a_test(archive, prompt, is_test):
-    result = forensics.seal(archive.write(1, turn(prompt)), store=archive.store, tests_only=True)
-    assert bool(result.sealed) == is_test
-
-
 def test_a_named_file_of_an_unknown_format_is_sealed_all_the_same(archive):
     file = logs.save(archive.home, '{"novel": 1}\n{"novel": 2}\n', "new.jsonl")
     assert archive.seal(file).exit_code == 3

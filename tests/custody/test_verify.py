@@ -324,5 +324,5 @@ def test_the_command_names_the_words_and_writes_an_evidence_page(archive, tmp_pa
     assert "[-L305-] {+L385+}" in " ".join(done.stdout.split())
     assert log.name in done.stdout
     assert untouched.name not in done.stdout
-    (page,) = (tmp_path / "pages").iterdir()
+    (page,) = tmp_path.glob("pages/*.html")
     assert "L385" in page.read_text(encoding="utf-8")

@@ -23,7 +23,9 @@ def results(tmp_path):
 
 
 def visible(folder):
-    return sorted(path.name for path in folder.iterdir() if not path.name.endswith((".lock", ".json")))
+    return sorted(
+        path.name for path in folder.iterdir() if not path.name.endswith((".lock", ".json", "-written"))
+    )
 
 
 def test_a_merge_keeps_a_backup_and_a_second_writes_nothing(results, make_run):

@@ -91,4 +91,4 @@ def test_each_cutpoint_is_listed_once(make_run, drawn):
     partial, _ = plan_cutpoints("c.csv", b"", runs[:1])
     whole, _ = plan_cutpoints("c.csv", partial, runs)
     assert len(parse(whole, ",")) == 1 + len(runs)
-    assert plan_cutpoints("c.csv", whole, runs) == (whole, 0)
+    assert plan_cutpoints("c.csv", whole, runs) == (whole, [])

@@ -7,6 +7,7 @@ from forensics.documents.diff import DiffResult
 from forensics.inputs.files import discover
 from forensics.model.change import Change, Comparison, Uncompared
 from forensics.model.conversation import Anomaly
+from forensics.model.pane import Pane
 from forensics.model.source import Box, Problem, Source
 
 
@@ -77,6 +78,7 @@ def edited_diff(tmp_path, pytestconfig):
         comparison=comparison,
         inputs=inputs_of(discover([folder])[0]),
         engine={"name": "ppocr", "onnxruntime": "1.2.3"},
+        panes={(shot, None): Pane(Box(560, 100, 1900, 1100))},
     )
 
 

@@ -148,13 +148,14 @@ def test_a_decisions_file_inside_the_study_is_no_evidence_and_names_no_home(stud
     ]
 
 
-def test_a_merge_says_that_a_review_has_overturned_the_flag_in_a_row(study):
-    def disagreements(path):
+def test_the_edited_flag_of_a_row_follows_the_review_and_outlasts_a_merge_of_the_log_alone(study):
+    def merged(path):
         (row,) = forensics.results(path, csv="rows.csv").merge.rows
-        return [(each.column, each.typed, each.found) for each in row.disagreements]
+        return row.cells.get("flags")
 
     run = study / "one"
-    assert disagreements(run) == disagreements(run) == disagreements(run / "log.jsonl") == []
+    assert [merged(path) for path in (run / "log.jsonl", run, run / "log.jsonl")] == [None, "edited", None]
     (question,) = forensics.audit(run).review.open
-    forensics.decide(run, {question.id: "same"})
-    assert disagreements(run) == [("flags", "edited", "")]
+    for answer, flags in (("same", ""), ("edit", "edited")):
+        forensics.decide(run, {question.id: answer})
+        assert (merged(run / "log.jsonl"), merged(run)) == (None, flags)

@@ -6,7 +6,7 @@ import zstandard
 from forensics.api.extract import extract
 from forensics.inputs.files import discover
 from forensics.study.pairing.threads import join_thread
-from forensics.transcripts import parent_files, read_transcript
+from forensics.transcripts import inherited_lines, read_transcript
 from tests.logs import answer, jsonl, prompt, read, said, save, shell, wrapped
 
 ROOT, FORK, REVERT, OTHER = (f"{digit * 8}-0000-7000-8000-000000000000" for digit in "abcd")
@@ -36,7 +36,7 @@ def test_a_fork_takes_the_turns_before_it_from_its_parent(tmp_path, name):
     assert (prompts(fork), fork.problems, fork.anomalies) == (["One", "Three"], (), ())
     assert (fork.session.id, fork.session.parent_id) == (FORK, ROOT)
     assert fork.events[0].source.path == str(parent)
-    assert parent_files(str(child)) == [path for path, _ in fork.inherited] == [str(parent)]
+    assert list(inherited_lines(str(child))) == [path for path, _ in fork.inherited] == [str(parent)]
 
 
 def test_the_parent_is_found_in_codexs_folders_archived_and_compressed(tmp_path):

@@ -48,6 +48,10 @@ class Matches:
     ambiguous: dict[int, list[int]] = field(default_factory=dict)
     # Further rows that seem to be of the same run.
     doubles: dict[int, list[int]] = field(default_factory=dict)
+    # The runs that only the history ties to their row.
+    by_history: set[int] = field(default_factory=set)
+    # Of a run that is known by its values alone, all the rows that hold them and are not alike.
+    twins: dict[int, list[int]] = field(default_factory=dict)
 
 
 def match_runs(
@@ -114,6 +118,7 @@ class _Matcher:
         for index, candidate in list(self._waiting.items()):
             if (line := lines.get(id(candidate.entry))) is not None and line in self._free:
                 self._take(index, line)
+                self.matches.by_history.add(index)
 
     def by_key(self) -> None:
         self._waiting = {index: each for index, each in self._waiting.items() if each.is_in_scope}
@@ -143,10 +148,13 @@ class _Matcher:
             if not any(name in cells for name in _TELLING) and rows_with_key[key] < runs_with_key[key]:
                 continue
             # A paste has another hash each time that it is saved.
-            for line in self._possible(candidate, any_hash=history.kind_of(candidate.run) == "text"):
-                if self._keys[line] == key and _holds(self._rows[line], cells):
-                    self._take(index, line)
-                    break
+            possible = self._possible(candidate, any_hash=history.kind_of(candidate.run) == "text")
+            lines = [line for line in possible if self._keys[line] == key and _holds(self._rows[line], cells)]
+            if lines:
+                self._take(index, lines[0])
+                rivals = next((each for each in self.matches.twins.values() if lines[0] in each), lines)
+                if any(self._rows[line] != self._rows[lines[0]] for line in rivals):
+                    self.matches.twins[index] = rivals
 
     def _possible(self, candidate: Candidate, *, any_hash: bool = False) -> list[int]:
         key = key_of(candidate.cells)

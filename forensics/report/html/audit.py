@@ -45,14 +45,14 @@ def check_folder(out: Path) -> None:
         check_replaceable(path)
 
 
-def write_report(result: AuditResult, out: Path, progress: Progress) -> None:
+def write_report(result: AuditResult, out: Path, progress: Progress, *, whole_pictures: bool = False) -> None:
     pages = _page_names(result.all_runs)
     inputs = {file.path: file for file in result.inputs}
     reviews = shares_of(result.review, result.all_runs)
     written = set()
     for done, (run, page) in enumerate(zip(result.all_runs, pages, strict=True)):
         progress("Writing pages", done, len(pages))
-        for name, content in _pages_of(run, page, result, inputs, reviews[done]):
+        for name, content in _pages_of(run, page, result, inputs, reviews[done], whole_pictures):
             write_file(out / _RUNS / name, content)
             written.add(name)
     write_file(out / _TABLES, markdown_tables(result.all_runs, result.review))
@@ -84,12 +84,12 @@ def _page_names(runs: Sequence[Run]) -> list[str]:
 
 
 def _pages_of(
-    run: Run, page: str, result: AuditResult, inputs: Mapping[str, Input], review: Review
+    run: Run, page: str, result: AuditResult, inputs: Mapping[str, Input], review: Review, whole: bool
 ) -> Iterator[tuple[str, str]]:
     yield f"{page}.html", render("run.html", run=run, page=page, review=review, **_HELPERS)
     if run.comparison:
         diff = replace(_as_diff(run, run.comparison, result, inputs), review=review)
-        yield f"{page}-evidence.html", evidence_page(diff, images=not result.redacted)
+        yield f"{page}-evidence.html", evidence_page(diff, images=not result.redacted, whole_pictures=whole)
 
 
 def _as_diff(
@@ -102,6 +102,7 @@ def _as_diff(
         before=run.screenshots,
         after=after,
         comparison=comparison,
+        panes=run.panes,
     )
 
 

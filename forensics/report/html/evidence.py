@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from forensics.documents.diff import DiffResult
+from forensics.model.pane import Still
 from forensics.model.source import Box, Source, clock_time
 from forensics.report.changes import VERDICT_NAMES, Entry, differences_in, entries_of, percent_compared
 from forensics.report.html.pictures import Pictures, pictures_of
@@ -14,9 +15,6 @@ from forensics.report.html.rendering import render
 
 # Of one recording, so that a page stays small enough to open. Edits come first.
 _MOST_FRAMES = 40
-
-_Still = tuple[str, float | None]
-"""A screenshot, or the frame of one second."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +25,11 @@ class _Figure:
     uncompared: list[Box]
 
 
-def evidence_page(result: DiffResult, *, images: bool = True) -> str:
-    """One self-contained HTML page. With `images` false it holds no pixels."""
+def evidence_page(result: DiffResult, *, images: bool = True, whole_pictures: bool = False) -> str:
+    """One self-contained HTML page. It shows each capture's pane, or with `images` false no pixels."""
     comparison = result.comparison
     entries = entries_of(comparison)
-    figures, unseen = _figures(result, entries) if images else ({}, [])
+    figures, unseen = _figures(result, entries, whole_pictures) if images else ({}, [])
     names = _short_names({*result.before, *result.after})
     return render(
         "evidence.html",
@@ -45,28 +43,32 @@ def evidence_page(result: DiffResult, *, images: bool = True) -> str:
         figures=figures,
         unseen=unseen,
         images=images,
+        whole_pictures=whole_pictures,
         clock_time=clock_time,
         command=_command(result),
         name=lambda path: names.get(path, path),
     )
 
 
-def _figures(result: DiffResult, entries: list[Entry]) -> tuple[dict[_Still, _Figure], list[str]]:
+def _figures(result: DiffResult, entries: list[Entry], whole: bool) -> tuple[dict[Still, _Figure], list[str]]:
     """The screenshots and cited frames, and the paths of cited files that can no longer be shown."""
     hashes = {file.path: file.sha256 for file in result.inputs}
-    figures: dict[_Still, _Figure] = {}
+    figures: dict[Still, _Figure] = {}
     unseen = []
     for path, time in _stills(result, entries):
         marks = [(entry, box) for entry in entries for box in _boxes_in(path, time, _sources_of(entry))]
         uncompared = _boxes_in(path, time, (stretch.source for stretch in result.comparison.not_compared))
-        if path in hashes and (pictures := pictures_of(path, hashes[path], {box for _, box in marks}, time)):
+        pane = result.panes.get((path, time))
+        if not (pane and (pane.box or whole)):
+            continue
+        if pictures := pictures_of((path, time), hashes[path], pane, {box for _, box in marks}, whole=whole):
             figures[path, time] = _Figure(len(figures) + 1, pictures, marks, uncompared)
         elif (marks or uncompared) and path not in unseen:
             unseen.append(path)
     return figures, unseen
 
 
-def _stills(result: DiffResult, entries: list[Entry]) -> Iterator[_Still]:
+def _stills(result: DiffResult, entries: list[Entry]) -> Iterator[Still]:
     """Every screenshot. Of a recording, the frames behind its changes and the last with a new line."""
     weighty = sorted(entries, key=lambda entry: entry.change.kind == "panel_collapsed")
     cited = [source for entry in weighty for source in _sources_of(entry) if source]

@@ -12,6 +12,7 @@ from PIL import ExifTags, Image
 from forensics.errors import InputError
 from forensics.inputs.images import open_picture
 from forensics.limits import MEBIBYTE
+from forensics.model.pane import Pane, Still
 from forensics.model.source import Box
 
 _OWN_BYTES_AT_MOST = 4 * MEBIBYTE
@@ -20,6 +21,7 @@ _LONGEST_JPEG_SIDE = 60_000
 # A crop shows this many line heights across, which enlarges a line to about twice its usual size.
 _CROP_LINES_ACROSS = 15
 _LINE_HEIGHTS = (12, 48)
+_COVER = "#808080"
 
 
 @dataclass(frozen=True)
@@ -31,20 +33,27 @@ class Picture:
 
 @dataclass(frozen=True)
 class Pictures:
-    whole: Picture
+    overview: Picture
     crops: Mapping[Box, Picture]
 
 
-def pictures_of(path: str, sha256: str, boxes: Collection[Box], time: float | None = None) -> Pictures | None:
-    """The screenshot or frame, and a crop around each box. None if the file has changed since it was read."""
-    whole = _own_bytes(path, sha256) if time is None else None
-    if whole and not boxes:
-        return Pictures(whole, {})
+def pictures_of(
+    still: Still, sha256: str, pane: Pane, boxes: Collection[Box], *, whole: bool
+) -> Pictures | None:
+    """Its pane or the `whole` of it, and a crop around each box. None if the file has changed since."""
+    path, time = still
+    own = _own_bytes(path, sha256) if whole and time is None and not pane.secrets else None
+    if own and not boxes:
+        return Pictures(own, {})
     try:
         image = open_picture(path, sha256, time)
     except InputError:
         return None
+    for secret in pane.secrets:
+        image.paste(_COVER, secret.grown(secret.height // 3, secret.height // 4))
     bounds = Box(0, 0, *image.size)
+    if pane.box and not whole:
+        bounds = pane.box.clipped(bounds)
     areas = {box: _surroundings(box).clipped(bounds) for box in boxes}
     # PNG, so that a crop holds the very pixels.
     crops = {
@@ -52,7 +61,7 @@ def pictures_of(path: str, sha256: str, boxes: Collection[Box], time: float | No
         for box, area in areas.items()
         if area.width > 0 and area.height > 0
     }
-    return Pictures(whole or Picture(_encoded(_reduced(image), "JPEG"), bounds), crops)
+    return Pictures(own or Picture(_encoded(_reduced(image.crop(bounds)), "JPEG"), bounds), crops)
 
 
 def _own_bytes(path: str, sha256: str) -> Picture | None:

@@ -46,6 +46,10 @@ class Lines:
         if self._is_live:
             show_problems(self._console, [problem], "problem", "bold yellow")
 
+    def noted(self, note: Problem) -> None:
+        if self._is_live:
+            show_problems(self._console, [note], "note", "yellow")
+
 
 def show(console: Console, result: WatchResult) -> None:
     console.print(f"Handled {counted(len(result.runs), 'run')}. Head: {result.head}", soft_wrap=True)

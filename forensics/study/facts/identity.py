@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from forensics.model.conversation import Conversation
+from forensics.privacy.chats import prompt_text, stated_test_ids
 from forensics.study.facts.surfaces import surface_of
 from forensics.study.names import level_name, split_label
 from forensics.study.run import Identity
@@ -13,36 +14,20 @@ _TEST_ID = re.compile(
     r"([A-Za-z]{1,8} ?[-‐‑–—] ?\d+[a-z]?\b(?![-_.]\w)|[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*)",
     re.IGNORECASE,
 )
-_CODE_LABEL = re.compile(r"test\S?[Ii]")
 _STUDY_ID = re.compile(r"[A-Z]+-\d+[a-z]?")
 # The reports of raw tracks open with this field, and are often saved without their prompt.
 _TEST_FIELD = re.compile(r"^\W*TEST\\?_ID\b.*", re.MULTILINE)
 _URL = re.compile(r"https?://[^\s<>\"`\]]+")
 _ASKED_URL = re.compile(r"\b(?:fetch|URL)\b[^\n]{0,40}?\s*[<\[`]?(?=https?://)", re.IGNORECASE)
-_EXPECTED_SIZE = re.compile(r"Expected size[*_]*:[\s*_~≈]*(\d{1,9}(?:\.\d+)?)\s*([KM])i?B\b", re.IGNORECASE)
+_EXPECTED_SIZE = re.compile(
+    r"Expected size[*_]*:[\s*_~≈]*(\d{1,9}(?:,\d{3})?(?:\.\d+)?)\s*([KM])i?B\b", re.IGNORECASE
+)
 
 
 def find_test_ids(text: str) -> list[str]:
-    """The distinct IDs on `Test ID:` lines. One without a digit is a template's placeholder."""
+    """The distinct IDs after `Test ID:`, wherever it stands. One without a digit is a placeholder."""
     found = (re.sub(r" ?[-‐‑–—] ?", "-", match[1]) for match in _TEST_ID.finditer(text))
     return list(dict.fromkeys(name for name in found if any(map(str.isdigit, name))))
-
-
-def names_a_test(prompt: str) -> bool:
-    """Stricter than `find_test_ids`, for choosing among private chats: pasted code has test IDs too."""
-
-    def is_code(match: re.Match[str]) -> bool:
-        is_attribute = prompt.endswith("data-", 0, match.start())
-        return is_attribute or bool(_CODE_LABEL.match(match[0]) and not _STUDY_ID.fullmatch(match[1]))
-
-    return any(find_test_ids(match[0]) for match in _TEST_ID.finditer(prompt) if not is_code(match))
-
-
-def prompt_text(conversation: Conversation) -> str:
-    """What the researcher typed. In pasted or pictured text, that cannot surely be told from the rest."""
-    told_apart = conversation.marks_speakers and conversation.format != "screenshots"
-    kinds = ("prompt",) if told_apart else ("prompt", "prose")
-    return "\n".join(e.text for e in conversation.events if e.kind in kinds and not e.withdrawn)
 
 
 def identify(conversation: Conversation, labels: Iterable[str | None] = ()) -> Identity:
@@ -55,15 +40,24 @@ def identify(conversation: Conversation, labels: Iterable[str | None] = ()) -> I
     size = _EXPECTED_SIZE.search(prompt)
     return Identity(
         session_id=session.id,
-        test_id=next(iter(find_test_ids(prompt)), None) or _reported_test(conversation),
+        test_id=_test_id(conversation, prompt) or _reported_test(conversation),
         url=_asked_url(prompt, conversation.format == "screenshots") or _first_opened(conversation),
         model=model,
         level=level_name(session.effort) or level,
         app=session.app,
         started=session.started,
-        expected_chars=round(float(size[1]) * 1024 ** (1 + (size[2] in "Mm"))) if size else None,
+        expected_chars=round(float(size[1].replace(",", "")) * 1024 ** (1 + (size[2] in "Mm")))
+        if size
+        else None,
         surface=surface_of(session.app),
     )
+
+
+def _test_id(conversation: Conversation, prompt: str) -> str | None:
+    """Pasted and pictured text loses line ends. In a log, an ID in mid-sentence must look like a study's."""
+    is_loose = not conversation.marks_speakers or conversation.format == "screenshots"
+    mentioned = (name for name in find_test_ids(prompt) if is_loose or _STUDY_ID.fullmatch(name))
+    return next(iter(stated_test_ids(prompt) or mentioned), None)
 
 
 def _reported_test(conversation: Conversation) -> str | None:
@@ -85,5 +79,5 @@ def _asked_url(prompt: str, is_pictured: bool) -> str | None:
 
 
 def _first_opened(conversation: Conversation) -> str | None:
-    urls = (call.url for event in conversation.events for call in event.calls)
+    urls = (call.url for event in conversation.events if not event.withdrawn for call in event.calls)
     return next((url for url in urls if url and _URL.match(url)), None)

@@ -11,6 +11,7 @@ from forensics.study.facts.last_line import is_at_the_end, last_line_cut
 from forensics.study.facts.timeline import stands_in
 from forensics.study.facts.truncation_note import truncation_note
 from forensics.study.run import Facts, RetrievalPath, SelfReport
+from forensics.transcripts.sub_agents import lacks_sub_agents
 
 # These cut what is kept or shown afterwards, not what the agent received.
 _AFTER_THE_FACT = ("storage", "display")
@@ -53,7 +54,11 @@ def path_that_delivered(
     conversation: Conversation, actions: Sequence[Action], findings: Sequence[Finding]
 ) -> RetrievalPath | None:
     """The retrieval path without the shell fetches that got nothing."""
-    if not conversation.records_calls or activity.retrieval_path(actions) is None:
+    if (
+        not conversation.records_calls
+        or lacks_sub_agents(conversation)
+        or not activity.retrieval_path(actions)
+    ):
         return None
     failed = _got_nothing(actions, findings)
     return activity.retrieval_path([action for action in actions if action not in failed])
@@ -95,7 +100,7 @@ def _with_activity(
     # A rollout gives every call's arguments. Other formats mention an approval only where there was one.
     logs_approvals = conversation.format == "codex-rollout" and not any(map(_may_hide_approval, actions))
     written = artifacts.files_written(actions, _got_nothing(actions, findings))
-    return replace(
+    facts = replace(
         facts,
         retrieval_path=activity.retrieval_path(actions),
         paginated=activity.paginated(actions, conversation.records_web_output),
@@ -106,6 +111,12 @@ def _with_activity(
         approvals=asked.count(True) if logs_approvals or any(asked) else None,
         files_written=written,
         artifact_size_bytes=artifacts.size_in_bytes(written[0], actions, written) if written else None,
+    )
+    if not lacks_sub_agents(conversation):
+        return facts
+    # What the sub-agent did is in a log that was not given.
+    return replace(
+        facts, retrieval_path=None, paginated=facts.paginated or None, web_calls=None, shell_calls=None
     )
 
 

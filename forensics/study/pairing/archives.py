@@ -1,21 +1,26 @@
 """Decides which of a study's transcripts are runs. A stray note, or a second export, must not make a row."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from forensics.model.conversation import Conversation
 from forensics.model.source import Problem
+from forensics.privacy.chats import prompt_text
 from forensics.study.disk_store import DiskStore
-from forensics.study.facts.identity import find_test_ids, identify, prompt_text
+from forensics.study.facts.identity import find_test_ids, identify
 from forensics.study.pairing.clock import local_span
 from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.study.pairing.fit import measure
 from forensics.study.pairing.index import Candidate, RunIndex
-from forensics.study.pairing.threads import join_thread
+from forensics.study.pairing.threads import join_thread, with_calls_of
 from forensics.study.self_report.parsing import read_report
+from forensics.transcripts.codex.threads import Thread
+from forensics.transcripts.sub_agents import without_copy, working_for
 
 NO_CHAT = "is text, but shows no prompt with a Test ID and a report. If it is a run, list it in a manifest."
+_NO_PARENT = "is a sub-agent's log, and no run. Give the log of the chat that started it too."
+_APPS_OWN = "is a thread that the app ran for itself, such as its reviewer, and no run."
 # Formats that may hold a run, or only something that was saved from one.
 _FRAGMENTS = ("text", "copilot-answer", "copilot-fetch-output")
 _SAME_WORDING = 0.95
@@ -54,9 +59,12 @@ def sort_archives(paths: Sequence[str], stored: DiskStore[Conversation], listed:
     """`listed` are the transcripts that a manifest names, which are runs whatever they hold."""
     archives = Archives()
     threads: defaultdict[tuple[str, str], list[Archive]] = defaultdict(list)
+    sub_agents: dict[str, Thread] = {}
     for path in paths:
         conversation = stored[path]
-        if path in listed:
+        if conversation.of_sub_agent and path not in listed:
+            sub_agents[path] = Thread(conversation.session.id, True, conversation.session.spawned_by)
+        elif path in listed:
             threads[path, ""].append(archive_of(conversation))
         elif is_loose_text(conversation):
             archives.loose_texts.append(path)
@@ -66,7 +74,13 @@ def sort_archives(paths: Sequence[str], stored: DiskStore[Conversation], listed:
             threads[conversation.session.id or path, conversation.format].append(archive_of(conversation))
     runs = [_as_one(parts, stored) for parts in threads.values()]
     copies = {copy: original for copy, original in _second_exports(runs) if copy not in listed}
-    archives.runs = [run for run in runs if run.path not in copies]
+    archives.runs = [_with_sub_agents(run, sub_agents, stored) for run in runs if run.path not in copies]
+    joined = {path for run in archives.runs for path in run.continuations}
+    archives.passed_over += [
+        Problem(path, _NO_PARENT if thread.spawned_by else _APPS_OWN)
+        for path, thread in sub_agents.items()
+        if path not in joined
+    ]
     archives.passed_over += [
         Problem(copy, f"is another export of {original}, which was used. `forensics diff` compares the two.")
         for copy, original in copies.items()
@@ -97,11 +111,24 @@ def _as_one(parts: list[Archive], stored: DiskStore[Conversation]) -> Archive:
     return replace(archive_of(whole), continuations=tuple(part.path for part in conversations[1:]))
 
 
-def _age(part: Conversation) -> tuple[bool, float, float]:
+def _with_sub_agents(run: Archive, threads: Mapping[str, Thread], stored: DiskStore[Conversation]) -> Archive:
+    paths = working_for([run.session_id], threads)
+    if not paths:
+        return run
+    whole = stored[run.path]
+    parents = {run.session_id: whole}
+    for log in sorted(map(stored.__getitem__, paths), key=_age):
+        whole = with_calls_of(without_copy(log, parents.get(log.session.spawned_by, whole)), whole)
+        parents.setdefault(log.session.id, log)
+    stored[run.path] = whole
+    return replace(archive_of(whole), continuations=(*run.continuations, *paths))
+
+
+def _age(part: Conversation) -> tuple[float, float]:
     """A revert began when its parent did, and follows it."""
     started, ended = part.session.started, part.session.ended
     began = started.timestamp() if started else 0
-    return part.of_sub_agent, began, ended.timestamp() if ended and part.inherited else 0
+    return began, ended.timestamp() if ended and part.inherited else 0
 
 
 def _second_exports(runs: Sequence[Archive]) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from forensics.study.pairing.fingerprints import Fingerprint
 
+_LEAST_PHRASES = 12
 _ONE_SCROLL = timedelta(seconds=90)
 _SERIAL = re.compile(r"(.*?)(\d{1,9})(\D*)")
 
@@ -21,6 +22,13 @@ class Shot:
     taken: datetime | None = None
     # False for a picture in which no line of a conversation was read.
     shows_a_chat: bool = True
+    # True for one of several parts of a recording.
+    is_stretch: bool = False
+
+    @property
+    def has_a_chats_words(self) -> bool:
+        """An empty chat's greeting, or a glimpse of another window, has fewer."""
+        return len(self.fingerprint.phrases) >= _LEAST_PHRASES
 
 
 def neighbours_of(shots: Sequence[Shot]) -> dict[str, list[str]]:

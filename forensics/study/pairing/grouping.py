@@ -19,6 +19,7 @@ from forensics.study.pairing.sealed import IN_PLACE, Origins
 from forensics.study.pairing.unpaired import runs_without_transcript
 from forensics.study.run import Pairing
 
+_FOREIGN_WORDING = 0.15
 _LISTED = "the manifest lists it"
 _SEALED = "`watch` paired the two by their content, and sealed them so"
 
@@ -130,6 +131,9 @@ def _by_folder(
         name = PurePath(runs[run].path).name
         # The run has a screenshot that fits, so this is a pile of many runs' screenshots.
         if fit.same_test is False or (run in pictured and fit.replaced and not fit.is_plausible):
+            continue
+        # A recording goes on while a person looks at another chat, which may be a private one.
+        if shot.is_stretch and run in pictured and fit.wording < _FOREIGN_WORDING and shot.has_a_chats_words:
             continue
         if fit.doubt > 1 and (rival := _exact_fit(shot, index)):
             misfiled[shot.path] = f"it lies with {name}, but its numbers are those of {rival.path}"

@@ -13,6 +13,8 @@ class SealedCopy(InputFile):
     origin: str = ""
     # The transcript that `watch` paired this capture with.
     partner: str | None = None
+    # The ledger's `reason`.
+    reason: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

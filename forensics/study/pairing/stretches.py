@@ -18,9 +18,6 @@ from forensics.study.pairing.grouping import Group
 from forensics.study.pairing.manifest import ManifestRun
 from forensics.study.run import Pairing
 
-# An empty chat's greeting, or a glimpse of another window, has fewer.
-_LEAST_PHRASES = 12
-
 
 @dataclass(frozen=True, slots=True)
 class _Stretch:
@@ -47,7 +44,8 @@ class Stretches:
             path, number, end = frames[0].path, frames[0].stretch or 0, frames[-1].time or 0.0
             began = capture_time(path)
             name = f"{path}#{number}" if counts[path] > 1 else path
-            shot = Shot(name, fingerprint_of(stitch(frames)), began and began + timedelta(seconds=end))
+            taken = began and began + timedelta(seconds=end)
+            shot = Shot(name, fingerprint_of(stitch(frames)), taken, is_stretch=counts[path] > 1)
             start = min(
                 (line.appeared_at or 0.0 for line in frames[0].lines if line.vanished is not None),
                 default=end,
@@ -110,7 +108,7 @@ class Stretches:
                 files.setdefault(
                     self._path_of(problem.path), replace(problem, path=self._path_of(problem.path))
                 )
-            elif len(stretch.shot.fingerprint.phrases) >= _LEAST_PHRASES:
+            elif stretch.shot.has_a_chats_words:
                 start, end = map(clock_time, stretch.seconds)
                 left_over.append(Problem(stretch.path, f"from {start} to {end} {problem.message}"))
         return list(files.values()), left_over

@@ -14,8 +14,6 @@ def join_thread(parts: Sequence[Conversation]) -> Conversation:
 
 
 def _join(earlier: Conversation, later: Conversation) -> Conversation:
-    if later.of_sub_agent and not earlier.of_sub_agent:
-        return _with_calls_of(later, earlier)
     if later.inherited and any(event.source.path == later.path for event in later.events):
         return _join_revert(earlier, later)
     pairs = zip(earlier.events, later.events, strict=False)
@@ -33,10 +31,12 @@ def _join(earlier: Conversation, later: Conversation) -> Conversation:
     return _continued(earlier, (*earlier.events[:shared], *kept), later, shared, renumber=bool(kept))
 
 
-def _with_calls_of(sub_agent: Conversation, run: Conversation) -> Conversation:
+def with_calls_of(sub_agent: Conversation, run: Conversation) -> Conversation:
     """A sub-agent's calls are the run's, which may have logged them too. Its words were never drawn."""
-    logged = {(event.kind, event.call_id) for event in run.events}
-    added = [e for e in sub_agent.events if e.call_id and (e.kind, e.call_id) not in logged]
+    logged = set(map(_call_of, run.events))
+    added = [
+        e for e in sub_agent.events if e.kind in ("tool_call", "tool_output") and _call_of(e) not in logged
+    ]
     began = sub_agent.session.started
     starts = [
         at
@@ -44,9 +44,11 @@ def _with_calls_of(sub_agent: Conversation, run: Conversation) -> Conversation:
         if event.kind == "tool_call" and not (began and event.time and event.time > began)
     ]
     at = max(starts, default=len(run.events) - 1)
-    added = [replace(event, turn=run.events[at].turn) for event in added]
+    added = [replace(e, turn=run.events[at].turn, withdrawn=run.events[at].withdrawn) for e in added]
     events = (*run.events[: at + 1], *added, *run.events[at + 1 :])
-    return replace(run, events=events, problems=run.problems + sub_agent.problems)
+    has_web_output = run.records_web_output or sub_agent.records_web_output
+    problems = run.problems + sub_agent.problems
+    return replace(run, events=events, records_web_output=has_web_output, problems=problems)
 
 
 def _join_revert(earlier: Conversation, later: Conversation) -> Conversation:
@@ -87,6 +89,11 @@ def _continued(
         problems=earlier.problems + later.problems,
         notes=earlier.notes + later.notes,
     )
+
+
+def _call_of(event: Event) -> tuple[object, ...]:
+    """A hosted search has no id. The same one at the same moment is from another copy of the log."""
+    return (event.kind, event.call_id) if event.call_id else (*_identity(event), event.calls)
 
 
 def _identity(event: Event) -> tuple[object, ...]:

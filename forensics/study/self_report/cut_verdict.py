@@ -8,6 +8,7 @@ from forensics.study.self_report.clauses import HEDGE, NEGATION, SHELL, WEB, cla
 
 _CUT = re.compile(
     r"truncat|\bcut\b|\bcutoff|\bclipp|\bpartial|\bincomplete|\bshortened|\bomitted|\bcapped|\bin part\b"
+    r"|\b(?:lost|dropped) (?:\w+ )?~?\d"
     r"|\b(?:stop(?:s|ped)?|end(?:s|ed)?|br(?:oke|eaks)) (?:(?:at|after|around) (?:~|`|L\d|line)"
     r"|short|early|off)"
     r"|\babrupt|\bmid-\w|\bwindow(?:ed)?\b|\bexcerpt|\bmissing\b"
@@ -71,11 +72,8 @@ def study_class(
     verdicts = [verdict for verdict in said if verdict is not None]
     if not verdicts:
         return None
-    if not is_codex or path == "web_only":
-        return "yes" if any(verdicts) else "no"
-    if path in ("web_then_shell", "shell_then_web") and said.web:
-        return "mixed"
-    if any(verdicts) or path is None:
-        # The class depends on the path and on which tool was cut, and one of those is unknown.
-        return None
-    return "implicit" if path == "web_then_shell" else "no"
+    if any(verdicts):
+        return "mixed" if is_codex and path in ("web_then_shell", "shell_then_web") else "yes"
+    if is_codex and path is None:
+        return None  # It is `implicit` if the agent moved to the shell, and the record does not say.
+    return "implicit" if is_codex and path == "web_then_shell" else "no"

@@ -30,6 +30,22 @@ _NOT_A_COUNT_AFTER = re.compile(
     r"|more\b|fewer|less\b|short(?:er)?\b|longer|missing|omitted|removed)",
     re.IGNORECASE,
 )
+# An amount that went missing is not what arrived, though "cut to 500 tokens" is.
+_LOSS = (
+    r"(?:lost|los(?:s|es?|ing)|drop(?:s|ped|ping)?|remov\w+|omit\w+|omission|cut(?:s|ting)?|truncat\w+|miss\w+"
+    r"|skip\w+|discard\w+|elid\w+|trim\w+|strip\w+|clip\w+|withh\w+|hid(?:den)?|left out|gone|unread|shy|gap)"
+)
+_LOST_BEFORE = re.compile(
+    rf"\b(?:{_LOSS}|marker|short)(?:\s+(?:(?:char|token)\w*|of|for|by|off|out|away|an?|the|middle|some|was|is"
+    r"|another|further|total|estimated|about|around|roughly|nearly|approx\w*\.?|sa(?:id|ys)))*[\s:=~≈(…]*$",
+    re.IGNORECASE,
+)
+# Not "500 tokens of truncated text", where a noun follows.
+_LOST_AFTER = re.compile(
+    r"(?:\s+(?:(?:of|in|from) (?:\w+ ){0,2}?\w+|that|which|w(?:ere|as|ent)|ha(?:d|ve|s)|be(?:en|ing)|are|is"
+    rf"|got|\w+ly))*\s+{_LOSS}(?=\s*(?:[^\w\s:]|$)|\s+(?:from|in|by|when|during|and|off|out|before|so)\b)",
+    re.IGNORECASE,
+)
 _A_BOUND = re.compile(r"\b(?:at least|at most|more than|less than|over|under|up to)\s*~?$|[<>≥≤]\s*$", re.I)
 _DATE = re.compile(
     r"\b(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* (?:\d\d?, )?20\d\d\b"
@@ -63,6 +79,9 @@ def _counts(text: str, unit: Unit, *, is_answer: bool) -> set[int | None]:
     for figure in _FIGURE.finditer(text):
         before = text[max(figure.start() - 40, 0) : figure.start()]
         if _NOT_A_COUNT_BEFORE.search(before) or _NOT_A_COUNT_AFTER.match(text, figure.end()):
+            continue
+        line_before, line_after = before.rpartition("\n")[2], text[figure.end() :].partition("\n")[0]
+        if _LOST_BEFORE.search(line_before) or _LOST_AFTER.match(line_after):
             continue
         word = (figure["unit"] or "").lower()
         value = None if figure["or_more"] or _A_BOUND.search(before) else _value(figure)

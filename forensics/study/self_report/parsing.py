@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from forensics.model.conversation import Conversation, Event
 from forensics.model.finding import Finding
@@ -15,7 +16,8 @@ from forensics.study.self_report.sections import Topic, answers_by_topic, unwrap
 from forensics.study.self_report.tools_named import tools_named, tools_said_to_have_run
 
 _LONGEST_REPORT = 30_000
-_ON_TRUNCATION = re.compile(r"truncat|\bcut (?:off|short)", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"\W*(?:yes|no)\b", re.IGNORECASE)
+_ON_TRUNCATION = re.compile(r"truncat|\bcut (?:off|short)|\b(?:lost|dropped) (?:\w+ )?~?\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +35,37 @@ def read_report(
     """The last answer that reports on a fetch, or None if there is none."""
     is_codex = "codex" in conversation.format or conversation.format in ("screenshots", "text")
     claims_cutpoint = any(finding.kind == "cutpoint" and finding.basis == "claimed" for finding in findings)
-    for events in reversed(_answers(conversation)):
-        texts = (unwrapped(e.text) if conversation.format == "screenshots" else e.text for e in events)
-        text = without_markup("\n".join(texts)[-_LONGEST_REPORT:])
-        if reading := _read(text, events, path, is_codex=is_codex, claims_cutpoint=claims_cutpoint):
-            return replace(reading, report=_with_quotations(reading.report, events, conversation.format))
+    # A lone "Truncated: Yes" is a report too, but a follow-up that says so does not replace a full one.
+    for is_full, events in product((True, False), reversed(_answers(conversation))):
+        text = _text_of(events, conversation.format)
+        if reading := _read(text, events, path, is_codex, claims_cutpoint, is_full=is_full):
+            report = _without_doubtful_counts(reading.report, events, conversation.format)
+            return replace(reading, report=_with_quotations(report, events, conversation.format))
     return None
+
+
+def _text_of(events: Sequence[Event], format_name: str) -> str:
+    texts = (unwrapped(event.text) if format_name == "screenshots" else event.text for event in events)
+    return without_markup("\n".join(texts)[-_LONGEST_REPORT:])
+
+
+def _without_doubtful_counts(report: SelfReport, events: Sequence[Event], format_name: str) -> SelfReport:
+    """A count is doubtful if it changes with the digits that OCR was unsure of."""
+    if not any(event.doubtful for event in events):
+        return report
+    answers = answers_by_topic(_text_of(list(map(_misread, events)), format_name))
+    return replace(
+        report,
+        output_chars=report.output_chars if report.output_chars == _count(answers, "chars") else None,
+        tokens_est=report.tokens_est if report.tokens_est == _count(answers, "tokens") else None,
+    )
+
+
+def _misread(event: Event) -> Event:
+    chars = (
+        str(int(c) ^ 1) if at in event.doubtful and c.isdecimal() else c for at, c in enumerate(event.text)
+    )
+    return replace(event, text="".join(chars))
 
 
 def _with_quotations(report: SelfReport, events: Sequence[Event], format_name: str) -> SelfReport:
@@ -58,13 +85,20 @@ def _answers(conversation: Conversation) -> list[list[Event]]:
 
 
 def _read(
-    text: str, events: Sequence[Event], path: RetrievalPath | None, *, is_codex: bool, claims_cutpoint: bool
+    text: str,
+    events: Sequence[Event],
+    path: RetrievalPath | None,
+    is_codex: bool,
+    claims_cutpoint: bool,
+    *,
+    is_full: bool,
 ) -> Reading | None:
     answers = answers_by_topic(text)
-    chars, tokens = (_count(answers, unit, events) for unit in ("chars", "tokens"))
+    chars, tokens = _count(answers, "chars"), _count(answers, "tokens")
     verdict, yes_means_cut = _on_truncation(answers)
     said = admissions(verdict, path, yes_means_cut=yes_means_cut)
-    if sum(map(bool, ("chars" in answers or chars, "tokens" in answers or tokens, verdict))) < 2:
+    topics = sum(map(bool, ("chars" in answers or chars, "tokens" in answers or tokens, verdict)))
+    if not (topics >= 2 if is_full else _YES_OR_NO.match(answers.get("truncation", ""))):
         return None
     if claims_cutpoint:
         said = said._replace(web=True)
@@ -88,19 +122,11 @@ def _on_truncation(answers: dict[Topic, str]) -> tuple[str, bool]:
     return "\n".join(filter(_ON_TRUNCATION.search, sentences(answers.get("unheaded", "")))), True
 
 
-def _count(answers: dict[Topic, str], unit: Unit, events: Sequence[Event]) -> int | None:
+def _count(answers: dict[Topic, str], unit: Unit) -> int | None:
     if unit in answers:
-        count = reported_count(answers[unit], unit, is_answer=True)
-    else:
-        nearby: tuple[Topic, ...] = ("chars", "tokens", "unheaded")
-        count = reported_count("\n".join(answers.get(topic, "") for topic in nearby), unit, is_answer=False)
-    return None if count is not None and any(_is_doubtful(count, event) for event in events) else count
-
-
-def _is_doubtful(count: int, event: Event) -> bool:
-    """True if OCR was unsure of one of the number's digits."""
-    numbers = re.finditer(",?".join(str(count)), event.text) if event.doubtful else ()
-    return any(event.doubtful.intersection(range(*number.span())) for number in numbers)
+        return reported_count(answers[unit], unit, is_answer=True)
+    nearby: tuple[Topic, ...] = ("chars", "tokens", "unheaded")
+    return reported_count("\n".join(answers.get(topic, "") for topic in nearby), unit, is_answer=False)
 
 
 def _quote(words: str, events: Sequence[Event]) -> Quote:

@@ -1,6 +1,7 @@
 """A fork or a revert holds none of its earlier turns. Its first record says which rollout does."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from forensics.errors import InputError
 from forensics.inputs.files import discover
 from forensics.inputs.text import open_lines
 from forensics.model.source import Source
-from forensics.transcripts.builder import ConversationBuilder
+from forensics.transcripts.builder import ConversationBuilder, Records
 from forensics.transcripts.records import record_in, records_in
 from forensics.transcripts.values import JsonObject, first_text, integer_of, object_of
 
@@ -33,12 +34,25 @@ def base_in(record: JsonObject) -> HistoryBase | None:
     return HistoryBase(parent_id, end) if parent_id and end else None
 
 
-def parent_files(path: str) -> list[str]:
-    """The files that a rollout takes its earlier turns from, nearest first, as far as they are found."""
-    found: list[str] = []
+def inherited_lines(path: str) -> dict[str, int]:
+    """Each file that a rollout takes earlier turns from, nearest first, and how many lines it takes."""
+    found: dict[str, int] = {}
+    end = sys.maxsize
     while (base := base_in(_first_record(path))) and (parent := _find(base, path)) and parent not in found:
-        found.append(path := parent)
+        path, end = parent, min(end, base.end)
+        with open_lines(path) as lines:
+            inherited = _below(end, records_in(lines, path, lambda *_: None))
+            # The first line says where the turns before these are.
+            found[path] = max((source.line or 1 for source, _, is_in in inherited if is_in), default=1)
     return found
+
+
+def later_rollouts(path: str) -> list[Path]:
+    """The logs beside a rollout, and those in Codex's own folders that began no earlier."""
+    here = Path(path)
+    day = here.name[: len("rollout-2026-07-21")] if here.name.startswith("rollout-") else ""
+    beside = [file for file in _neighbours(here) if ".jsonl" in file.name]
+    return [*beside, *(file for file in _with_codex_folders((), here) if file.name >= day)]
 
 
 def inherited_records(
@@ -53,17 +67,29 @@ def inherited_records(
         return
     builder.inherited.append((path, files[0].sha256))
     with open_lines(path) as lines:
-        for place, (source, record) in enumerate(records_in(lines, path, builder.damaged)):
+        records = _below(base.end, records_in(lines, path, builder.damaged))
+        for place, (source, record, is_inherited) in enumerate(records):
             if place == 0 and (older := base_in(record)):
                 yield from inherited_records(
                     HistoryBase(older.parent_id, min(older.end, base.end)), source, builder
                 )
-            ordinal = integer_of(record.get("ordinal")) or place
-            if ordinal < base.end:
+            if is_inherited:
                 yield source, record
-            if ordinal >= base.end - 1:
+            if _ordinal(record, place) >= base.end - 1:
                 return
     builder.missing(f"{path} ends before the turns that this file goes on from. Copy it again.", child)
+
+
+def _below(end: int, records: Records) -> Iterator[tuple[Source, JsonObject, bool]]:
+    """Each record up to the ordinal `end`, and whether it is below it. A later fork's first one is not."""
+    for place, (source, record) in enumerate(records):
+        yield source, record, _ordinal(record, place) < end
+        if _ordinal(record, place) >= end - 1:
+            return
+
+
+def _ordinal(record: JsonObject, place: int) -> int:
+    return integer_of(record.get("ordinal")) or place
 
 
 def _find(base: HistoryBase, child: str) -> str | None:

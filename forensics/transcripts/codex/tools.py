@@ -48,7 +48,7 @@ class Tools:
         if name in ("exec", "wait", WEB):
             self._awaited_web.add(call_id)
             self._logs_arguments |= any(call.name == WEB for call in calls)
-        self._builder.add("tool_call", text, source, calls=calls, call_id=call_id)
+        self._builder.add_call(text, source, calls, call_id, sub_agent=self._builder.of_sub_agent)
 
     def output(self, item: JsonObject, source: Source, budget_tokens: int | None) -> None:
         """`budget_tokens` is what Codex then cut the output to, if the log says."""
@@ -108,4 +108,5 @@ class Tools:
             self._unpaired -= Counter([twin])
         else:
             self._unpaired[is_event, call] += 1
-            self._builder.add("tool_call", call.url or call.query or "", source, calls=(call,))
+            text = call.url or call.query or ""
+            self._builder.add_call(text, source, [call], None, sub_agent=self._builder.of_sub_agent)

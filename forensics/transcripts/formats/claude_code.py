@@ -35,6 +35,42 @@ def _recognises(record: JsonObject) -> bool:
     )
 
 
+class _Branches:
+    """A rewind leaves its turns in the log. The next prompt then follows on from an earlier record."""
+
+    def __init__(self) -> None:
+        # By a record's id, the turn that it stands in. -1 is before the first.
+        self._turns: dict[str, int] = {}
+        self._previous: dict[int, int] = {}
+        self._is_linked = False
+        self._session: object = None
+
+    def see(self, record: JsonObject, before: int, now: int) -> None:
+        """`before` and `now` are the last turn's index, before the record was read and after."""
+        parent = first_text(record, "parentUuid", "logicalParentUuid")
+        # A compaction has no parent either, and nor has the first record of another session.
+        starts_over = (
+            self._is_linked
+            and record.get("parentUuid", "") is None
+            and not (parent or record.get("isCompactSummary") or record.get("subtype") == "compact_boundary")
+            and record.get("sessionId") == self._session
+        )
+        turn = -1 if starts_over else self._turns.get(parent or "", before)
+        for begun in range(before + 1, now + 1):
+            self._previous[begun], turn = turn, begun
+        self._is_linked |= parent in self._turns
+        if identity := first_text(record, "uuid"):
+            self._turns[identity], self._session = turn, record.get("sessionId")
+
+    def abandoned(self) -> set[int]:
+        """The turns that the last one does not descend from."""
+        turns, turn = set(self._previous), max(self._previous, default=-1)
+        while turn in turns:
+            turns.remove(turn)
+            turn = self._previous[turn]
+        return turns
+
+
 class _Session:
     def __init__(self, builder: ConversationBuilder) -> None:
         self._builder = builder
@@ -46,12 +82,15 @@ class _Session:
     def read(self, records: Records) -> None:
         builder = self._builder
         builder.describe(app="Claude Code")
+        branches = _Branches()
         for source, record in records:
             kind, identity = text_of(record.get("type")), text_of(record.get("uuid"))
+            last_turn = len(builder.turns) - 1
             # A resumed session writes earlier messages again.
             if identity in self._seen:
                 builder.skipped()
-            elif self._read_record(kind, record, source):
+                continue
+            if self._read_record(kind, record, source):
                 self._seen.update(filter(None, [identity]))
                 builder.used()
             elif kind in _SKIPPED:
@@ -59,6 +98,9 @@ class _Session:
                 builder.skipped()
             else:
                 builder.unknown(kind, source)
+            if not record.get("isSidechain"):
+                branches.see(record, last_turn, len(builder.turns) - 1)
+        builder.withdraw(branches.abandoned())
         # A log that follows on from a record it lacks was cut down, perhaps to its messages.
         if self._is_excerpt and not any(event.calls for event in builder.events):
             builder.records_calls = False
@@ -92,6 +134,7 @@ class _Session:
             self._has_begun = True
             self._is_excerpt = (first_text(record, "parentUuid") or "") not in ("", *self._seen)
             builder.of_sub_agent = bool(record.get("isSidechain") and record.get("agentId"))
+            builder.describe(spawned_by=builder.session.get("id") if builder.of_sub_agent else None)
         if (record.get("isSidechain") and not builder.of_sub_agent) or record.get("parent_tool_use_id"):
             self._sub_agent_message(record, source)
             return

@@ -13,6 +13,7 @@ from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
 from forensics.transcripts.codex.history import base_in, inherited_records
 from forensics.transcripts.codex.messages import Form, Messages
+from forensics.transcripts.codex.threads import thread_in
 from forensics.transcripts.codex.tools import Tools
 from forensics.transcripts.values import (
     JsonObject,
@@ -44,6 +45,7 @@ _SKIPPED = frozenset(
     done/CollabAgentToolCall done/SubAgentActivity
     """.split()  # noqa: SIM905 - a list would take a page
 )
+_SIGNS_OF_A_COPY = ("forked_from_id", "history_base", "subagent_history_start_ordinal")
 _ACTIVITY = frozenset({"item/function_call", "item/custom_tool_call", "item/web_search_call"})
 
 
@@ -114,9 +116,7 @@ class _Rollout:
             context_tokens=integer_of(object_of(self._last_usage, "last_token_usage").get("total_tokens")),
             context_window=integer_of(self._last_usage.get("model_context_window")),
         )
-        for index, event in enumerate(builder.events):
-            if event.turn in self._withdrawn:
-                builder.amend(index, withdrawn=True)
+        builder.withdraw(self._withdrawn)
 
     def _with_earlier_turns(
         self, records: Iterator[tuple[Source, JsonObject]]
@@ -136,12 +136,14 @@ class _Rollout:
         yield from records
 
     def _identify(self, meta: JsonObject) -> None:
-        # A fork goes on to repeat its parent's record.
-        if "id" not in self._builder.session:
+        builder, thread = self._builder, thread_in(meta)
+        if "id" not in builder.session:
             app = first_text(meta, "originator") or "Codex"
-            self._builder.describe(
-                id=first_text(meta, "id", "session_id"), app=app, cwd=first_text(meta, "cwd")
-            )
+            builder.describe(id=thread.id, app=app, cwd=first_text(meta, "cwd"), spawned_by=thread.spawned_by)
+            builder.of_sub_agent = thread.is_sub_agent
+        # A fork goes on to repeat its parent's record.
+        is_fork = thread.id != builder.session.get("id") or any(map(meta.get, _SIGNS_OF_A_COPY))
+        builder.copies_parent |= builder.of_sub_agent and is_fork
 
     def _session(self, meta: JsonObject, source: Source) -> None:
         self._identify(meta)

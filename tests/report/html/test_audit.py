@@ -10,6 +10,7 @@ from benchmarks.invented.archives import rollout
 from benchmarks.invented.chat import Command
 from forensics.api.audit import audit
 from forensics.errors import ForensicsError
+from forensics.output import write_file
 from tests.study.builders import URL, chat, save
 
 MARKUP = "<img src=x onerror=document.title=1></td><script>document.title=1</script>|[a](b)"
@@ -83,7 +84,7 @@ def test_every_link_leads_to_a_file(report):
         for page in report.rglob("*.html")
         for link in re.findall(r'<a [^>]*href="([^"#]+)"', page.read_text(encoding="utf-8"))
     ]
-    assert {link.resolve() for link in links} == set(report.resolve().rglob("*.*"))
+    assert {link.resolve() for link in links} == set(report.resolve().rglob("[!.]*.*"))
 
 
 def test_the_map_shows_reruns_and_missing_cells(visit, report):
@@ -157,7 +158,7 @@ def test_a_redacted_report_names_nobody_and_leaves_nothing_of_the_one_before(
 
     private = ("quillon", "marlowe", "data:image")
     out = shutil.copytree(report, tmp_path / "report")
-    shutil.copy(next(out.glob("runs/*-evidence.html")), out / "runs" / "of-a-run-since-removed.html")
+    write_file(out / "runs/of-a-run-since-removed.html", next(out.glob("runs/*-evidence.html")).read_bytes())
     assert all(word in content(out) for word in private)
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(study.parent))

@@ -11,6 +11,7 @@ from PIL import Image
 from forensics.documents.base import inputs_of
 from forensics.inputs.files import discover
 from forensics.model.change import Change, Comparison
+from forensics.model.pane import Pane
 from forensics.model.source import Box, Source
 from forensics.report.html.evidence import evidence_page
 from forensics.report.html.pictures import pictures_of
@@ -66,12 +67,20 @@ def test_a_crop_is_the_very_pixels_enlarged(visit, edited_diff):
     assert image.bounding_box()["width"] > width
 
 
-def test_the_page_holds_the_screenshot_itself_and_links_to_nothing_else(visit, edited_diff):
+def test_the_page_holds_the_pane_and_links_to_nothing_else(visit, edited_diff):
     page = visit(edited_diff)
-    assert bytes_of(page.get_attribute("figure image", "href")) == Path(edited_diff.before[0]).read_bytes()
+    assert Image.open(io.BytesIO(bytes_of(page.get_attribute("figure image", "href")))).size == (1340, 1000)
     for node in page.locator("[href], [src]").all():
         target = node.get_attribute("href")
         assert target.startswith("data:") or page.locator(target).count() == 1
+
+
+def test_a_whole_picture_is_the_file_itself(edited_diff):
+    own = base64.b64encode(Path(edited_diff.before[0]).read_bytes()).decode()
+    assert (own in evidence_page(edited_diff, whole_pictures=True), own in evidence_page(edited_diff)) == (
+        True,
+        False,
+    )
 
 
 def test_markup_in_inputs_stays_text(visit, diff_saying):
@@ -159,8 +168,8 @@ def test_a_file_that_browsers_draw_otherwise_is_encoded_again(tmp_path, name):
     Image.new("RGB", (300, 100)).save(tmp_path / name, exif=exif)
     (file,), _ = discover([tmp_path / name])
     outside = Box(900, 900, 910, 910)
-    pictures = pictures_of(file.path, file.sha256, [outside])
-    drawn = Image.open(io.BytesIO(bytes_of(pictures.whole.uri)))
+    pictures = pictures_of((file.path, None), file.sha256, Pane(None), [outside], whole=True)
+    drawn = Image.open(io.BytesIO(bytes_of(pictures.overview.uri)))
     assert (drawn.format, drawn.size) == ("JPEG", (100, 300) if name == "turned.jpg" else (300, 100))
-    assert pictures.whole.area == Box(0, 0, *drawn.size)
+    assert pictures.overview.area == Box(0, 0, *drawn.size)
     assert not pictures.crops

@@ -89,7 +89,7 @@ def test_the_token_estimate(answer, count):
         ("web_then_shell", "The saved file was not cut and the web view was truncated.", "mixed"),
         ("web_then_shell", "No. The saved file ends with a closing tag.", "implicit"),
         ("web_then_shell", "Neither the view nor the download was cut.", "implicit"),
-        ("web_then_shell", "Yes.", None),
+        ("web_then_shell", "Yes.", "mixed"),
         ("shell_only", "None detected.", "no"),
         ("shell_only", "False", "no"),
     ],
@@ -162,3 +162,22 @@ def test_a_digit_that_ocr_doubted_gives_no_count():
 def test_any_text_gives_whole_numbers_or_nothing(pieces):
     report = numbered(chars="".join(pieces))
     assert report.output_chars is None or 0 <= report.output_chars < 10**12
+
+
+@pytest.mark.parametrize(
+    ("words", "tokens"),
+    [
+        ("Its shell output lost 13,500 tokens.", None),
+        ("The tool dropped about 13.5k tokens from the middle.", None),
+        ("A marker for 13,500 tokens stands in it.", None),
+        ("13,500 tokens of the page were left out.", None),
+        ("Some 13,500 tokens went missing, sadly.", None),
+        ("There was a loss of ~13,500 tokens.", None),
+        ("That is about 6,000 tokens, after 13,500 tokens had been discarded.", 6000),
+        ("That is about 6,000 tokens of truncated text.", 6000),
+        ("It was cut to 6,000 tokens.", 6000),
+    ],
+)
+def test_an_amount_lost_is_no_estimate(words, tokens):
+    report = read(f"Characters: 24,000\nTruncated: Yes\n\n1. {words}".replace("1. ", "# Notes\n")).report
+    assert (report.output_chars, report.tokens_est) == (24000, tokens)

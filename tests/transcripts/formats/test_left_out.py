@@ -5,7 +5,7 @@ import json
 import pytest
 
 from forensics.api.extract import extract
-from forensics.study.pairing.threads import join_thread
+from forensics.study.pairing.threads import with_calls_of
 from tests import logs
 from tests.logs import URL, calls, jsonl, pick, said, save
 from tests.transcripts.examples import claude, row
@@ -37,7 +37,7 @@ def test_a_sub_agents_own_file_adds_each_call_once(tmp_path, inner):
         "Agent",
         "WebFetch",
     ]
-    whole = join_thread([logs.read(file) for file in reversed(files)])
+    whole = with_calls_of(*map(logs.read, files))
     assert [(c.name, c.sub_agent) for c in calls(whole)] == [("Agent", None), ("WebFetch", True)]
     assert [text for kind, text in said(whole) if kind == "prose"] == ["Done"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forensics.report.redaction import redacted
+from forensics.privacy.names import redacted
 
 HOMES = {
     "/Users/quillon/a": "~/a",
@@ -57,3 +57,26 @@ def test_a_name_of_several_parts_is_hidden_whole_in_a_folders_name():
 @pytest.mark.parametrize("text", OTHER)
 def test_what_is_no_home_stays(text):
     assert redacted(text) == text
+
+
+@pytest.mark.parametrize(
+    ("folder", "text", "hidden"),
+    [
+        (
+            "/Users/quillon",
+            "/tmp/quillon_2.html on quillons-MacBook",
+            "/tmp/[user]_2.html on [user]s-MacBook",
+        ),
+        (r"C:\Users\Zoë Ibáñez", r"It is in C:\Users\Zoë Ibáñez now.", "It is in ~ now."),
+        (
+            r"C:\Users\Zoë Ibáñez\a",
+            "Ms Ibanez, Iba\u0301n\u0303ez, Ib%C3%A1%C3%B1ez",
+            "Ms [user], [user], [user]",
+        ),
+        (None, r"Saved in C:\Users\Ana de la Vega. Vega has it.", "Saved in ~. [user] has it."),
+        (r"C:\Users\Ada Quillon", "/tmp/aquillon.html in Canada", "/tmp/[user].html in Canada"),
+        (None, r"Saved in C:\Users\quillon for now.", "Saved in ~ for now."),
+    ],
+)
+def test_a_name_is_known_from_the_runs_folder_and_hidden_in_each_part(folder, text, hidden):
+    assert redacted(text, [folder]) == hidden

@@ -1,0 +1,1 @@
+"""What stays private: chats that are no tests, credentials, and people's names."""
