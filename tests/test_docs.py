@@ -15,7 +15,9 @@ from forensics.transcripts import reading
 from tests.command import run
 from tests.conftest import ROOT
 
-FILES = {path.stem: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+FILES = {
+    path.stem: path for path in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md")))
+}
 PAGES = {name: path.read_text(encoding="utf-8") for name, path in FILES.items()}
 COMMANDS = [
     shlex.split(line, comments=True)
