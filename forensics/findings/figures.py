@@ -100,8 +100,6 @@ def _may_go_on(text: str, run: Sequence[re.Match[str]], group: re.Match[str]) ->
         return False
     if not _SEPARATOR.fullmatch(between) or _numbers_an_item(text, group.start()):
         return len(between) == 1 and between.isalpha() and between not in "xL"
-    if between == "\n" and before.endswith(("…", "..")):
-        return False  # A terminal wraps a marker anywhere, and its rule knows that.
     if len(between) == 1:
         return True
     # After a mark and a space, another number may well begin.
@@ -126,6 +124,9 @@ def _reading(text: str, groups: Sequence[re.Match[str]]) -> tuple[str, bool]:
     separators = [text[one.end() : other.start()] for one, other in pairwise(groups)]
     if not separators:
         return digits[0], is_plain and not re.match(r"0\d", digits[0])
+    # A terminal wraps a marker anywhere.
+    if separators == ["\n"] and text.endswith(("…", ".."), 0, start):
+        return "".join(digits), is_plain
     grouped = ",".join(digits)
     if separators == ["."] and (not _GROUPED.fullmatch(grouped) or _SCALED.match(text, end)):
         return ".".join(digits), is_plain and not (
