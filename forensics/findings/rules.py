@@ -13,8 +13,8 @@ from forensics.findings.passage import Match, Medium, Passage
 from forensics.model.conversation import Event
 from forensics.model.finding import Finding
 
-Place = Literal["output", "web", "prose", "row", "notes"]
-"""`web` is output that may be `web.run`'s. `notes` is pasted prose, which may be a researcher's own."""
+Place = Literal["output", "fetch", "web", "prose", "row", "notes"]
+"""`fetch` may be any web tool's output, and `web` Codex's. `notes` is pasted prose, perhaps a person's."""
 Pattern = regex.Pattern[str]
 
 PART = "part"
