@@ -27,6 +27,8 @@ _VIDEO_SIGNATURE = re.compile(
 )
 # What macOS leaves in place of a file that it has moved off the disk.
 _ICLOUD_STUB = re.compile(r"\.(?P<name>[^.].*)\.icloud", re.DOTALL)
+# A folder's thumbnails, settings and icon, on Windows and macOS.
+_DESKTOP_FILES = ("Thumbs.db", "desktop.ini", "Icon\r")
 _IN_ICLOUD = "is in iCloud, and not on this disk. In Finder, choose Download Now on it or its folder."
 
 
@@ -150,7 +152,7 @@ def _walk(folder: Path, entered: set[str], problems: list[Problem]) -> Iterator[
     for child in children:
         if (stub := _ICLOUD_STUB.fullmatch(child.name)) and not os.path.lexists(folder / stub["name"]):
             problems.append(Problem(str(folder / stub["name"]), _IN_ICLOUD))
-        if child.name.startswith(".") or child.name in ("Thumbs.db", "desktop.ini"):
+        if child.name.startswith(".") or child.name in _DESKTOP_FILES:
             continue
         if os.path.isdir(child):  # noqa: PTH112
             yield from _walk(child, entered, problems)
