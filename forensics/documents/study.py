@@ -17,7 +17,8 @@ _REPORTED = ("output_chars", "tokens_est", "truncated", "tools_named", "last_50_
 _RUN = ("verdict", "coverage", "flag_kinds", "transcript", "screenshots")
 _COLUMNS_BY_TYPE = {
     "Int64": "expected_chars cutpoint_line web_total_lines tokens_removed tokens_kept web_calls shell_calls "
-    "failures approvals context_tokens context_window output_chars tokens_est artifact_size_bytes",
+    "failures approvals context_tokens context_window output_chars tokens_est artifact_size_bytes "
+    "web_total_chars",
     "Float64": "duration_seconds coverage",
     "boolean": "cache_miss paginated fetch_retried",
     "object": "tools_used files_written tools_named flag_kinds screenshots fetch_failures",

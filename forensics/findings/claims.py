@@ -6,17 +6,20 @@ from dataclasses import replace
 from forensics.findings.claimed_cutpoints import claimed_cutpoints
 from forensics.findings.passage import Passage
 from forensics.findings.rules import Place, Rules
+from forensics.findings.subjects import Subjects
 from forensics.model.finding import Finding
 
 _ABOUT_A_PAGE = ("cutpoint", "total_lines")
 
 
-def claims_in(passage: Passage, rules: Rules) -> Iterator[Finding]:
+def claims_in(passage: Passage, rules: Rules, subjects: Subjects) -> Iterator[Finding]:
     places: tuple[Place, ...] = ("prose", "notes") if passage.medium == "paste" else ("prose",)
     hits = sorted(rules.hits(passage, places), key=lambda hit: hit.span[0])
-    # Most logs are of coding work, where much else stops at a line.
-    if hits and passage.medium == "log" and not any(rules["prose.about-fetching"].hits(passage)):
-        hits = [hit for hit in hits if not (hit.rule.built_in and hit.rule.kind in _ABOUT_A_PAGE)]
+    hits = [
+        hit
+        for hit in hits
+        if not (hit.rule.built_in and hit.rule.kind in _ABOUT_A_PAGE) or subjects.is_a_page(hit, passage)
+    ]
     # An error block has one line, which is not the page's length.
     hits = [hit for hit in hits if not (hit.rule.kind == "total_lines" and hit.value == 1)]
     totals = {hit.value for hit in hits if hit.rule.kind == "total_lines" and isinstance(hit.value, int)}

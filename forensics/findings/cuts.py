@@ -37,6 +37,11 @@ class Cut:
         removed = self.hit.value
         return self.original - self.overflow - removed if self.original and isinstance(removed, int) else None
 
+    @property
+    def is_lower_bound(self) -> bool:
+        """An output that filled the buffer was cut there first, and not every version marks that cut."""
+        return (self.original or 0) >= _BUFFER_TOKENS - 1
+
 
 @dataclass(slots=True)
 class _Header:

@@ -9,9 +9,11 @@ from forensics.findings.fetch_errors import FetchErrors
 from forensics.findings.outputs import Outputs
 from forensics.findings.passage import Medium, Passage
 from forensics.findings.rules import Rules
+from forensics.findings.subjects import Subjects
 from forensics.findings.tokens import Meter, Tokenizer
 from forensics.model.conversation import Conversation, Event, Span
 from forensics.model.finding import Finding
+from forensics.model.source import Source
 
 _MEDIA: dict[str, Medium] = {"text": "paste", "screenshots": "picture"}
 
@@ -20,6 +22,8 @@ def find(conversation: Conversation, rules: Rules, tokenizer: Tokenizer | None =
     """In the conversation's order, then each page's coverage."""
     finder = Finder(rules, tokenizer)
     finder.begin(conversation.format)
+    if conversation.tools_of:
+        finder.name_tools(conversation.tools_of)
     for index, event in enumerate(conversation.events):
         if event.kind in ("tool_call", "tool_output"):
             finder.see(index, event)
@@ -39,6 +43,12 @@ class Finder:
         self._outputs = Outputs(self._rules, self._meter, format_name if self._medium == "log" else None)
         self._fetch_errors = FetchErrors(self._rules)
 
+    def name_tools(self, app: str) -> None:
+        self._outputs.tools_of = app
+
+    def unread_markers(self) -> Sequence[Source]:
+        return self._outputs.unread
+
     def see(self, index: int, event: Event) -> None:
         self._fetch_errors.see(index, event, self._medium)
         if event.kind == "tool_call":
@@ -50,9 +60,10 @@ class Finder:
     def finish(self, conversation: Conversation) -> list[Finding]:
         events, found = conversation.events, self._outputs.found
         self._fetch_errors.add_to(found, conversation)
+        subjects = Subjects(self._rules, conversation, has_fetched=self._fetch_errors.has_fetched)
         for index, event in enumerate(events):
             if event.kind in ("prose", "reasoning"):
-                self._read_prose(index, event)
+                self._read_prose(index, event, subjects)
             elif event.kind == "timer" and event.seconds is not None:
                 found[index] = [
                     Passage(event, self._medium).finding("timer", int(event.seconds), (0, len(event.text)))
@@ -74,10 +85,10 @@ class Finder:
             *chunk_coverage(findings, conversation.records_calls),
         ]
 
-    def _read_prose(self, index: int, event: Event) -> None:
+    def _read_prose(self, index: int, event: Event, subjects: Subjects) -> None:
         passage = self._rules.passage(event, self._medium)
         shown = self._outputs.shown_calls(passage) if "web" in passage.text else ()
-        for finding in (*shown, *claims_in(passage, self._rules)):
+        for finding in (*shown, *claims_in(passage, self._rules, subjects)):
             self._claims.add(index, passage, self._fetch_errors.classified(finding))
 
     def _read_row(self, index: int, event: Event) -> None:

@@ -1,5 +1,6 @@
 """What tool calls and their output prove."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
@@ -9,19 +10,28 @@ import regex
 
 from forensics.findings.coverage import PageCoverage
 from forensics.findings.cuts import MIDDLE_CUTS, WARNING, Cut, true_cuts
+from forensics.findings.fetches import WEB_TOOL
 from forensics.findings.passage import Passage, shorten
-from forensics.findings.rules import Hit, Rules
+from forensics.findings.rules import Hit, Place, Rules
 from forensics.findings.shown_calls import ShownCalls, calls_at
 from forensics.findings.tokens import Meter
 from forensics.findings.web_blocks import Block, page_at, sever, web_blocks
 from forensics.findings.web_views import view_findings
 from forensics.model.conversation import Event, LateCut, ToolCall
 from forensics.model.finding import Finding
+from forensics.model.source import Source
 from forensics.transcripts.calls import WEB
 
 # A script with no call of its own, or a wait for one, can print what an earlier script fetched.
 _MAY_PRINT_WEB_OUTPUT = frozenset({WEB, "exec", "wait"})
 _HEAD_SLICE = regex.compile(r"\.(?:slice|substring|substr)\(\s*0\s*,\s*(\d{1,9})\s*\)")
+# By whether the output may be `web.run`'s, and whether it may be any web tool's.
+_PLACES: dict[tuple[bool, bool], tuple[Place, ...]] = {
+    (False, False): ("output",),
+    (False, True): ("output", "fetch"),
+    (True, False): ("output", "web"),
+    (True, True): ("output", "fetch", "web"),
+}
 _CALL_FIELDS = tuple(field.name for field in fields(ToolCall) if field.name not in ("name", "options"))
 
 
@@ -37,6 +47,10 @@ class Outputs:
         """`log_format` is None for pasted and pictured text, which may come from any app."""
         self.found: dict[int, list[Finding]] = {}
         self.coverage = PageCoverage()
+        # The places of what looks like a marker, and matches no rule.
+        self.unread: list[Source] = []
+        # The app, where the format holds the chats of several.
+        self.tools_of: str | None = None
         self._rules, self._meter, self._format = rules, meter, log_format
         self._requests: dict[str | None, _Request] = {}
         self._urls: dict[str | None, str] = {}
@@ -58,9 +72,10 @@ class Outputs:
             and (not calls or any(c.name in _MAY_PRINT_WEB_OUTPUT for c in calls))
         )
         blocks = web_blocks(passage, self._rules) if is_web else []
-        hits = self._rules.hits(passage, ("output", "web") if is_web else ("output",), self._format)
+        hits = self._hits(passage, calls, is_web=is_web)
         if self._format and not (blocks or hits or passage.event.late_cut):
             return
+        hits, unread = _known_and_unread(hits)
         cuts = [cut for cut in true_cuts(passage, hits, self._rules) if not _is_in_whole_page(cut, blocks)]
         found = [] if self._format else list(self.shown_calls(passage, blocks))
         if late := passage.event.late_cut:
@@ -72,7 +87,12 @@ class Outputs:
         else:
             places = [cut.hit.span[0] for cut in cuts]
             found += self._read_blocks(blocks, passage, places, request, runs_off=runs_off)
-        found += [self._truncation(cut.hit, passage, original=cut.original, kept=cut.kept) for cut in cuts]
+        found += [
+            self._truncation(
+                cut.hit, passage, original=cut.original, kept=cut.kept, lower_bound=cut.is_lower_bound or None
+            )
+            for cut in cuts
+        ]
         rest = [hit for hit in hits if all(hit is not cut.hit for cut in cuts)]
         own = [hit for hit in rest if not hit.rule.built_in or self._is_own(hit, blocks)]
         found += self._markers(own, passage, calls)
@@ -80,6 +100,20 @@ class Outputs:
             self._complete(request, blocks)
         if found:
             self.found[index] = found
+        self.unread += [
+            passage.event.source_of(*hit.span)
+            for hit in unread
+            if self._format and not page_at(hit.span[0], blocks)
+        ]
+
+    def _hits(self, passage: Passage, calls: Sequence[ToolCall], *, is_web: bool) -> list[Hit]:
+        """A fetch's marker that a command prints, or another app's marker, is quoted from a file."""
+        may_be_fetched = not calls or any(call.url or WEB_TOOL.fullmatch(call.name) for call in calls)
+        hits = self._rules.hits(passage, _PLACES[is_web, may_be_fetched], self._format)
+        if self.tools_of and hits:
+            names = (self.tools_of, self._format or "")
+            return [hit for hit in hits if any(name.startswith(hit.rule.apps or "") for name in names)]
+        return hits
 
     def shown_calls(self, passage: Passage, blocks: Sequence[Block] = ()) -> Iterator[Finding]:
         cards = [calls_at(passage, hit.span) for hit in self._rules["web.shown-call"].hits(passage)]
@@ -172,12 +206,16 @@ class Outputs:
             return passage.finding("quoted_marker", hit.value, hit.span, unit=hit.rule.fields["unit"])
         if hit.rule.id == "cascade.chunk-index":
             return replace(hit, value=self._chunks_listed(hit, passage)).finding(passage)
+        url = calls[0].url if len(calls) == 1 and "fetch" in hit.rule.where else None
         if hit.rule.kind != "truncation":
-            return hit.finding(passage)
+            return hit.finding(passage, url=url) if url else hit.finding(passage)
         original = hit.groups.get("original")
         kept = original - hit.value if isinstance(original, int) and isinstance(hit.value, int) else None
+        # Of a later part of a page, what came before it was not lost, and is not kept either.
+        if kept is not None and isinstance(start := hit.groups.get("from_offset"), int):
+            kept -= start
         position = calls[0].position if calls else None
-        return self._truncation(hit, passage, kept=kept, position=position)
+        return self._truncation(hit, passage, kept=kept, position=position, url=url)
 
     def _chunks_listed(self, heading: Hit, passage: Passage) -> int | None:
         """Positions count from 0, so the last one tells the count even where entries are left out."""
@@ -192,6 +230,19 @@ class Outputs:
         elif passage.medium == "log":
             amounts |= self._meter.measure(passage.text)
         return hit.finding(passage, **{name: value for name, value in amounts.items() if value is not None})
+
+
+def _known_and_unread(hits: Sequence[Hit]) -> tuple[list[Hit], list[Hit]]:
+    """The `unread.` rules match a marker loosely. Where no exact rule does too, its wording is new."""
+    known = [hit for hit in hits if not hit.rule.id.startswith("unread.")]
+    starts = sorted(hit.span for hit in known if hit.rule.kind == "truncation")
+    loose = (hit for hit in hits if hit.rule.id.startswith("unread."))
+    return known, [hit for hit in loose if not _overlaps(hit.span, starts)]
+
+
+def _overlaps(span: tuple[int, int], others: Sequence[tuple[int, int]]) -> bool:
+    before = bisect_left(others, (span[1], 0))
+    return any(end > span[0] for _, end in others[max(before - 3, 0) : before])
 
 
 def _is_in_whole_page(cut: Cut, blocks: Sequence[Block]) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -27,6 +28,9 @@ _ENCODINGS = (
     *("cp932", "cp949", "gb18030", "big5"),
 )
 _HEAD_BYTES = 4096
+# What a crash leaves of blocks that were never written. In fours, so that UTF-16 and UTF-32 stay in step.
+_PADDING = re.compile(rb"(?:\x00{4}){2,}")
+_LINE_END = re.compile(rb"\r+\n|\r|\n")
 # An escaped backslash, a whole surrogate pair, or half of one.
 _SURROGATE = re.compile(rb"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
@@ -99,10 +103,20 @@ def read_whole(lines: Iterable[bytes], path: str) -> bytes:
 
 
 def split_text(data: bytes, path: str) -> list[str]:
-    text = (re.sub(rb"\r+\n|\r", b"\n", data) if b"\r" in data else data).decode()
+    text = (_LINE_END.sub(b"\n", data) if b"\r" in data else data).decode()
     if text.count("\n") > limits.TEXT_LINES:
         raise InputError(f"has more than the limit of {limits.TEXT_LINES:,} lines. Split it.", path)
     return text.removesuffix("\n").split("\n")
+
+
+def line_numbers(data: bytes) -> list[int] | None:
+    """For each line of `split_text`, its number as `grep -n` counts. None where the two agree.
+
+    A progress meter's lone CR begins a line on the screen, and none in the file.
+    """
+    if not re.search(rb"\r(?![\r\n])", data) or b"\n" not in data.rstrip():
+        return None
+    return list(accumulate((end.endswith(b"\n") for end in _LINE_END.findall(data)), initial=1))
 
 
 def _unpacking(stream: IO[bytes]) -> IO[bytes]:
@@ -126,7 +140,7 @@ def _check_unpacked_size(stream: IO[bytes], path: str) -> None:
 
 def _lines_of(stream: "io.BufferedReader", path: str, on_guess: Callable[[str], object]) -> Iterator[bytes]:
     sample = stream.peek(limits.MEBIBYTE)
-    head = sample[:_HEAD_BYTES]
+    head = _PADDING.sub(b"", sample)[:_HEAD_BYTES]
     if other := what_else(sample):
         raise NotATranscript(other, path)
     if b"\0" in head and (encoding := encoding_of(head)).startswith(_WIDE):
@@ -163,7 +177,7 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def _refuse_if_binary(head: bytes, path: str) -> None:
-    if len(_CONTROL_BYTES.findall(head)) > max(len(head) // 50, 1):
+    if not head.strip(b"\0") or len(_CONTROL_BYTES.findall(head.rstrip(b"\0"))) > max(len(head) // 50, 1):
         raise NotATranscript("is binary data, neither a known image nor a transcript. Check the file.", path)
 
 

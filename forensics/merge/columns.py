@@ -54,6 +54,7 @@ ADDED_COLUMNS = (
     "artifact_path",
     "artifact_size_bytes",
     "fetch_retried",
+    "web_total_chars",
 )
 NEW_FILE_COLUMNS = (*_FIRST_COLUMNS, *ADDED_COLUMNS)
 # The flash experiment has a `completeness` column for the researcher's own judgement.
@@ -117,6 +118,7 @@ def cells_of(run: Run) -> dict[str, str]:
         "cutpoint_line": facts.cutpoint_line,
         "cutpoint_basis": facts.cutpoint_basis,
         "web_total_lines": facts.web_total_lines,
+        "web_total_chars": facts.web_total_chars,
         "tokens_removed": facts.tokens_removed,
         "tokens_kept": facts.tokens_kept,
         "cache_miss": facts.cache_miss,

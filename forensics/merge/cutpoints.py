@@ -36,6 +36,7 @@ COLUMNS = (
     "source_box",
     "text",
     EVIDENCE,
+    "lower_bound",
 )
 # Not its line: that moves when a paste is saved again, or a log writes a second copy of the answer.
 _SAME_CUT = (TEST, "layer", "basis", "cutpoint_line", "removed")
@@ -123,7 +124,7 @@ def _values(run: Run, cut: Finding) -> dict[str, object]:
         "cutpoint_line": cut.value if is_view else None,
         "total_lines": cut.details.get("total"),
         "removed": None if is_view else cut.value,
-        **{name: cut.details.get(name) for name in ("url", "kept", "original", "unit")},
+        **{name: cut.details.get(name) for name in ("url", "kept", "original", "unit", "lower_bound")},
         "source_path": source.path,
         "source_line": source.line,
         # A second of a recording is written as in a link to a video.

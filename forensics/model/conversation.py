@@ -28,6 +28,8 @@ class ToolCall:
     lineno: int | None = None
     response_length: str | None = None
     position: int | None = None
+    # The character of the page that a fetch was asked to begin at.
+    offset: int | None = None
     command: str | None = None
     query: str | None = None
     asks_approval: bool | None = None
@@ -80,6 +82,9 @@ class Event:
     # Output that the log wrote down for itself and the model was not sent.
     stored: bool = False
     late_cut: LateCut | None = None
+    # Of an output: whether the log marks its call as failed, and the HTTP status if the log gives one.
+    failed: bool | None = None
+    status: int | None = None
 
     def source_of(self, start: int, end: int) -> Source:
         """The place of `text[start:end]`: its first line, or the box around its words in one image."""
@@ -179,6 +184,8 @@ class Conversation:
     copies_parent: bool = False
     # The code page that it was read in, if it is not Unicode. Letters outside ASCII may then be wrong.
     guessed_encoding: str | None = None
+    # Where a format holds the chats of several apps, the one whose tools wrote this chat's output.
+    tools_of: str | None = None
 
     def without_turns(self, indexes: Collection[int]) -> "Conversation":
         events = tuple(event for event in self.events if event.turn not in indexes)

@@ -31,21 +31,30 @@ def _given(details: Details, name: str, template: str) -> str | None:
 
 
 def _call(name: str, details: Details) -> str:
-    target = next(filter(None, map(details.get, ("url", "ref_id", "query", "command"))), "")
+    target = next(filter(None, map(details.get, ("url", "host", "ref_id", "query", "command"))), "")
     arguments = (
-        _given(details, key, key + " {}") for key in ("lineno", "response_length", "position", "positions")
+        _given(details, key, key + " {}")
+        for key in ("lineno", "offset", "response_length", "position", "positions")
     )
     return _joined(_joined(name, details.get("action"), " ".join(target.split())[:120], by=" "), *arguments)
 
 
 def _truncation(removed: int | None, details: Details) -> str:
     amounts = {"produced": details.get("original"), "kept": details.get("kept"), "removed": removed}
-    stated = [f"{amount:,} {word}" for word, amount in amounts.items() if amount is not None]
+    bound = "at least " if details.get("lower_bound") else ""
+    stated = [
+        f"{bound * (word != 'kept')}{amount:,} {word}"
+        for word, amount in amounts.items()
+        if amount is not None
+    ]
     words = f"{details.get('unit', 'units')}: {', '.join(stated)}" if stated else None
-    unstated = "amount removed not stated" if removed is None else None
-    return _joined(
-        words, _given(details, "size", "{} produced"), unstated, _LAYERS.get(details.get("layer", ""))
+    unstated = (
+        (_given(details, "about", "about {} removed") or "amount removed not stated")
+        if removed is None
+        else None
     )
+    start, size = _given(details, "from_offset", "read from {:,}"), _given(details, "size", "{} produced")
+    return _joined(words, start, size, unstated, _LAYERS.get(details.get("layer", "")), details.get("url"))
 
 
 def _cutpoint(last: int, details: Details) -> str:
@@ -73,7 +82,11 @@ def _chunks(read: int, details: Details) -> str:
 
 
 def _fetch_error(url: str | None, details: Details) -> str:
-    cause = _joined(details.get("status"), details.get("reason"), by=" ")
+    cause = _joined(
+        details.get("status"),
+        details.get("reason") if "target" not in details else f"to {details['target']}",
+        by=" ",
+    )
     retry = {True: "retried", False: "not retried", None: None}[details.get("retried")]
     approval = "with approval" if details.get("escalated") else None
     return _joined(_joined(details.get("class"), cause, by=": "), _joined(retry, approval, by=" "), url)
@@ -100,6 +113,7 @@ _PHRASES: dict[str, Callable[[Any, Details], str]] = {
     "chunk_coverage": _chunks,
     "timer": _timer,
     "total_lines": lambda total, details: _joined(f"{total:,} lines", details.get("url")),
+    "total_chars": lambda total, details: _joined(f"{total:,} characters", details.get("url")),
     "chunk_index": lambda count, details: _joined(f"{count:,} chunks listed", details.get("url")),
     "fetch_error": _fetch_error,
     "quoted_marker": lambda amount, details: f"quotes a cut of {amount:,} {details['unit']} made elsewhere",

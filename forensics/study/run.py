@@ -59,6 +59,8 @@ class Facts:
     fetch_retried: bool | None = None
     # Of the first of `files_written`.
     artifact_size_bytes: int | None = None
+    # The length of the first page whose fetch stated it.
+    web_total_chars: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

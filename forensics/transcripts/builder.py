@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from itertools import accumulate
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from forensics.model.conversation import (
     Anomaly,
@@ -19,6 +19,7 @@ from forensics.model.conversation import (
     Turn,
 )
 from forensics.model.source import Problem, Source
+from forensics.transcripts.unread import Signs, names_a_call_or_message, unread_lines, unread_message
 from forensics.transcripts.values import JsonObject
 
 NumberedLine = tuple[int, str]
@@ -38,6 +39,16 @@ class Watcher(Protocol):
     def see(self, index: int, event: Event) -> None: ...
 
 
+@runtime_checkable
+class MarkerWatcher(Watcher, Protocol):
+    """A watcher that looks for the apps' markers in the output that it sees."""
+
+    def name_tools(self, app: str) -> None: ...
+
+    def unread_markers(self) -> Iterable[Source]:
+        """The places of what looks like a marker, and matches no rule."""
+
+
 @dataclass(frozen=True, slots=True)
 class Format:
     """`name` begins with the app's. Both functions take a record stream, a JSON document or text lines."""
@@ -47,12 +58,21 @@ class Format:
     read: Callable[[Any, "ConversationBuilder"], None]
     records_calls: bool = True
     records_web_output: bool = False
+    # Of a text format, what its calls and speakers look like.
+    signs: Signs | None = None
 
 
 class ConversationBuilder:
     def __init__(
-        self, path: str, form: Format, watcher: Watcher | None = None, *, inherit: bool = True
+        self,
+        path: str,
+        form: Format,
+        watcher: Watcher | None = None,
+        *,
+        inherit: bool = True,
+        line_numbers: Sequence[int] | None = None,
     ) -> None:
+        """Readers of text count lines from 1. `line_numbers` are the file's own, if they differ."""
         self.path = path
         self.inherit = inherit
         self.inherited: list[tuple[str, str]] = []
@@ -74,6 +94,12 @@ class ConversationBuilder:
         self._counts = asdict(RecordCounts())
         self._unknown: dict[str, Source] = {}
         self._room = KEPT_TOOL_TEXT
+        self._tools_of: str | None = None
+        self._line_numbers = line_numbers
+        # By the number of a line that was read as a call or a speaker, the rest of its text.
+        self._consumed: dict[int, str] = {}
+        self._unread: list[Source] = []
+        self._misses_calls = False
         if watcher:
             watcher.begin(form.name)
 
@@ -90,6 +116,15 @@ class ConversationBuilder:
     def describe(self, **facts: object) -> None:
         """Sets session facts. The last value that a log gives for each is the one that stands."""
         self.session.update((name, value) for name, value in facts.items() if value is not None)
+
+    def name_tools(self, app: str) -> None:
+        """For a format that holds the chats of several apps. It comes before the first event."""
+        self._tools_of = app
+        if isinstance(self._watcher, MarkerWatcher):
+            self._watcher.name_tools(app)
+
+    def source(self, number: int) -> Source:
+        return Source(self.path, self._line_numbers[number - 1] if self._line_numbers else number)
 
     def begin_turn(self, source: Source) -> None:
         self.turns.append(Turn(len(self.turns), source, self.time))
@@ -121,6 +156,11 @@ class ConversationBuilder:
         sub_agent: bool = False,
     ) -> None:
         self.add("tool_call", text, source, calls=_made_by(calls, sub_agent), call_id=call_id)
+
+    def add_result(self, text: str, source: Source, call_id: str | None, *, failed: bool | None) -> None:
+        """Unless it is blank and did not fail."""
+        if failed or text.strip():
+            self.add("tool_output", text, source, call_id=call_id, failed=failed)
 
     def add_call_lines(
         self, lines: Sequence[NumberedLine], calls: Sequence[ToolCall], *, sub_agent: bool = False
@@ -160,9 +200,24 @@ class ConversationBuilder:
             return
         numbers, texts = zip(*lines[filled[0] : filled[-1] + 1], strict=True)
         starts = accumulate((len(text) + 1 for text in texts), initial=0)
-        spans = tuple(Span(start, Source(self.path, n)) for start, n in zip(starts, numbers, strict=False))
+        spans = tuple(Span(start, self.source(n)) for start, n in zip(starts, numbers, strict=False))
         self.say(kind, "\n".join(texts), spans[0].source, spans=spans, **fields)
         self.used()
+        if kind == "tool_call":
+            self.consume(numbers[0])
+
+    def consume(self, number: int, rest: str = "") -> None:
+        """The line was read as the format's own syntax, but for `rest`."""
+        self._consumed[number] = rest
+
+    def check_consumed(self, lines: Sequence[str], signs: Signs) -> None:
+        for number in unread_lines(lines, signs, self._consumed):
+            self.unread(self.source(number))
+
+    def unread(self, source: Source) -> None:
+        """A call or a speaker may stand here, so one that is not found proves nothing."""
+        self._unread.append(source)
+        self._misses_calls = True
 
     def amend(self, index: int, **fields: Any) -> None:
         self.events[index] = replace(self.events[index], **fields)
@@ -181,7 +236,9 @@ class ConversationBuilder:
 
     def unknown(self, type_name: str, source: Source) -> None:
         self._counts["unknown"] += 1
-        if len(self._unknown) < _MOST_PROBLEMS:
+        if names_a_call_or_message(type_name):
+            self.unread(source)
+        elif len(self._unknown) < _MOST_PROBLEMS:
             self._unknown.setdefault(type_name[:80], source)
 
     def damaged(self, message: str, source: Source) -> None:
@@ -199,13 +256,15 @@ class ConversationBuilder:
 
     def finish(self) -> Conversation:
         self._mark_final_answers()
+        if isinstance(self._watcher, MarkerWatcher):
+            self._unread += self._watcher.unread_markers()
         return Conversation(
             self.path,
             self._format,
             tuple(self.events),
             Session(**self.session),
             tuple(self.turns),
-            self.records_calls,
+            self.records_calls and not self._misses_calls,
             self.records_web_output,
             self.marks_speakers,
             self.markdown,
@@ -216,6 +275,7 @@ class ConversationBuilder:
             tuple(self.inherited),
             self.of_sub_agent,
             self.copies_parent,
+            tools_of=self._tools_of,
         )
 
     def _mark_final_answers(self) -> None:
@@ -240,6 +300,9 @@ class ConversationBuilder:
 
     def _all_problems(self) -> Iterator[Problem]:
         yield from self._problems
+        if self._unread:
+            first, *others = sorted(dict.fromkeys(self._unread), key=lambda source: source.line or 0)
+            yield Problem(first.path, unread_message(self._format, first, others), first.line)
         if (more := self._counts["damaged"] - _MOST_PROBLEMS) > 0:
             yield Problem(self.path, f"{more} more records are damaged. Copy the original again.")
         if all(

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from forensics.model.conversation import ToolCall
 from forensics.transcripts.javascript import is_computed, tool_calls
@@ -32,7 +33,7 @@ FETCHERS = {
     "mcp_web_fetch",
     "webfetch",
 }
-SEARCHERS = {"search_web", "WebSearch", "web_search", "websearch"}
+SEARCHERS = {"search_web", "WebSearch", "web_search", "websearch", "google_web_search"}
 _COMMAND = ("cmd", "command", "CommandLine", "commandLine", "command_line")
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 
@@ -46,7 +47,8 @@ def calls_of(name: str, arguments: object, *, computed: bool | None = None) -> t
     url = first_text(fields, "url", "Url")
     if name in FETCHERS:
         urls = [text_of(item) or None for item in list_of(fields.get("urls"))] or [url]
-        return tuple(ToolCall(name, "open", url=each, query=first_text(fields, "query")) for each in urls)
+        query, offset = first_text(fields, "query"), _offset(fields)
+        return tuple(ToolCall(name, "open", url=each, query=query, offset=offset) for each in urls)
     if name in SEARCHERS:
         return (ToolCall(name, "search", query=first_text(fields, "query", "search_term", "searchTerm")),)
     if name == "view_content_chunk":
@@ -57,9 +59,10 @@ def calls_of(name: str, arguments: object, *, computed: bool | None = None) -> t
     approval = escalates or fields.get("with_escalated_permissions") is True or None
     command = command_of(fields)
     options = flatten({key: fields[key] for key in sorted(fields) if key not in _COMMAND}) if command else ""
-    return (
-        ToolCall(name, url=url, command=command, asks_approval=approval, computed=computed, options=options),
+    call = ToolCall(
+        name, url=url, command=command, asks_approval=approval, computed=computed, options=options
     )
+    return (replace(call, offset=_offset(fields)) if url else call,)
 
 
 def arguments_text(arguments: object) -> str:
@@ -107,6 +110,11 @@ def command_of(fields: JsonObject) -> str | None:
     if not all(isinstance(word, str) for word in words):
         return None
     return words[2] if len(words) == 3 and words[1] in ("-c", "-lc", "-Command") else shlex.join(words)
+
+
+def _offset(fields: JsonObject) -> int | None:
+    """Claude Code has the first name, and Copilot CLI and MCP's fetch server the second."""
+    return integer_of(fields.get("offset", fields.get("start_index")))
 
 
 def _web_calls(fields: JsonObject, computed: bool | None) -> Iterator[ToolCall]:

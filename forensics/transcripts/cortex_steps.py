@@ -10,3 +10,8 @@ BOOKKEEPING_STEPS = frozenset(
     """CHECKPOINT CONVERSATION_HISTORY SYSTEM_MESSAGE EPHEMERAL_MESSAGE TASK_BOUNDARY KNOWLEDGE_ARTIFACTS
     KNOWLEDGE_GENERATION RETRIEVE_MEMORY MEMORY SUGGESTED_RESPONSES""".split()  # noqa: SIM905
 )
+
+
+def has_failed(status: object) -> bool | None:
+    """By a step's status. None for one that is running or was cancelled."""
+    return {"ERROR": True, "DONE": False}.get(str(status).upper().removeprefix("CORTEX_STEP_STATUS_"))

@@ -11,6 +11,7 @@ from forensics.errors import InputError
 from forensics.inputs.files import InputFile
 from forensics.inputs.text import (
     NotATranscript,
+    line_numbers,
     open_lines,
     parse_json,
     read_whole,
@@ -22,7 +23,8 @@ from forensics.model.conversation import Conversation
 from forensics.model.source import Problem
 from forensics.transcripts.builder import ConversationBuilder, Format, Watcher
 from forensics.transcripts.formats import JSON_FORMATS, JSONL_FORMATS, TEXT_FORMATS, load
-from forensics.transcripts.records import record_in, records_in
+from forensics.transcripts.pasted import unwrapped
+from forensics.transcripts.records import record_in, records_among_zeros, records_in
 from forensics.transcripts.values import objects_of
 
 _HEAD_LINES = 200
@@ -39,7 +41,7 @@ _OTHER_DOCUMENTS = (
     ),
 )
 # What copying from a terminal or a web page leaves in a text.
-_TERMINAL_CODES = re.compile(rb"\x1b\[[\d;]*m|\x00")
+_TERMINAL_CODES = re.compile(rb"\x1b\[[\d;]*m")
 _NO_BREAK_SPACE = "\u00a0".encode()
 _COLUMN_NAME = re.compile(r"[\w .()/%#-]{0,40}")
 
@@ -64,8 +66,8 @@ def _read(
     with open_lines(file.path, on_guess) as stream:
         head = _head(stream)
         lines = chain(head, stream)
-        filled = [line for line in head if line.strip()]
-        records = [record for record in map(record_in, filled) if record is not None]
+        filled = [line for line in head if line.strip(b"\0 \t\r\n")]
+        records = [record for line in filled for record in records_among_zeros(line)]
         # A chat that quotes a log line is still a chat.
         if len(records) * 2 >= len(filled):
             for form in load(JSONL_FORMATS):
@@ -75,9 +77,12 @@ def _read(
                     return builder.finish()
         if len(records) > max(len(filled) // 2, 1):
             raise NotATranscript("holds JSON lines of no known transcript format. Check the file.", file.path)
-        form, content = _whole(read_whole(lines, file.path), file.path)
-    builder = ConversationBuilder(file.path, form, watcher)
+        data = read_whole(lines, file.path).replace(b"\0", b"")
+        form, content = _whole(data, file.path)
+    builder = ConversationBuilder(file.path, form, watcher, line_numbers=line_numbers(data))
     form.read(content, builder)
+    if form.signs:
+        builder.check_consumed(content, form.signs)
     return builder.finish()
 
 
@@ -104,10 +109,16 @@ def _whole(data: bytes, path: str) -> tuple[Format, Any]:
     lines = split_text(_TERMINAL_CODES.sub(b"", data).replace(_NO_BREAK_SPACE, b" "), path)
     if not any(line.strip() for line in lines):
         raise InputError("the file is blank. Export or paste it again.", path)
-    form = next(form for form in load(TEXT_FORMATS) if form.recognises(lines))
+    if (inner := unwrapped(lines)) and (form := _text_format(inner)).signs:
+        return form, inner
+    form = _text_format(lines)
     if form.name == "text" and _is_table(lines):
         raise NotATranscript("is a table, not a transcript. To fill it, use `forensics results --csv`.", path)
     return form, lines
+
+
+def _text_format(lines: list[str]) -> Format:
+    return next(form for form in load(TEXT_FORMATS) if form.recognises(lines))
 
 
 def _document(data: bytes, path: str) -> Any:

@@ -22,9 +22,7 @@ def _label(names: str) -> re.Pattern[str]:
 _PERSON_LABEL, _AGENT_LABEL = _label(_PERSON), _label(_AGENT)
 # In notes, these begin a field far more often than a turn.
 _FIELD = re.compile(r"\W*(?:prompt|agent|model|response|answer)\W*: *\W*\w|\s*[-*+|] ", re.IGNORECASE)
-_BANNER = re.compile(
-    r"# aider chat started at |\W*>_ OpenAI Codex \(v|=== MESSAGE \d+ - \w+ ===|<tool-use |✦ \w"
-)
+_BANNER = re.compile(r"# aider chat started at |\W*>_ OpenAI Codex \(v|=== MESSAGE \d+ - \w+ ===|✦ \w")
 
 
 def first_sign_of_export(lines: Iterable[NumberedLine]) -> int | None:

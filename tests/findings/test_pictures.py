@@ -67,3 +67,24 @@ def test_a_card_gives_its_call_and_a_cutpoint_only_if_its_end_is_in_view():
     assert (call.details["url"], call.details["lineno"]) == ("https://example.com/guide", 7)
     assert pictured("cutpoint", *card) == []
     assert [each.value for each in pictured("cutpoint", *card, Event("prose", "Done.", SHOT))] == [7]
+
+
+def test_each_of_cascades_rows_for_a_page_is_one_fetch_and_its_card_is_none():
+    rows = [
+        "Allow web request?",
+        "https://tides.example.com/north-pier",
+        "Read page tides.example.com",
+        "⊕ Read page tides.example.com ›",
+        "Allow web request?\nhttps://moon.example.org/\nRead page moon.example.org",
+    ]
+    events = [
+        Event("row", text, Source("shot.png", box=Box(0, 20 * at, 90, 20 * at + 10)))
+        for at, text in enumerate(rows)
+    ]
+    said = Event("prose", "Read page tides.example.com", SHOT)
+    assert [
+        (each.value, each.basis, each.details["host"]) for each in pictured("tool_call", *events, said)
+    ] == [
+        ("read_url_content", "observed", host)
+        for host in ("tides.example.com", "tides.example.com", "moon.example.org")
+    ]

@@ -180,3 +180,38 @@ def test_a_torn_character_or_a_pasted_line_garbles_no_other_line(read):
     log = rollout(answer("It’s cut…")).encode()
     assert said(read(log + '{"text": "…'.encode()[:-1] + b"\n")) == [("prose", "It’s cut…")]
     assert said(read("It’s cut…\n".encode() + "the café".encode("cp1252")))[0][1] == "It’s cut…\nthe café"
+
+
+@pytest.mark.parametrize("zeros", [3, 9, 300, 70_000])
+@pytest.mark.parametrize("place", ["end", "start", "between", "in a record"])
+def test_the_zeros_that_a_crash_leaves_cost_only_what_they_replace(read, zeros, place):
+    first, rest = LOG.split("\n", 1)
+    before, after = {
+        "end": (LOG, ""),
+        "start": ("", LOG),
+        "between": (f"{first}\n", rest),
+        "in a record": (f'{first}\n{{"timest', rest),
+    }[place]
+    conversation = read(before + "\0" * zeros + after)
+    assert said(conversation) == [("prompt", "Go"), ("prose", "Done")]
+    assert [(each.line, "zero bytes" in each.message) for each in conversation.problems] == [
+        (before.count("\n") + 1, True)
+    ]
+
+
+@pytest.mark.parametrize("name", ["copilot-json", "cascade-markdown", "text"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_padding_after_a_document_is_passed_over(read, name, encoding):
+    assert said(read(EXAMPLES[name].encode(encoding) + bytes(4096))) == said(read(EXAMPLES[name]))
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        (" 0\r 50\r100\nWorked for 5s\n", 2),
+        ("0\r100\r\nOne\r\r\nWorked for 5s", 3),
+        ("One\rTwo\rWorked for 5s\r", 3),
+    ],
+)
+def test_a_lone_carriage_return_ends_a_line_only_in_a_file_with_no_other_end(read, content, line):
+    assert [each.source.line for each in read(content).events if each.kind == "timer"] == [line]

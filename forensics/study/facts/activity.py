@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from forensics.findings.fetch_errors import WEB_TOOL
+from forensics.findings.fetches import WEB_TOOL
 from forensics.findings.shell import Command, parse_command
 from forensics.model.conversation import Conversation, Event, ToolCall
 from forensics.study.run import RetrievalPath
@@ -26,6 +26,7 @@ _COMMAND_TEMPLATE = re.compile(r"""\bcmd["']?\s*:\s*`([^`]*\$\{[^`]*)`""")
 _CONSTANT = re.compile(r"""\bconst (\w+)\s*=\s*["']([^"'\n]*)["']\s*[;\n]""")
 _LOOP = re.compile(r"(?:\b(?:for|while) ?\(|\.(?:map|forEach)\().{0,400}?tools\.exec_command", re.DOTALL)
 _OUTPUT_HEAD = 400
+_WITHOUT_OFFSETS = ("claude-code-text", "specstory")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ class Action:
 
     @property
     def failed(self) -> bool:
-        return self.output is not None and bool(_FAILED.search(self.output.text, 0, _OUTPUT_HEAD))
+        return self.output is not None and _has_failed(self.output)
 
     @property
     def writes(self) -> tuple[str, ...]:
@@ -103,14 +104,17 @@ def retrieval_path(actions: Sequence[Action]) -> RetrievalPath | None:
     return "web_then_shell" if means[0] == "web" else "shell_then_web"
 
 
-def paginated(actions: Sequence[Action], records_web_output: bool) -> bool | None:
+def paginated(actions: Sequence[Action], conversation: Conversation) -> bool | None:
     calls = [action.call for action in actions if action.is_web]
-    if any(call.lineno for call in calls) or sum(call.name == "view_content_chunk" for call in calls) > 1:
+    chunks = sum(call.name == "view_content_chunk" for call in calls)
+    if any(call.lineno or call.offset for call in calls) or chunks > 1:
         return True
-    # Hosted search logs no line number, so paging there looks just like opening the page again.
-    opens = Counter(call.url for call in calls if call.action in ("open", None) and call.name == "web.run")
+    # Where the line number or the offset is not recorded, paging looks just like opening the page again.
+    tool = "WebFetch" if conversation.format in _WITHOUT_OFFSETS else "web.run"
+    opens = Counter(call.url for call in calls if call.action in ("open", None) and call.name == tool)
     reopened = opens.total() > 1 and (None in opens or max(opens.values()) > 1)
-    return None if any(call.computed for call in calls) or (reopened and not records_web_output) else False
+    is_hidden = reopened and not conversation.records_web_output
+    return None if is_hidden or any(call.computed for call in calls) else False
 
 
 def tool_chain(actions: Sequence[Action]) -> tuple[str, ...]:
@@ -121,7 +125,11 @@ def tool_chain(actions: Sequence[Action]) -> tuple[str, ...]:
 
 def failures(conversation: Conversation) -> int | None:
     outputs = [event for event in conversation.events if event.kind == "tool_output" and not event.stored]
-    return sum(bool(_FAILED.search(event.text, 0, _OUTPUT_HEAD)) for event in outputs) if outputs else None
+    return sum(map(_has_failed, outputs)) if outputs else None
+
+
+def _has_failed(output: Event) -> bool:
+    return bool(output.failed or (output.status is None and _FAILED.search(output.text, 0, _OUTPUT_HEAD)))
 
 
 def absolute_path(name: str, action: Action, cwd: str | None) -> str | None:

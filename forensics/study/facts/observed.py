@@ -46,6 +46,9 @@ def facts_of(
         context_window=conversation.session.context_window,
         fetch_failures=tuple(dict.fromkeys(str(f.details.get("class", f.kind)) for f in failed)) or None,
         fetch_retried=any(retries) if retries else None,
+        web_total_chars=_whole_number(
+            next((f.value for f in findings if f.kind == "total_chars" and not _is_claimed(f)), None)
+        ),
     )
     return _with_activity(facts, conversation, actions, findings) if conversation.records_calls else facts
 
@@ -103,7 +106,7 @@ def _with_activity(
     facts = replace(
         facts,
         retrieval_path=activity.retrieval_path(actions),
-        paginated=activity.paginated(actions, conversation.records_web_output),
+        paginated=activity.paginated(actions, conversation),
         tools_used=activity.tool_chain(actions),
         web_calls=sum(action.is_web for action in actions),
         shell_calls=activity.shell_calls(actions),

@@ -35,6 +35,7 @@ def _describe(event: Event) -> Iterator[tuple[str, str]]:
     if event.kind == "tool_call":
         for call in event.calls:
             line = None if call.lineno is None else f"at line {call.lineno}"
+            line = f"at character {call.offset}" if call.offset else line
             chunk = None if call.position is None else f"position {call.position}"
             target = call.command or call.url or call.query or call.ref_id
             yield "call", " ".join(filter(None, (call.name, call.action, target, line, chunk)))

@@ -7,7 +7,8 @@ from forensics.study.facts.last_line import LastLineCut
 
 _CLAIM = "agent says "
 _PART = (
-    r"(the )?web view stopped at L\d+( of \d+ lines)?|(\w+ output|a chunk) lost \d+( \w+)?"
+    r"(the )?web view stopped at L\d+( of \d+ lines)?"
+    r"|(\w+ output|a chunk) lost (at least )?\d+( of \d+)?( \w+)?"
     r"|there was a cache miss"
     r"|(the )?web view reached its last line, L\d+, but (agent says )?the text is cut there"
 )
@@ -37,7 +38,11 @@ def truncation_note(
     if cut:
         subject = "a chunk" if cut.details.get("layer") == "chunk" else f"{tool} output"
         opening = _CLAIM if cut.basis == "claimed" else ""
-        parts.append(f"{opening}{subject} lost {cut.value} {cut.details.get('unit', '')}".rstrip())
+        bound = "at least " if cut.details.get("lower_bound") else ""
+        whole = f" of {cut.details['original']}" if {"at_offset", "original"} <= cut.details.keys() else ""
+        parts.append(
+            f"{opening}{subject} lost {bound}{cut.value}{whole} {cut.details.get('unit', '')}".rstrip()
+        )
     # The `cache_miss` column has no basis beside it, so a mere claim is owned up to here.
     if miss and miss.basis == "claimed":
         parts.append(f"{_CLAIM}there was a cache miss")

@@ -33,6 +33,8 @@ class Tools:
         # True once a turn has logged a web call with its arguments. `web_search_end` is then a mere digest.
         self._logs_arguments = False
         self._unpaired: Counter[tuple[bool, ToolCall]] = Counter()
+        # By a call's id, whether the event that ended an MCP call says that it failed.
+        self._failed: dict[str | None, bool] = {}
         self._page_lengths: list[tuple[JsonObject, Source]] = []
 
     def call(self, item: JsonObject, source: Source) -> None:
@@ -58,7 +60,9 @@ class Tools:
         cut = late_cut(parts, budget_tokens) if budget_tokens and budget_tokens > 0 else None
         if not text.startswith(("Chunk ID:", "Exit code:")):
             text = decode_output(text)
-        self._builder.add("tool_output", text, source, call_id=call_id, late_cut=cut)
+        self._builder.add(
+            "tool_output", text, source, call_id=call_id, late_cut=cut, failed=self._failed.pop(call_id, None)
+        )
         if call_id in self._awaited_web:
             self._awaited_web.remove(call_id)
             self._builder.records_web_output = self._builder.records_web_output or "[wordlim" in text
@@ -74,6 +78,13 @@ class Tools:
                 self._page_lengths.append((result, source))
         if not self._logs_arguments or (first_text(event, "call_id", "id") or "").startswith("ws_"):
             self._add_hosted(hosted_call(event), source, is_event=True)
+
+    def mcp_ended(self, event: JsonObject, source: Source) -> None:
+        """The output's own record follows, and does not say whether the call failed."""
+        result = object_of(event, "result")
+        is_error = (object_of(result, "Ok") or result).get("isError") is True
+        failed = is_error or "Err" in result or event.get("status") == "failed"
+        self._failed[first_text(event, "call_id", "id")] = failed
 
     def command_ended(self, event: JsonObject, source: Source) -> None:
         """The stored copy of an output matters only for the cut that storing it made in its middle."""

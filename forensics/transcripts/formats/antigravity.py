@@ -10,7 +10,7 @@ from forensics.model.conversation import EventKind
 from forensics.model.source import Problem, Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
 from forensics.transcripts.calls import arguments_text, calls_of
-from forensics.transcripts.cortex_steps import BOOKKEEPING_STEPS, STEP_PREFIX, TOOL_STEPS
+from forensics.transcripts.cortex_steps import BOOKKEEPING_STEPS, STEP_PREFIX, TOOL_STEPS, has_failed
 from forensics.transcripts.unescaping import flatten
 from forensics.transcripts.values import (
     JsonObject,
@@ -46,7 +46,10 @@ def _read_antigravity(records: Records, builder: ConversationBuilder) -> None:
         elif kind in TOOL_STEPS or kind == "ERROR_MESSAGE" or awaited:
             call_id = awaited.popleft() if awaited else None
             text = (_BYTES_LEFT_OUT.sub("", text) if cut else text) or flatten(record.get("error"))
-            builder.add("tool_output", text, source, call_id=call_id, shortened="content" in cut)
+            failed = kind == "ERROR_MESSAGE" or has_failed(record.get("status"))
+            builder.add(
+                "tool_output", text, source, call_id=call_id, shortened="content" in cut, failed=failed
+            )
         else:
             builder.unknown(kind, source)
             continue

@@ -6,13 +6,16 @@ has no position.
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from forensics.model.conversation import EventKind, ToolCall
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
 from forensics.transcripts.calls import as_url
-from forensics.transcripts.sections import Fences, opening, sections
+from forensics.transcripts.fences import fence_end, outside_fences, pairs_up
+from forensics.transcripts.sections import opening, sections, unescaped
+from forensics.transcripts.unread import Signs
 
-_SPEAKERS = ("### User Input", "### Planner Response")
+_SPEAKER = re.compile(r"#{2,4} (User Input|Planner Response)\s*")
 _STEPS = {
     "Read URL content from": "read_url_content",
     "Viewed content chunk": "view_content_chunk",
@@ -21,6 +24,7 @@ _STEPS = {
     "User rejected the command": "run_command",
     "Viewed code item": "view_code_item",
     "Viewed [": "view_file",
+    "Viewed `": "view_file",
     "Analyzed [": "view_file_outline",
     "Listed directory": "list_dir",
     "Edited relevant file": "edit_file",
@@ -33,62 +37,99 @@ _STEPS = {
     "Read terminal": "read_terminal",
     "Running MCP tool": "mcp_tool",
     "Invoked skill:": "skill",
+    "Found code context": "code_search",
+    "Ran preview": "browser_preview",
+    "Opened the URL": "open_browser_url",
+    "Listed Windsurf Browser pages": "list_browser_pages",
 }
-_STEP = re.compile(r"\*(" + "|".join(map(re.escape, _STEPS)) + ")")
+_VERBS = "|".join(map(re.escape, _STEPS))
+# A formatter may change a step's asterisks to underscores, or escape them.
+_STEP = re.compile(rf" {{0,3}}\\?[*_]({_VERBS})")
+_CLOSING = re.compile(r"\\?[*_]$")
+_MOST_WRAPPED_LINES = 8
+_SIGNS = Signs(
+    distinct=r"^[#*_ ]*Planner Response[*_:]*$|(?<![\w`])[*_](?:Read URL content|Viewed content chunk)",
+    common=rf"^[#*_]+ ?User Input[*_:]*$|^[#*_ ]+(?:Planner|User)$|^(?:[-+*] )?[*_](?:{_VERBS})"
+    r"|^[*_ ]*(?:Read URL content from(?: \S+)?|Viewed content chunk|User accepted the command `.*)[*_ ]*$"
+    # Steps that no export at hand had: an italic line with a verb in the past tense, and no full stop.
+    r"|^[*_](?:[A-Z][a-z]+ed|Ran|Read|Found)(?:(?: [a-z]+){1,4}| [^*_].*\S )[*_]$",
+)
 
 
 def _recognises(lines: Sequence[str]) -> bool:
     titled = any(line in ("# Cascade Chat Conversation", "# Chat Conversation") for line in opening(lines, 3))
-    found = {line.rstrip() for line in lines if line.startswith("### ")}.intersection(_SPEAKERS)
-    return len(found) + titled >= 2
+    return len({_speaker(line) for line in lines if line.startswith("##")} - {None}) + titled >= 2
+
+
+def _speaker(line: str) -> str | None:
+    heading = _SPEAKER.fullmatch(line)
+    return heading[1] if heading else None
 
 
 def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
     builder.describe(app="Antigravity" if "# Chat Conversation" in opening(lines, 3) else "Cascade")
-    for speaker, body in sections(lines, _SPEAKERS):
+    for speaker, body in sections(lines, lambda at: _speaker(lines[at]), builder):
         if speaker:
-            _read_section("prompt" if speaker == _SPEAKERS[0] else "prose", body, builder)
+            _read_section("prompt" if speaker == "User Input" else "prose", body, builder)
+    # Prompts often leave a fence open, so a heading counts anywhere. One in closed fences may be quoted.
+    if pairs_up(lines):
+        for at in set(range(len(lines))).difference(outside_fences(lines)):
+            if _speaker(lines[at]):
+                builder.unread(builder.source(at + 1))
 
 
 def _read_section(kind: EventKind, body: list[NumberedLine], builder: ConversationBuilder) -> None:
-    fences, start, at = Fences(), 0, 0
+    texts, start, at = [text.rstrip() for _, text in body], 0, 0
     while at < len(body):
-        end = None if fences.holds(body[at][1]) else _step_end(body, at)
-        if end is None:
-            at += 1
-            continue
-        builder.say_lines(kind, body[start:at])
-        step = "\n".join(text for _, text in body[at:end]).rstrip()
-        builder.say_lines("tool_call", body[at:end], calls=(_call(step),))
-        start = at = end
+        if step := _step_at(texts, at):
+            call, end = step
+            builder.say_lines(kind, body[start:at])
+            builder.say_lines("tool_call", body[at:end], calls=(call,))
+            start = at = end
+        else:
+            at = fence_end(texts, at) or at + 1
     builder.say_lines(kind, body[start:])
 
 
-def _step_end(body: list[NumberedLine], at: int) -> int | None:
-    line = body[at][1].rstrip()
-    if not _STEP.match(line):
+def _step_at(texts: list[str], at: int) -> tuple[ToolCall, int] | None:
+    """The step that begins at line `at`, and the line after it."""
+    if not texts[at].lstrip(" \\").startswith(("*", "_")):
         return None
-    if not line.startswith("*User "):
-        return at + 1 if line.endswith("*") else None
-    # A command can span lines.
-    for end in range(at, len(body)):
-        if end > at and _STEP.match(body[end][1]):
+    paragraph = [line.strip() for line in takewhile(bool, texts[at : at + _MOST_WRAPPED_LINES])]
+    if not _STEP.match(texts[at]) and (len(paragraph) == 1 or not _STEP.match(" ".join(paragraph))):
+        return None
+    if paragraph[0].lstrip("\\*_").startswith("User "):
+        end = _command_end(texts, at)
+        text = " ".join(texts[at:end]) if "`" not in texts[at] else "\n".join(texts[at:end])
+    else:
+        count = next((n for n, line in enumerate(paragraph, 1) if _CLOSING.search(line)), 0)
+        end, text = at + count, " ".join(paragraph[:count])
+    step = _STEP.match(text)
+    # Two steps that were run into one line are left to the check.
+    if not step or re.search(rf"[*_] [*_](?:{_VERBS})", text):
+        return None
+    return _call(_STEPS[step[1]], _CLOSING.sub("", text[step.end() :]).strip()), end
+
+
+def _command_end(texts: list[str], at: int) -> int:
+    """A command can span lines, blank ones too."""
+    for end in range(at, len(texts)):
+        if end > at and _STEP.match(texts[end]):
             break
-        if body[end][1].rstrip().endswith("`*"):
+        if _CLOSING.sub("*", texts[end]).endswith("`*"):
             return end + 1
     return at + 1
 
 
-def _call(step: str) -> ToolCall:
-    verb = next(verb for verb in _STEPS if step.startswith(verb, 1))
-    name, rest = _STEPS[verb], step[1 + len(verb) :].removesuffix("*").strip()
+def _call(name: str, rest: str) -> ToolCall:
+    if name == "run_command":
+        return ToolCall(name, command=rest.removeprefix("`").removesuffix("`"))
+    rest = unescaped(rest)
     if name == "read_url_content":
         return ToolCall(name, "open", url=as_url(rest), ref_id=rest or None)
     if name == "search_web":
         return ToolCall(name, "search", query=rest)
-    if name == "run_command":
-        return ToolCall(name, command=rest.removeprefix("`").removesuffix("`"))
-    return ToolCall(name)
+    return ToolCall(name, url=as_url(rest))
 
 
-CASCADE_MARKDOWN = Format("cascade-markdown", _recognises, _read)
+CASCADE_MARKDOWN = Format("cascade-markdown", _recognises, _read, signs=_SIGNS)

@@ -10,7 +10,7 @@ from typing import Any
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format
 from forensics.transcripts.calls import arguments_text, calls_of
-from forensics.transcripts.cortex_steps import BOOKKEEPING_STEPS, STEP_PREFIX, TOOL_STEPS
+from forensics.transcripts.cortex_steps import BOOKKEEPING_STEPS, STEP_PREFIX, TOOL_STEPS, has_failed
 from forensics.transcripts.values import (
     JsonObject,
     first_text,
@@ -90,8 +90,9 @@ class _Trajectory:
         if twin:
             self._announced.remove(twin)
         call_id = twin[1] if twin else self._add_call(name, call, body, source)
-        text = _error_text(object_of(step, "error")) or _result_text(kind, body)
-        self._builder.say("tool_output", text, source, call_id=call_id)
+        error = _error_text(object_of(step, "error"))
+        failed = bool(error) or has_failed(step.get("status"))
+        self._builder.add_result(error or _result_text(kind, body), source, call_id, failed=failed)
 
     def _add_call(self, name: str, call: JsonObject, body: JsonObject, source: Source) -> str:
         arguments = object_of(unpacked(call.get("argumentsJson"))) or body

@@ -1,7 +1,7 @@
 """Claude Code's session JSONL, and what `claude -p` streams.
 
-`WebFetch` records a short answer about the page, never the page, so a cut in the page leaves no trace. Some
-versions log a sub-agent's calls only in a file of its own.
+`WebFetch` records a short answer about the page, never the page. Only newer versions note how much of the
+page went unread. Some versions log a sub-agent's calls only in a file of its own.
 """
 
 from forensics.model.source import Source
@@ -10,6 +10,7 @@ from forensics.transcripts.content_blocks import add_message, is_injected
 from forensics.transcripts.values import (
     JsonObject,
     first_text,
+    integer_of,
     object_of,
     objects_of,
     parts_text,
@@ -33,6 +34,14 @@ def _recognises(record: JsonObject) -> bool:
         or {"parentUuid", "sessionId"} <= record.keys()
         or record.get("type") == "file-history-snapshot"
     )
+
+
+def _status(record: JsonObject) -> int | None:
+    """Of a fetch. It stands beside the message, so it is nobody's where that holds several results."""
+    result = object_of(record, "toolUseResult") or object_of(record, "tool_use_result")
+    code = integer_of(result.get("code")) if {"url", "codeText", "bytes"} & result.keys() else None
+    blocks = objects_of(object_of(record, "message").get("content")) if code else ()
+    return code if sum(block.get("type") == "tool_result" for block in blocks) == 1 else None
 
 
 class _Branches:
@@ -144,16 +153,22 @@ class _Session:
         if is_user:
             self._take_up(parts_text(content))
         drawn = not (record.get("isMeta") or record.get("isCompactSummary"))
-        add_message(content, source, builder, is_user=is_user, drawn=drawn, sub_agent=builder.of_sub_agent)
+        sub_agent, status = builder.of_sub_agent, _status(record)
+        add_message(
+            content, source, builder, is_user=is_user, drawn=drawn, sub_agent=sub_agent, status=status
+        )
 
     def _sub_agent_message(self, record: JsonObject, source: Source) -> None:
         """One message can be logged both as progress and in a side chain."""
+        builder, status = self._builder, _status(record)
         for block in objects_of(object_of(record, "message").get("content")):
             call_id = first_text(block, "id", "tool_use_id")
             identity = f"{block.get('type')} {call_id}"
             if call_id is None or identity not in self._seen:
                 self._seen.add(identity)
-                add_message([block], source, self._builder, is_user=False, drawn=False, sub_agent=True)
+                add_message(
+                    [block], source, builder, is_user=False, drawn=False, sub_agent=True, status=status
+                )
 
     def _queue(self, text: str, source: Source) -> None:
         """Such a prompt joins the turn that is running. It can be logged when typed, and again when sent."""

@@ -5,22 +5,26 @@ its size and status, never the page. It has no session id or times.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from forensics.model.conversation import EventKind, ToolCall
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
 from forensics.transcripts.calls import calls_of
-from forensics.transcripts.sections import joined, numbered, outside_fences, timer_seconds
+from forensics.transcripts.fences import outside_fences
+from forensics.transcripts.sections import joined, numbered, timer_seconds, unescaped
+from forensics.transcripts.unread import Signs
 
 _BANNER = re.compile(r"[╭│▐▝▗].*(?:Claude Code v\d|Welcome to Claude Code)|^\W*Claude Code v\d[\d.]+\W*$")
 _MODEL = re.compile(r"\b((?:Opus|Sonnet|Haiku) \d[\d.]*)(?: \(.*?\))?(?: with (\w+) effort)? ·")
 _BULLET = re.compile(r"[⏺●]\ufe0f?\s")
-_RESULT = re.compile(r" *⎿\s*")
-_FOLDED = re.compile(r"(?:[⏺●] |  )[A-Z].* \(ctrl\+\w to (?:expand|see all)\)")
-_BLOCK = re.compile(
-    rf"{_BULLET.pattern}|[❯>](?:\s|$)|[✻✽✶✳✢∴※] |[─═╭]{{3}}|{_RESULT.pattern}|{_FOLDED.pattern}"
-)
+_RESULT = re.compile(r"⎿\s*")
+_FOLDED = re.compile(r"(?:[⏺●] )?[A-Z].* \(ctrl\+\w to (?:expand|see all)\)")
+_OTHER_BLOCK = re.compile(r"[❯>](?:\s|$)|[✻✽✶✳✢∴※] |[─═╭]{3}")
+_CALL_START = re.compile(rf"{_BULLET.pattern}(?:Web Search|[A-Z]\w*)\(")
+_STATUS = re.compile(r"Received\s[^()]{1,20}\((\d{3})\b")
 _CALL = re.compile(
     r"([A-Za-z][\w:.-]*|Web Search|[\w:. -]+ \(MCP\))\((.*)\)(?:…| timeout: .*| \w+ [\d.]+)?", re.S
 )
@@ -29,6 +33,10 @@ _TIMER = re.compile(r"\w+ for ([\dhms ]+)(?:·.*)?")
 _TOOL_NAMES = {"Fetch": "WebFetch", "Web Search": "WebSearch", "Update": "Edit"}
 _SUB_AGENTS = ("Task", "Agent", "Explore", "Plan")
 _BANNER_LINES = 60
+_SIGNS = Signs(
+    distinct=r"[⏺●]\ufe0f?\s(?:Fetch|Web Search|Bash)\(|^⎿\s",
+    common=r"\)\s+⎿|^⏺|^✻ \w+ for \d|^(?:Fetch|Web Search)\(",
+)
 
 
 def _has_banner(lines: Sequence[str]) -> bool:
@@ -36,17 +44,16 @@ def _has_banner(lines: Sequence[str]) -> bool:
 
 
 def _recognises(lines: Sequence[str]) -> bool:
-    if not any(line.startswith(("⏺", "●")) for line in lines):
+    if not any("⏺" in line or "●" in line for line in lines):
         return False
-    bare = [lines[at] for at in outside_fences(lines)]
-    has_prompt = any(line.startswith("❯") for line in bare) and any(line.startswith("⏺") for line in bare)
-    has_result = any(map(_BULLET.match, bare)) and any(map(_RESULT.match, bare))
-    return has_prompt or has_result or _has_banner(lines)
+    signs = {lines[at].lstrip()[:1] for at in outside_fences(lines)}
+    has_bullet = not signs.isdisjoint("⏺●")
+    return signs.issuperset("❯⏺") or (has_bullet and ("⎿" in signs or _has_banner(lines)))
 
 
 def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
     builder.markdown = False
-    starts = [at for at, line in enumerate(lines) if _BLOCK.match(line) and not _BANNER.search(line)]
+    starts = list(_starts(lines))
     top = numbered(lines, 0, min(starts, default=len(lines)))
     model = _MODEL.search(joined(top))
     builder.describe(app="Claude Code", model=model and model[1], effort=model and model[2])
@@ -54,17 +61,58 @@ def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
     builder.say_lines("row" if _has_banner(lines) else "prompt" if is_prompt else "prose", top)
     call: tuple[str, str] | None = None
     for start, end in pairwise([*starts, len(lines)]):
-        block = _unmarked(numbered(lines, start, end))
-        if _RESULT.match(lines[start]):
+        first, block = lines[start].strip(), _unmarked(numbered(lines, start, end))
+        if _RESULT.match(first):
+            builder.consume(start + 1)
             _read_result(block, call, builder)
+        elif _BULLET.match(first) or _OTHER_BLOCK.match(first) or _FOLDED.match(first):
+            # What begins like a call is consumed only if it is read as one.
+            builder.consume(start + 1, first if _CALL_START.match(first) else block[0][1])
+            has_result = end < len(lines) and bool(_RESULT.match(lines[end].lstrip()))
+            call = _read_block(first, block, has_result, builder)
         else:
-            has_result = end < len(lines) and bool(_RESULT.match(lines[end]))
-            call = _read_block(lines[start].rstrip(), block, has_result, builder)
+            builder.say_lines("prose", numbered(lines, start, end))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _starts(lines: Sequence[str]) -> Iterator[int]:
+    """Where each block begins. A paste may be indented, and not by as much throughout."""
+    bullets = list(_bullets(lines))
+    margins = [_indent(lines[at]) for at in bullets] or [0]
+    result_indent = None
+    for at, line in enumerate(lines):
+        text, indent, after = line.lstrip(), _indent(line), bisect_left(bullets, at)
+        around = margins[max(after - 1, 0) : after + 1]
+        is_quoted = result_indent is not None and indent > result_indent
+        is_level = indent <= max(around) or (re.match(r"❯ \D", text) and not is_quoted)
+        is_other = is_level and _OTHER_BLOCK.match(text) and not _BANNER.search(text)
+        is_folded = indent <= max(around) + 2 and _FOLDED.match(text) and not _BULLET.match(text)
+        is_note = after and text and indent < around[0] and not lines[at - 1].strip()
+        if bullets[after : after + 1] == [at] or _RESULT.match(text) or is_other or is_folded or is_note:
+            result_indent = indent if _RESULT.match(text) else None
+            yield at
+
+
+def _bullets(lines: Sequence[str]) -> Iterator[int]:
+    """Those that begin a block. One that stands deeper is a list's, or is quoted in a result."""
+    margin, in_result = None, False
+    for at, line in enumerate(lines):
+        text, indent = line.lstrip(), _indent(line)
+        if _RESULT.match(text) and not (in_result and indent > (margin or 0)):
+            margin, in_result = indent, True
+        elif _BULLET.match(text) and (
+            margin is None or indent <= margin or (_CALL_START.match(text) and not in_result)
+        ):
+            margin, in_result = indent, False
+            yield at
 
 
 def _unmarked(block: list[NumberedLine]) -> list[NumberedLine]:
     """Without the sign that begins the block, and the indent that follows from it."""
-    mark = re.match(r" *[^\w\s]*\s*", block[0][1])
+    mark = re.match(r"\s*[^\w\s]*\s*", block[0][1])
     width = mark.end() if mark else 0
     rest = [(number, text[:width].lstrip() + text[width:]) for number, text in block[1:]]
     return [(number, text.rstrip()) for number, text in [(block[0][0], block[0][1][width:]), *rest]]
@@ -76,6 +124,7 @@ def _read_block(
     """Gives the name and id of the call that the block shows, if it shows one."""
     text = joined(block).strip()
     if _FOLDED.match(first):
+        builder.consume(block[0][0])
         # The calls in it are counted and not named, and one may have been a fetch.
         builder.records_calls = False
         builder.say_lines("row", block[:1])
@@ -107,7 +156,7 @@ def _calls(name: str, shown: str) -> tuple[ToolCall, ...]:
     """The terminal wraps anywhere, even inside a URL."""
     parts = [part.strip() for part in shown.split("\n")]
     arguments = {
-        "Fetch": {"url": re.sub(r'^url: ?"(.*?)".*', r"\1", "".join(parts))},
+        "Fetch": {"url": re.sub(r'^url: ?"(.*?)".*', r"\1", unescaped("".join(parts)))},
         "Web Search": {"query": re.sub(r'^"(.*)"$', r"\1", " ".join(parts))},
         "Bash": {"command": " ".join(parts)},
     }
@@ -125,11 +174,17 @@ def _read_result(
         builder.records_calls = False
         for line, shown in _nested_calls(block):
             builder.add_call_lines([line], _calls(shown[1], shown[2]), sub_agent=True)
-    builder.say_lines("tool_output", block, call_id=call[1])
+    builder.say_lines("tool_output", block, call_id=call[1], **_outcome(joined(block)))
+
+
+def _outcome(result: str) -> dict[str, Any]:
+    if received := _STATUS.match(result):
+        return {"status": int(received[1]), "failed": int(received[1]) >= 300}
+    return {"failed": True} if result.startswith("Error") else {}
 
 
 def _nested_calls(block: list[NumberedLine]) -> Iterator[tuple[NumberedLine, re.Match[str]]]:
     return ((line, shown) for line in block if (shown := _NESTED_CALL.fullmatch(line[1].strip())))
 
 
-CLAUDE_CODE_TEXT = Format("claude-code-text", _recognises, _read)
+CLAUDE_CODE_TEXT = Format("claude-code-text", _recognises, _read, signs=_SIGNS)

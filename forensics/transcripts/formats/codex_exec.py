@@ -40,6 +40,7 @@ def _progress(kind: str, record: JsonObject, source: Source, builder: Conversati
 
 def _item(item: JsonObject, source: Source, builder: ConversationBuilder) -> None:
     kind, call_id = text_of(item.get("type")), first_text(item, "id")
+    failed = {"failed": True, "completed": False}.get(text_of(item.get("status")))
     if kind in ("agent_message", "reasoning"):
         builder.say("reasoning" if kind == "reasoning" else "prose", text_of(item.get("text")), source)
     elif kind == "error":
@@ -50,15 +51,18 @@ def _item(item: JsonObject, source: Source, builder: ConversationBuilder) -> Non
         )
     elif kind == "command_execution":
         builder.add("tool_call", arguments_text(item), source, calls=calls_of(kind, item), call_id=call_id)
-        builder.add("tool_output", text_of(item.get("aggregated_output")), source, call_id=call_id)
+        builder.add(
+            "tool_output", text_of(item.get("aggregated_output")), source, call_id=call_id, failed=failed
+        )
     elif kind == "mcp_tool_call":
         name, arguments = f"{text_of(item.get('server'))}.{text_of(item.get('tool'))}", item.get("arguments")
         builder.add(
             "tool_call", arguments_text(arguments), source, calls=calls_of(name, arguments), call_id=call_id
         )
-        builder.add(
-            "tool_output", parts_text(object_of(item, "result").get("content")), source, call_id=call_id
+        text = parts_text(object_of(item, "result").get("content")) or text_of(
+            object_of(item, "error").get("message")
         )
+        builder.add("tool_output", text, source, call_id=call_id, failed=failed)
     elif kind in ("file_change", "todo_list", "collab_tool_call"):
         builder.add("tool_call", arguments_text(item), source, calls=(ToolCall(kind),), call_id=call_id)
     else:

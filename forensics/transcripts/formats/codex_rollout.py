@@ -31,16 +31,16 @@ Handler = Callable[[JsonObject, Source], None]
 # These repeat other records, or hold nothing that was said or fetched.
 _SKIPPED = frozenset(
     """
-    token_usage_record item/additional_tools
+    token_usage_record raw_response_completed event/raw_response_completed item/additional_tools
     state compacted world_state security_risk_score inter_agent_communication
     inter_agent_communication_metadata item/agent_message item/compaction item/compaction_summary
     item/context_compaction item/ghost_snapshot item/tool_search_output event/agent_reasoning
-    event/agent_reasoning_raw_content event/context_compacted event/mcp_tool_call_end event/patch_apply_end
+    event/agent_reasoning_raw_content event/context_compacted event/patch_apply_end
     event/thread_name_updated event/thread_settings_applied event/thread_goal_updated event/sub_agent_activity
     event/image_generation_end event/entered_review_mode event/exited_review_mode event/guardian_assessment
     event/view_image_tool_call event/dynamic_tool_call_request event/dynamic_tool_call_response
     event/undo_completed event/collab_agent_spawn_end event/collab_waiting_end event/collab_close_end
-    event/collab_agent_interaction_end event/item_started done/Reasoning done/Plan done/McpToolCall
+    event/collab_agent_interaction_end event/item_started done/Reasoning done/Plan
     done/FileChange done/ContextCompaction done/ImageView done/ImageGeneration done/DynamicToolCall
     done/CollabAgentToolCall done/SubAgentActivity
     """.split()  # noqa: SIM905 - a list would take a page
@@ -83,6 +83,7 @@ class _Rollout:
             **dict.fromkeys(("event/web_search_end", "done/WebSearch"), tools.web_ended),
             "done/Extension": self._extension,
             **dict.fromkeys(("event/exec_command_end", "done/CommandExecution"), tools.command_ended),
+            **dict.fromkeys(("event/mcp_tool_call_end", "done/McpToolCall"), tools.mcp_ended),
             **dict.fromkeys(("event/user_message", "done/UserMessage"), self._shown_prompt),
             **dict.fromkeys(("event/agent_message", "done/AgentMessage"), self._shown_answer),
             **dict.fromkeys(("event/task_started", "event/turn_started"), self._started),

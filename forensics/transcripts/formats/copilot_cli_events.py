@@ -78,7 +78,8 @@ class _Events:
         elif kind == "tool.execution_complete":
             result = object_of(data, "result").get("content") or data.get("result")
             text = parts_text(result) or text_of(object_of(data, "error").get("message", data.get("error")))
-            builder.add("tool_output", text, source, call_id=first_text(data, "toolCallId"))
+            failed = not data["success"] if isinstance(data.get("success"), bool) else None
+            builder.add("tool_output", text, source, call_id=first_text(data, "toolCallId"), failed=failed)
         elif kind in ("session.start", "session.model_change") and not self._is_sub_agent:
             builder.describe(
                 id=first_text(data, "sessionId"),

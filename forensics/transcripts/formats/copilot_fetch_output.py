@@ -11,10 +11,14 @@ from itertools import pairwise
 from forensics.transcripts.builder import ConversationBuilder, Format
 from forensics.transcripts.calls import calls_of
 from forensics.transcripts.sections import numbered, opening
+from forensics.transcripts.unread import Signs
 
 _HEADER = re.compile(
     r"\s*(?:Here is some relevant context from the web page (\S+?):(?=\s|$)"
     r"|Invalid URL so no data was provided: (\S+))"
+)
+_SIGNS = Signs(
+    r"^[#*_ ]*Here is some relevant context\b", r"Here is some relevant context from the web page http"
 )
 
 
@@ -35,5 +39,5 @@ def _read(lines: Sequence[str], builder: ConversationBuilder) -> None:
 
 
 COPILOT_FETCH_OUTPUT = Format(
-    "copilot-fetch-output", _recognises, _read, records_calls=False, records_web_output=True
+    "copilot-fetch-output", _recognises, _read, records_calls=False, records_web_output=True, signs=_SIGNS
 )

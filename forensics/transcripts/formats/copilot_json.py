@@ -115,6 +115,7 @@ class _Request:
         elif kind == "clearToPreviousToolInvocation":
             self._flush(withdrawn=True)
         elif kind in _ROW_PARTS:
+            self._flush()
             self._builder.say("row", _shown(part.get("title") or part.get("content")), source)
         elif kind == "toolInvocationSerialized":
             self._flush()

@@ -8,32 +8,37 @@ import re
 from collections.abc import Sequence
 
 from forensics.model.conversation import EventKind
-from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine, Records
 from forensics.transcripts.calls import calls_of
 from forensics.transcripts.content_blocks import add_message
-from forensics.transcripts.sections import opening, sections
+from forensics.transcripts.sections import is_rule, opening, sections
+from forensics.transcripts.unread import Signs
 from forensics.transcripts.values import JsonObject, object_of, text_of
 
-_EXPORTED = re.compile(r"_Exported on .* from Cursor \(.*\)_")
+_EXPORTED = re.compile(r"[_*]Exported on .* from Cursor \(.*\)[_*]")
+_SPEAKER = re.compile(r"(?:\*\*|__)(User|Cursor)(?:\*\*|__)\s*")
 _REDACTED = re.compile(r"\[REDACTED\]")
 _ARGUMENT = re.compile(r"  (\w+): ?(.*)")
 _ONE_LINE_ARGUMENTS = ("url", "path", "search_term", "query", "explanation")
 _PART = re.compile(r"\[(Thinking|Tool call|Tool result)\] ?(.*)")
+_MARKDOWN_SIGNS = Signs(r"^[*_]{2}Cursor[*_]{2}$|[*_]Exported on .* from Cursor \(", r"^[*_]{2}User[*_]{2}$")
+_TEXT_SIGNS = Signs(r"^\[Tool (?:call|result)\]", r"^(?:user|assistant):$|^\[Tool$|^url:(?: https?://|$)")
 
 
 def _read_markdown(lines: Sequence[str], builder: ConversationBuilder) -> None:
-    def follows_no_rule(at: int) -> bool:
-        return opening(lines[max(at - 4, 0) : at], 4)[-1:] != ["---"]
+    def speaker_at(at: int) -> str | None:
+        label = _SPEAKER.fullmatch(lines[at])
+        return label[1] if label and any(map(is_rule, opening(lines[max(at - 4, 0) : at], 4)[-1:])) else None
 
     builder.describe(app="Cursor")
-    for speaker, body in sections(lines, ("**User**", "**Cursor**"), is_text=follows_no_rule):
+    builder.consume(next(number for number, line in enumerate(lines, 1) if _EXPORTED.fullmatch(line.strip())))
+    for speaker, body in sections(lines, speaker_at, builder):
         while body and not body[-1][1].strip():
             body.pop()
-        if body and body[-1][1].rstrip() == "---":
+        if body and is_rule(body[-1][1]):
             body.pop()
         if speaker:
-            builder.say_lines("prompt" if speaker == "**User**" else "prose", body)
+            builder.say_lines("prompt" if speaker == "User" else "prose", body)
 
 
 def _is_jsonl(record: JsonObject) -> bool:
@@ -56,12 +61,13 @@ def _read_jsonl(records: Records, builder: ConversationBuilder) -> None:
 
 
 def _is_text(lines: Sequence[str]) -> bool:
-    return opening(lines, 1) == ["user:"] and any(line.rstrip() == "assistant:" for line in lines)
+    return "user:" in opening(lines, 2) and any(line.rstrip() == "assistant:" for line in lines)
 
 
 def _read_text(lines: Sequence[str], builder: ConversationBuilder) -> None:
     builder.describe(app="Cursor")
-    for speaker, body in sections(lines, ("user:", "assistant:")):
+    labels = [line.rstrip() if line.rstrip() in ("user:", "assistant:") else None for line in lines]
+    for speaker, body in sections(lines, labels.__getitem__, builder):
         if speaker == "user:":
             builder.say_lines(
                 "prompt", [line for line in body if not re.fullmatch(r"</?user_query>\s*", line[1])]
@@ -77,6 +83,7 @@ def _read_parts(body: list[NumberedLine], builder: ConversationBuilder) -> None:
     for number, text in body:
         if marked := _PART.match(text):
             parts.append((marked[1], [(number, marked[2])]))
+            builder.consume(number, marked[2])
         elif _REDACTED.fullmatch(text.strip()) and parts[-1][0] != "Tool call":
             parts.append(("Redacted", [(number, text)]))
         elif parts[-1][0] and text[:1].strip() and not _argument_runs_on(*parts[-1]):
@@ -86,11 +93,21 @@ def _read_parts(body: list[NumberedLine], builder: ConversationBuilder) -> None:
     kinds: dict[str, EventKind] = {"": "prose", "Thinking": "reasoning", "Tool result": "tool_output"}
     for mark, block in parts:
         if mark == "Tool call":
-            builder.add_call_lines(block, calls_of(block[0][1].strip(), _arguments(block[1:])))
+            _add_call(block, builder)
         elif mark == "Redacted":
-            builder.add("gap", "", Source(builder.path, block[0][0]))
+            builder.add("gap", "", builder.source(block[0][0]))
         else:
             builder.say_lines(kinds[mark], block)
+
+
+def _add_call(block: list[NumberedLine], builder: ConversationBuilder) -> None:
+    name, arguments = block[0][1].strip(), _arguments(block[1:])
+    if len(name.split()) != 1 or len(arguments.get("url", "").split()) > 1:
+        builder.unread(builder.source(block[0][0]))
+    builder.add_call_lines(block, calls_of(name, arguments))
+    for number, text in block[1:]:
+        if _ARGUMENT.match(text):
+            builder.consume(number)
 
 
 def _argument_runs_on(mark: str, block: list[NumberedLine]) -> bool:
@@ -114,6 +131,7 @@ CURSOR_MARKDOWN = Format(
     lambda lines: any(map(_EXPORTED.fullmatch, opening(lines, 4))),
     _read_markdown,
     records_calls=False,
+    signs=_MARKDOWN_SIGNS,
 )
 CURSOR_JSONL = Format("cursor-jsonl", _is_jsonl, _read_jsonl)
-CURSOR_TEXT = Format("cursor-text", _is_text, _read_text)
+CURSOR_TEXT = Format("cursor-text", _is_text, _read_text, signs=_TEXT_SIGNS)

@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from forensics.model.conversation import EventKind
-from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, NumberedLine
-from forensics.transcripts.sections import outside_fences, paragraph_end, timer_seconds
+from forensics.transcripts.fences import outside_fences
+from forensics.transcripts.formats import TEXT_FORMATS, load
+from forensics.transcripts.sections import paragraph_end, timer_seconds
 from forensics.transcripts.unescaping import decode_output
 from forensics.transcripts.unknown_chats import first_sign_of_export
+from forensics.transcripts.unread import undecorated
 
 _HEAD_FIELD = re.compile(r"\s*(Agent|Model|Version|Prompt|Output):[ \t]*(.*)", re.IGNORECASE)
 _EFFORT = re.compile(r"(.+?)[\s,(]+(Extra High|Light/Low|Light|Low|Medium|High|Ultra|Max)\)?", re.IGNORECASE)
@@ -50,7 +52,7 @@ def _read(texts: Sequence[str], builder: ConversationBuilder) -> None:
     for at in (at for at, kind in enumerate(kinds) if kind == "tool_output"):
         lines[at] = (lines[at][0], lines[at][1].lstrip())
     _read_head(lines, kinds, builder)
-    if "prompt" not in kinds:
+    if not _report_if_known_export(lines, kinds, builder) and "prompt" not in kinds:
         _report_if_export(lines, kinds, builder)
     prose = "\n".join(text for (_, text), kind in zip(lines, kinds, strict=True) if kind == "prose")
     builder.markdown = len(_MARKDOWN.findall(prose)) >= 2
@@ -64,6 +66,24 @@ def _read(texts: Sequence[str], builder: ConversationBuilder) -> None:
     builder.records_web_output = any(map(_WEB_HEADER.match, bare))
 
 
+def _report_if_known_export(
+    lines: list[NumberedLine], kinds: list[EventKind], builder: ConversationBuilder
+) -> bool:
+    """Fenced lines count too, since people paste a chat into a code block."""
+    forms = [(form.name, form.signs.distinct) for form in load(TEXT_FORMATS) if form.signs]
+    any_sign = re.compile("|".join(sign for _, sign in forms))
+    for (number, text), kind in zip(lines, kinds, strict=True):
+        if kind == "prose" and any_sign.search(bare := undecorated(text)):
+            name = next(name for name, sign in forms if re.search(sign, bare))
+            message = (
+                f"this looks like part of a {name} export, but the file was read as plain text, so calls may "
+                "be missed and prompts taken for the agent's claims. Save the export in a file of its own."
+            )
+            builder.problem(message, builder.source(number))
+            return True
+    return False
+
+
 def _report_if_export(
     lines: list[NumberedLine], kinds: list[EventKind], builder: ConversationBuilder
 ) -> None:
@@ -73,7 +93,7 @@ def _report_if_export(
             "looks like a chat export in a format that forensics does not know. It was read as plain text, "
             "so calls may be missed and prompts taken for the agent's claims. Use the app's own log."
         )
-        builder.problem(message, Source(builder.path, number))
+        builder.problem(message, builder.source(number))
 
 
 def _decoded(line: str) -> str:

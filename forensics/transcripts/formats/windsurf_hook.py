@@ -7,7 +7,7 @@ silence is no evidence about a page.
 from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder, Format, Records
 from forensics.transcripts.calls import arguments_text, calls_of
-from forensics.transcripts.cortex_steps import BOOKKEEPING_STEPS, TOOL_STEPS
+from forensics.transcripts.cortex_steps import BOOKKEEPING_STEPS, TOOL_STEPS, has_failed
 from forensics.transcripts.unescaping import flatten
 from forensics.transcripts.values import JsonObject, first_text, object_of, text_of
 
@@ -37,18 +37,20 @@ def _read(records: Records, builder: ConversationBuilder) -> None:
         elif kind == "error_message":
             builder.say("tool_output", flatten(body), source)
         elif kind.upper() in TOOL_STEPS:
-            _add_tool_step(kind, body, source, builder)
+            _add_tool_step(kind, body, source, builder, failed=has_failed(record.get("status")))
         else:
             builder.unknown(kind, source)
             continue
         builder.used()
 
 
-def _add_tool_step(name: str, body: JsonObject, source: Source, builder: ConversationBuilder) -> None:
+def _add_tool_step(
+    name: str, body: JsonObject, source: Source, builder: ConversationBuilder, *, failed: bool | None
+) -> None:
     arguments = {key: value for key, value in body.items() if key not in _RESULT_FIELDS}
     call_id = str(source.line)
     builder.add_call(arguments_text(arguments), source, calls_of(name, arguments), call_id)
-    builder.say("tool_output", flatten([body.get(key) for key in _RESULT_FIELDS]), source, call_id=call_id)
+    builder.add_result(flatten([body.get(key) for key in _RESULT_FIELDS]), source, call_id, failed=failed)
 
 
 WINDSURF_HOOK = Format("cascade-hook-jsonl", _recognises, _read)

@@ -93,7 +93,8 @@ def test_a_cancelled_copilot_answer_is_unfinished_and_cleared_text_is_withdrawn(
 
 
 def test_a_container_of_nothing_known_is_a_problem(read):
-    assert len(read(json.dumps({"initialLocation": "panel", "requests": [{"asked": "Go"}]})).problems) == 1
+    first, second = read(json.dumps({"initialLocation": "panel", "requests": [{"asked": "Go"}]})).problems
+    assert ("/requests/0" in first.message, "no message or tool call" in second.message) == (True, True)
 
 
 def test_cursors_placeholder_is_a_gap_and_a_log_with_no_call_records_none(read):

@@ -195,7 +195,7 @@ def test_a_note_that_quotes_a_terminal_or_a_copilot_row_is_a_note(read):
     assert read(f"It showed:\n```\n{TERMINAL}\nRead [](file:///a)\n```\n\nFetched {URL}\n").format == "text"
 
 
-def test_copilots_rows_are_no_prose_and_a_fetch_is_one_call(read):
+def test_copilots_rows_are_no_prose_and_each_page_is_one_call(read):
     rows = [
         "Created 2 todos",
         "Starting: *Read it* (1/2)",
@@ -208,7 +208,7 @@ def test_copilots_rows_are_no_prose_and_a_fetch_is_one_call(read):
         "Made changes.",
     ]
     conversation = read("\n\n".join(rows))
-    assert [c.url or c.name for c in calls(conversation)] == [URL, "fetch_webpage", "run_in_terminal"]
+    assert [c.url or c.name for c in calls(conversation)] == [URL, *["fetch_webpage"] * 3, "run_in_terminal"]
     assert spoken(conversation) == [("prose", "Made changes. So it goes.")]
 
 
