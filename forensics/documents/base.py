@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from forensics.privacy.credentials import Credentials
 
 _SCALARS = (str, int, float, type(None))
+_MOST_INDENTED = 1000
 WITHOUT_NULLS = (Source, Problem)
 
 
@@ -64,14 +65,15 @@ class Document:
 
     def to_json(self) -> str:
         """In ASCII, which survives any console."""
-        import msgspec
+        members = (f"{json.dumps(name)}: {_indented(value)}" for name, value in self.to_dict().items())
+        return "{\n  " + ",\n".join(members).replace("\n", "\n  ") + "\n}"
 
-        document = self.to_dict()
-        try:
-            # Asked to indent, `json` is several times slower.
-            return msgspec.json.format(json.dumps(document), indent=2)
-        except msgspec.DecodeError:  # It refuses a file name that is not UTF-8.
-            return json.dumps(document, indent=2)
+
+def _indented(value: object) -> str:
+    """A long list has an item a line, since `json` is several times slower when it indents."""
+    if isinstance(value, list) and len(value) > _MOST_INDENTED:
+        return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n]"
+    return json.dumps(value, indent=2)
 
 
 def plain(value: object) -> Any:

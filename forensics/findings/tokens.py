@@ -4,11 +4,9 @@ import hashlib
 import os
 import tempfile
 from base64 import b64decode
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING
 
 from forensics import limits
@@ -27,6 +25,13 @@ VOCABULARY_URL = f"https://openaipublic.blob.core.windows.net/encodings/{ENCODIN
 VOCABULARY_SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 # As it is downloaded, and as tiktoken names it in its cache.
 _FILE_NAMES = (f"{ENCODING}.tiktoken", "fb374d419588a4632f3f557e76b4b70aebbca790")
+# How o200k_base cuts a text into pieces before it merges bytes. The vocabulary's file does not say.
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_WORDS = (
+    rf"[^\r\n\p{{L}}\p{{N}}]?{letters}(?i:'(?:[stmd]|re|ve|ll))?"
+    for letters in (f"{_UPPER}*{_LOWER}+", f"{_UPPER}+{_LOWER}*")
+)
+_PIECES = "|".join((*_WORDS, r"\p{N}{1,3}", r" ?[^\s\p{L}\p{N}]+[\r\n/]*", r"\s*[\r\n]+|\s+(?!\S)|\s+"))
 _LARGEST_VOCABULARY = 8 * limits.MEBIBYTE
 
 
@@ -81,6 +86,8 @@ class Meter:
 
 def download_vocabulary(url: str = VOCABULARY_URL, seconds: float = limits.DOWNLOAD_SECONDS) -> Path:
     """Saves the vocabulary in our cache, unless it is there already."""
+    from concurrent.futures import Future
+    from threading import Thread
     from urllib.request import urlopen
 
     target = cache_folder() / _FILE_NAMES[0]
@@ -126,13 +133,9 @@ def _intact(path: Path) -> bool:
 @cache
 def _encoding(vocabulary: Path) -> "Encoding":
     """tiktoken's loader downloads with no time-out and deletes files, so it is given the ranks instead."""
-    from unittest.mock import patch
-
     from tiktoken import Encoding
-    from tiktoken_ext import openai_public
 
     ranks = {
         b64decode(token): int(rank) for token, rank in map(bytes.split, vocabulary.read_bytes().splitlines())
     }
-    with patch.object(openai_public, "load_tiktoken_bpe", return_value=ranks):
-        return Encoding(**openai_public.o200k_base())
+    return Encoding(ENCODING, pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={})

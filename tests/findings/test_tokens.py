@@ -1,7 +1,9 @@
 import hashlib
+import shutil
 import socket
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from random import Random
 from threading import Event, Thread
 
 import pytest
@@ -61,6 +63,33 @@ def test_without_the_vocabulary_a_count_is_a_labelled_estimate_and_nothing_is_fe
 def test_a_named_folder_gives_exact_counts(found, vocabulary):
     assert Meter(Tokenizer(vocabulary)).measure("Hello, world!")["tokens"] == 4
     assert pick(found(view([0], 9), "web_view", tokenizer_dir=vocabulary), "tokens_by") == ["o200k_base"]
+
+
+def test_the_counts_are_those_of_tiktokens_own_encoding(vocabulary, monkeypatch, tmp_path):
+    import tiktoken
+
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(shutil.copytree(vocabulary, tmp_path / "copy")))
+    theirs, random = tiktoken.get_encoding("o200k_base"), Random(1)
+    pieces = [
+        "tide",
+        "Tide",
+        "TIDE",
+        "'s",
+        "'LL",
+        " ",
+        "  ",
+        "\n",
+        "\r\n",
+        "12345",
+        "/",
+        "…",
+        "\u0301",
+        "潮",
+        "ǅ",
+    ]
+    meter = Meter(Tokenizer(vocabulary))
+    for text in ("".join(random.choices(pieces, k=40)) for _ in range(200)):
+        assert meter.measure(text)["tokens"] == len(theirs.encode(text))
 
 
 def test_tiktokens_own_cache_is_used(vocabulary, monkeypatch):
