@@ -67,6 +67,8 @@ def parse_json(data: bytes | str) -> Any:
 
 def without_half_characters(data: bytes) -> bytes:
     """JavaScript apps cut text through an emoji, and log half a surrogate pair. That becomes U+FFFD."""
+    if b"\\u" not in data:
+        return data
     return _SURROGATE.sub(lambda escape: escape[1] or rb"\ufffd", data)
 
 

@@ -83,10 +83,9 @@ def _chunks(read: int, details: Details) -> str:
 
 def _fetch_error(url: str | None, details: Details) -> str:
     cause = _joined(
-        details.get("status"),
-        details.get("reason") if "target" not in details else f"to {details['target']}",
-        by=" ",
+        details.get("status"), _given(details, "target", "to {}") or details.get("reason"), by=" "
     )
+    url = f"from {url}" if url and "target" in details else url
     retry = {True: "retried", False: "not retried", None: None}[details.get("retried")]
     approval = "with approval" if details.get("escalated") else None
     return _joined(_joined(details.get("class"), cause, by=": "), _joined(retry, approval, by=" "), url)

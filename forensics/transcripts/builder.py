@@ -234,9 +234,10 @@ class ConversationBuilder:
     def skipped(self) -> None:
         self._counts["skipped"] += 1
 
-    def unknown(self, type_name: str, source: Source) -> None:
+    def unknown(self, type_name: str, source: Source, *, has_content: bool = False) -> None:
+        """`has_content` is true for a record with the fields of a message or a call."""
         self._counts["unknown"] += 1
-        if names_a_call_or_message(type_name):
+        if has_content or names_a_call_or_message(type_name):
             self.unread(source)
         elif len(self._unknown) < _MOST_PROBLEMS:
             self._unknown.setdefault(type_name[:80], source)
@@ -318,4 +319,4 @@ class ConversationBuilder:
 
 
 def _made_by(calls: Sequence[ToolCall], sub_agent: bool) -> tuple[ToolCall, ...]:
-    return tuple(replace(call, sub_agent=True) if sub_agent else call for call in calls)
+    return tuple(replace(call, sub_agent=True) for call in calls) if sub_agent else tuple(calls)

@@ -6,7 +6,7 @@ from forensics.model.source import Source
 from forensics.transcripts.builder import ConversationBuilder
 from forensics.transcripts.calls import arguments_text, calls_of
 from forensics.transcripts.unread import names_a_call_or_message
-from forensics.transcripts.values import first_text, objects_of, parts_text, text_of
+from forensics.transcripts.values import JsonObject, first_text, objects_of, parts_text, text_of
 
 _QUERY = re.compile(r"<user_query>\n?(.*?)\n?</user_query>", re.DOTALL)
 _NO_OMISSION = re.compile("(?!)")
@@ -52,8 +52,14 @@ def add_message(
             text, call_id = parts_text(block.get("content")), first_text(block, "tool_use_id")
             failed = block.get("is_error") is True or (status is not None and status >= 300)
             builder.add("tool_output", text, source, call_id=call_id, failed=failed, status=status)
-        elif names_a_call_or_message(kind) and not kind.endswith("search_tool_result"):
+        elif _is_unknown_content(kind, block):
             builder.unread(source)
+
+
+def _is_unknown_content(kind: str, block: JsonObject) -> bool:
+    """A hosted search's result is a list of links, and a sub-agent's thinking is left out on purpose."""
+    has_content = names_a_call_or_message(kind) or "text" in block or "input" in block
+    return has_content and kind != "thinking" and not kind.endswith("search_tool_result")
 
 
 def is_injected(text: str) -> bool:

@@ -35,7 +35,8 @@ def decode_output(text: str) -> str:
 
 
 def _holds_envelope(text: str) -> bool:
-    return '"output":' in text or _ESCAPED_VIEW.search(text) is not None
+    may_hold_view = "\\nL" in text or "ref_id" in text
+    return '"output":' in text or (may_hold_view and _ESCAPED_VIEW.search(text) is not None)
 
 
 def _decode_line(line: str) -> str:

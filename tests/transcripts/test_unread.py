@@ -37,6 +37,7 @@ FORMATTERS = [
     (r"\n\n", "\n"),
     (r"\n\n", "\n\n\n"),
     (r"(?m)^((?! *[`~#]).*[^>`\n])\n(?= *[⎿\w])", r"\1 "),
+    (r"\n +⎿ +", " ⎿ "),
     (r"(?m)^(?=\[Tool)", r"\\"),
     (r"(?m)^(Fetched )(http\S+)$", r"\1<\2>"),
 ]
@@ -153,6 +154,9 @@ def test_a_fence_that_is_left_open_hides_no_call_quietly(read):
     [
         (rollout(item("browser_fetch_call", url=URL), shell("Words")), 2),
         (jsonl(claude("user", "Go"), claude("assistant", [{"type": "remote_tool_use", "name": "fetch"}])), 2),
+        (rollout(item("browse", call_id="c"), shell("Words")), 2),
+        (jsonl(claude("user", "Go"), claude("agent", "Done")), 2),
+        (jsonl(claude("user", "Go"), claude("assistant", [{"type": "words", "text": "Done"}])), 2),
         (rollout(shell(shell_output("start…40 words truncated…end"))), 3),
         (
             history(

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from forensics.model.conversation import Anomaly
@@ -151,5 +152,7 @@ def _typed(text: str) -> str:
     return _EDITOR_PREAMBLE.sub("", _IMAGE_TAG.sub("", text))
 
 
+# The copies of a message follow one another.
+@lru_cache(maxsize=4)
 def _wording(text: str) -> str:
     return " ".join((_MODEL_ONLY.sub("", text) if "<" in text else text).split())

@@ -44,7 +44,7 @@ _STEPS = {
 }
 _VERBS = "|".join(map(re.escape, _STEPS))
 # A formatter may change a step's asterisks to underscores, or escape them.
-_STEP = re.compile(rf" {{0,3}}\\?[*_]({_VERBS})")
+_STEP = re.compile(rf" {{0,3}}\\?[*_]({_VERBS})".replace(r"\[", r"\\?\["))
 _CLOSING = re.compile(r"\\?[*_]$")
 _MOST_WRAPPED_LINES = 8
 _SIGNS = Signs(
@@ -108,22 +108,22 @@ def _step_at(texts: list[str], at: int) -> tuple[ToolCall, int] | None:
     # Two steps that were run into one line are left to the check.
     if not step or re.search(rf"[*_] [*_](?:{_VERBS})", text):
         return None
-    return _call(_STEPS[step[1]], _CLOSING.sub("", text[step.end() :]).strip()), end
+    return _call(_STEPS[unescaped(step[1])], _CLOSING.sub("", text[step.end() :]).strip()), end
 
 
 def _command_end(texts: list[str], at: int) -> int:
-    """A command can span lines, blank ones too."""
+    """A command can span lines, blank ones too. One that never closes is left to the check."""
     for end in range(at, len(texts)):
         if end > at and _STEP.match(texts[end]):
             break
         if _CLOSING.sub("*", texts[end]).endswith("`*"):
             return end + 1
-    return at + 1
+    return at
 
 
 def _call(name: str, rest: str) -> ToolCall:
     if name == "run_command":
-        return ToolCall(name, command=rest.removeprefix("`").removesuffix("`"))
+        return ToolCall(name, command=re.sub(r"^\\?`|\\?`$", "", rest))
     rest = unescaped(rest)
     if name == "read_url_content":
         return ToolCall(name, "open", url=as_url(rest), ref_id=rest or None)

@@ -106,7 +106,7 @@ class _Session:
                 self._seen.update(filter(None, [identity]))
                 builder.skipped()
             else:
-                builder.unknown(kind, source)
+                builder.unknown(kind, source, has_content="content" in object_of(record, "message"))
             if not record.get("isSidechain"):
                 branches.see(record, last_turn, len(builder.turns) - 1)
         builder.withdraw(branches.abandoned())

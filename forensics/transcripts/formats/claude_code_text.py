@@ -123,13 +123,15 @@ def _read_block(
 ) -> tuple[str, str] | None:
     """Gives the name and id of the call that the block shows, if it shows one."""
     text = joined(block).strip()
+    # A result that was joined to its call's line is left to the check.
+    shown = None if "⎿" in text else _CALL.fullmatch(text)
     if _FOLDED.match(first):
         builder.consume(block[0][0])
         # The calls in it are counted and not named, and one may have been a fetch.
         builder.records_calls = False
         builder.say_lines("row", block[:1])
         builder.say_lines("prose", block[1:])
-    elif _BULLET.match(first) and (shown := _CALL.fullmatch(text)) and (has_result or shown[1][0].isupper()):
+    elif _BULLET.match(first) and shown and (has_result or shown[1][0].isupper()):
         return shown[1], builder.add_call_lines(block, _calls(shown[1], shown[2]))
     elif (
         first[0] in "✻✽✶✳✢"

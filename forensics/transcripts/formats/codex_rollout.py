@@ -111,7 +111,8 @@ class _Rollout:
             elif kind in _SKIPPED:
                 builder.skipped()
             else:
-                builder.unknown(kind.rpartition("/")[2], source)
+                is_call = kind.startswith("item/") and "call_id" in payload
+                builder.unknown(kind.rpartition("/")[2], source, has_content=is_call)
         self._close_turn()
         builder.describe(
             context_tokens=integer_of(object_of(self._last_usage, "last_token_usage").get("total_tokens")),

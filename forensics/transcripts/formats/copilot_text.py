@@ -61,7 +61,8 @@ _SIGNS = Signs(
     distinct=rf"^(?:[#*_ ]*GitHub Copilot[*_]*:)?[-*_+ ]*(?:{_FETCH_ROW}|Read \[\]\(file:"
     r"|Ran terminal command: |Fetched \d+ resources[*_.]*$)|^[#*_ ]*GitHub Copilot[*_]*:[*_]* Fetched ",
     common=r"^[#*_ ]*GitHub(?: Copilot[*_]*:|$)|^[-*_+ ]*(?:Ran terminal(?: command:|$)|Using \"Fetch"
-    r"|Fetch(?:ed|ing)(?: \d+| [<\[`]?https?://\S+)?[*_.]*$)",
+    r"|Fetch(?:ed|ing)(?: \d+| [<\[`]?https?://\S+)?[*_.]*$)"
+    r"|^(?:(?:Read|Created|Replacing|Checked) [\w ]{0,40})?\[\]\(file:|\S Completed with input:",
 )
 
 
@@ -175,7 +176,7 @@ def _row_at(texts: list[str], at: int) -> tuple[tuple[ToolCall, ...], int]:
 
 
 def _after_fetch_rows(texts: list[str], at: int) -> list[str]:
-    return [line for line in texts[at : at + 40] if line and line != _FETCH_ROW][:1]
+    return [line for line in texts[at : at + 40] if line.strip("> ") and line != _FETCH_ROW][:1]
 
 
 COPILOT_TEXT = Format("copilot-text", _is_chat, _read_chat, signs=_SIGNS)

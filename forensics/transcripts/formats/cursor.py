@@ -22,7 +22,9 @@ _ARGUMENT = re.compile(r"  (\w+): ?(.*)")
 _ONE_LINE_ARGUMENTS = ("url", "path", "search_term", "query", "explanation")
 _PART = re.compile(r"\[(Thinking|Tool call|Tool result)\] ?(.*)")
 _MARKDOWN_SIGNS = Signs(r"^[*_]{2}Cursor[*_]{2}$|[*_]Exported on .* from Cursor \(", r"^[*_]{2}User[*_]{2}$")
-_TEXT_SIGNS = Signs(r"^\[Tool (?:call|result)\]", r"^(?:user|assistant):$|^\[Tool$|^url:(?: https?://|$)")
+_TEXT_SIGNS = Signs(
+    r"^\[Tool (?:call|result)\]", r"^(?:user|assistant):$|^\[Tool$|^url:(?: https?://|$)|^search_term:"
+)
 
 
 def _read_markdown(lines: Sequence[str], builder: ConversationBuilder) -> None:

@@ -88,6 +88,7 @@ def test_geminis_pages_are_those_of_its_prompt(read, name, body, asked):
         ("_Read URL content\nfrom /a _", "read_url_content", "/a"),
         ("_User accepted the command `ls *_a`_", "run_command", "ls *_a"),
         ("*Viewed `notes.md`*", "view_file", None),
+        ("\\*Viewed \\[a.md\\](file:///a.md) \\*", "view_file", None),
         ("*Found code context*", "code_search", None),
         ("_Ran preview_", "browser_preview", None),
     ],
