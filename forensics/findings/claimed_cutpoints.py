@@ -1,10 +1,15 @@
 """Which of the lines that prose names are where a view was cut: lists go on, and a page's own end is none."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from forensics.findings.passage import Passage
 from forensics.findings.rules import Hit, Rules, sentence_around
+
+# Most sentences name no further line, and are spared the long rule.
+_LINE = re.compile(r"(?i)L(?:ine\D{0,14})?\d|\b(?:and|or)\s\d")
+_REACH = 200
 
 
 def claimed_cutpoints(
@@ -27,7 +32,11 @@ def _with_further_lines(hit: Hit, passage: Passage, rules: Rules) -> Iterator[Hi
     yield hit
     # One rule reads on past its line, up to the first digit of the next.
     end = passage.text.rfind("/L", *hit.span) if hit.rule.id == "prose.line-of-total" else hit.span[1]
-    while end >= 0 and (further := rules["prose.further-line"].pattern.match(passage.text, end)):
+    while (
+        end >= 0
+        and _LINE.search(passage.text, end, end + _REACH)
+        and (further := rules["prose.further-line"].pattern.match(passage.text, end))
+    ):
         end = further.end()
         yield replace(hit, span=(hit.span[0], end), value=int(further["value"]), groups={})
 

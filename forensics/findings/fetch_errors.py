@@ -29,7 +29,8 @@ class FetchErrors:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._causes = [rule for rule in rules if rule.built_in and rule.id.startswith("failure.")]
-        self._fetches: list[Fetch] = []
+        # By turn.
+        self._fetches: dict[int, list[Fetch]] = {}
         self._awaited: dict[str, Fetch] = {}
         self._running: Fetch | None = None
         # By the index of the output.
@@ -68,7 +69,10 @@ class FetchErrors:
 
     def _read_call(self, index: int, event: Event) -> None:
         fetches = list(fetches_in(index, event))
-        self._fetches += fetches
+        if not (fetches or self._running):
+            return
+        if fetches:
+            self._fetches.setdefault(event.turn, []).extend(fetches)
         if self._running and any(call.name in _COLLECTS_OUTPUT for call in event.calls):
             fetches, self._running = [replace(self._running, command=None)], None
         if len({fetch.url for fetch in fetches}) > 1 and all(fetch.tool == "web" for fetch in fetches):
@@ -125,7 +129,7 @@ class FetchErrors:
             details |= self._target(passage, start, end)
         message = text[start:end].strip().partition("\n")[0]
         if not {"status", "target"} & details.keys():
-            details["reason"] = message[:_LONGEST_REASON_CHARS] or None
+            details["reason"] = message[:_LONGEST_REASON_CHARS].rstrip(".") or None
         first = text.find(message, start)
         return passage.finding("fetch_error", url, (first, first + len(message)), **details)
 
@@ -169,9 +173,9 @@ class FetchErrors:
         tool = "web" if str(finding.details.get("rule")).startswith("web.") else fetch.tool
         again = [
             later
-            for later in self._fetches
+            for later in self._fetches[fetch.turn]
             if later.index > fetch.index
-            and (later.turn, later.tool) == (fetch.turn, tool)
+            and later.tool == tool
             and (later.url is None or finding.value in (None, later.url))
         ]
         details = {**finding.details, "tool": tool, "retried": bool(again)}

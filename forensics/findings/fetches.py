@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from forensics.findings.shell import Command, may_fetch, parse_command
@@ -10,7 +11,7 @@ from forensics.model.conversation import Event, ToolCall
 
 Tool = Literal["web", "shell", "browser"]
 
-WEB_TOOL = re.compile(
+_WEB_TOOL = re.compile(
     r"web\.run|read_url_content|view_content_chunk|search_web|.*web_?(fetch|search|page)|.*fetch(_url)?",
     re.IGNORECASE,
 )
@@ -32,10 +33,15 @@ class Fetch:
     prints_bare: bool = False
 
 
+@lru_cache(maxsize=256)
+def is_web_tool(name: str) -> bool:
+    return bool(_WEB_TOOL.fullmatch(name))
+
+
 def fetches_in(index: int, event: Event) -> Iterator[Fetch]:
     for call in event.calls:
         text = call.command or event.text
-        if WEB_TOOL.fullmatch(call.name):
+        if is_web_tool(call.name):
             if call.action not in ("find", "search"):
                 yield Fetch(index, event.turn, "web", call.url, False, None)
         elif call.name != "apply_patch" and (tool := _means(call, text)):

@@ -22,12 +22,12 @@ _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("⋯"): o
 AS_DIGITS = str.maketrans("OoIl|SB", "0011158")
 _DIGITLIKE = r"(?=[OoIl|SB,]*\d)[\dOoIl|SB](?:[\dOoIl|SB]|,(?=[\dOo]{3}))*+"
 # Only where a marker has a number, so that words and names stay as they were read.
-_NUMBER = regex.compile(
+_NUMBER = (
     rf"(?<=(?:lines|wordlim|count|position|lineno)\W{{0,4}}|\bL){_DIGITLIKE}(?![a-z])"
     rf"|(?<![A-Za-z\d]){_DIGITLIKE}(?=\s*(?:tokens|bytes|chars|characters|lines)\b)"
 )
-_SPLIT_NUMBER = regex.compile(r"(?<=(?:…|\.\.)\d+)\n(?=\d+\s*(?:tokens|chars))")
-_SPLIT_NAME = regex.compile(r"(?<=[A-Z]_[A-Z_]*)\n(?=_|[A-Z]+_[A-Z])|(?<=[A-Z]_[A-Z_]*_)\n(?=[A-Z\d])")
+_SPLIT_NUMBER = r"(?<=(?:…|\.\.)\d+)\n(?=\d+\s*(?:tokens|chars))"
+_SPLIT_NAME = r"(?<=[A-Z]_[A-Z_]*)\n(?=_|[A-Z]+_[A-Z])|(?<=[A-Z]_[A-Z_]*_)\n(?=[A-Z\d])"
 
 
 def repair(passage: Passage, words: Iterable[str]) -> None:
@@ -35,9 +35,9 @@ def repair(passage: Passage, words: Iterable[str]) -> None:
     passage.straighten_quotes()
     for word in words:
         passage.rewrite(_misread(word), lambda match, word=word: _respelled(match, word))  # type: ignore[misc]
-    passage.rewrite(_SPLIT_NAME, lambda match: "")
-    passage.rewrite(_SPLIT_NUMBER, lambda match: "")
-    passage.rewrite(_NUMBER, lambda match: match[0].translate(AS_DIGITS))
+    passage.rewrite(regex.compile(_SPLIT_NAME), lambda match: "")
+    passage.rewrite(regex.compile(_SPLIT_NUMBER), lambda match: "")
+    passage.rewrite(regex.compile(_NUMBER), lambda match: match[0].translate(AS_DIGITS))
 
 
 @cache

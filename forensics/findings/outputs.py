@@ -10,7 +10,7 @@ import regex
 
 from forensics.findings.coverage import PageCoverage
 from forensics.findings.cuts import MIDDLE_CUTS, WARNING, Cut, true_cuts
-from forensics.findings.fetches import WEB_TOOL
+from forensics.findings.fetches import is_web_tool
 from forensics.findings.passage import Passage, shorten
 from forensics.findings.rules import Hit, Place, Rules
 from forensics.findings.shown_calls import ShownCalls, calls_at
@@ -108,7 +108,7 @@ class Outputs:
 
     def _hits(self, passage: Passage, calls: Sequence[ToolCall], *, is_web: bool) -> list[Hit]:
         """A fetch's marker that a command prints, or another app's marker, is quoted from a file."""
-        may_be_fetched = not calls or any(call.url or WEB_TOOL.fullmatch(call.name) for call in calls)
+        may_be_fetched = not calls or any(call.url or is_web_tool(call.name) for call in calls)
         hits = self._rules.hits(passage, _PLACES[is_web, may_be_fetched], self._format)
         if self.tools_of and hits:
             names = (self.tools_of, self._format or "")

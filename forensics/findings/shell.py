@@ -61,7 +61,8 @@ class Command:
 
 def may_fetch(text: str) -> bool:
     """Far quicker than parsing, and true of every command that fetches."""
-    return bool(_URL.search(text) or _FETCHING_CODE.search(text))
+    has_url = ("://" in text or "$" in text) and _URL.search(text)
+    return bool(has_url or (("(" in text or "::" in text) and _FETCHING_CODE.search(text)))
 
 
 # A command is asked about several times in a row: whether it fetches, and then what it does.

@@ -34,12 +34,13 @@ def overview(conversation: Conversation, findings: Sequence[Finding]) -> Overvie
 
 def _report(conversation: Conversation, findings: Sequence[Finding]) -> SelfReport | None:
     # These compile many patterns as they are imported.
-    from forensics.study.facts.activity import actions_of
-    from forensics.study.facts.observed import path_that_delivered
     from forensics.study.self_report.parsing import read_report
 
     if not read_report(conversation, (), None):
         return None
+    from forensics.study.facts.activity import actions_of
+    from forensics.study.facts.observed import path_that_delivered
+
     fetching = replace(conversation, events=tuple(filter(_may_bear_on_a_fetch, conversation.events)))
     path = path_that_delivered(conversation, actions_of(fetching), findings)
     reading = read_report(conversation, findings, path)

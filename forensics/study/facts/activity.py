@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
-from forensics.findings.fetches import WEB_TOOL
-from forensics.findings.shell import Command, parse_command
+from forensics.findings.fetches import is_web_tool
+from forensics.findings.shell import Command, may_fetch, parse_command
 from forensics.model.conversation import Conversation, Event, ToolCall
 from forensics.study.run import RetrievalPath
 
@@ -29,7 +30,7 @@ _OUTPUT_HEAD = 400
 _WITHOUT_OFFSETS = ("claude-code-text", "specstory")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Action:
     """One tool call, with its parsed command and its output if it has them."""
 
@@ -40,11 +41,13 @@ class Action:
 
     @property
     def is_web(self) -> bool:
-        return bool(WEB_TOOL.fullmatch(self.call.name))
+        return is_web_tool(self.call.name)
 
-    @property
+    @cached_property
     def fetches_by_shell(self) -> bool:
-        return not self.is_web and (self.command or parse_command(self.event.text)).fetches
+        if self.is_web or self.command:
+            return not self.is_web and self.command is not None and self.command.fetches
+        return may_fetch(self.event.text) and parse_command(self.event.text).fetches
 
     @property
     def failed(self) -> bool:

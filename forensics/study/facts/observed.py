@@ -8,7 +8,7 @@ from forensics.model.finding import Finding
 from forensics.study.facts import activity, artifacts
 from forensics.study.facts.activity import Action
 from forensics.study.facts.last_line import is_at_the_end, last_line_cut
-from forensics.study.facts.timeline import stands_in
+from forensics.study.facts.timeline import places_of, stands_in
 from forensics.study.facts.truncation_note import truncation_note
 from forensics.study.run import Facts, RetrievalPath, SelfReport
 from forensics.transcripts.sub_agents import lacks_sub_agents
@@ -63,23 +63,22 @@ def path_that_delivered(
         or not activity.retrieval_path(actions)
     ):
         return None
-    failed = _got_nothing(actions, findings)
-    return activity.retrieval_path([action for action in actions if action not in failed])
+    failed = set(map(id, _got_nothing(actions, findings)))
+    return activity.retrieval_path([action for action in actions if id(action) not in failed])
 
 
 def _got_nothing(actions: Sequence[Action], findings: Sequence[Finding]) -> list[Action]:
     """An error status comes with a page, unless curl was told to fail on one."""
-    errors = [
-        finding
+    errors = {
+        finding.source
         for finding in findings
         if finding.kind == "fetch_error"
         and (finding.details.get("class") != "http" or "curl" in finding.text)
-    ]
+    }
     return [
         action
         for action in actions
-        if action.output and any(stands_in(error.source, action.output) for error in errors)
-        if not action.is_web
+        if errors and action.output and not errors.isdisjoint(places_of(action.output)) and not action.is_web
     ]
 
 

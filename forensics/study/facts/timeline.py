@@ -44,8 +44,12 @@ def _describe(event: Event) -> Iterator[tuple[str, str]]:
         yield kind, without_markup(event.text[:_LONGEST_READ]) if event.kind == "prose" else event.text
 
 
+def places_of(event: Event) -> list[Source]:
+    return [event.source, *(span.source for span in event.spans)]
+
+
 def stands_in(source: Source, event: Event) -> bool:
-    places = [event.source, *(span.source for span in event.spans)]
+    places = places_of(event)
     if box := source.box:
         return any(p.path == source.path and p.box and p.box.overlaps(box) for p in places)
     return source in places
