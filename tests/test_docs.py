@@ -8,7 +8,6 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-import typer.main
 
 from forensics.cli import app
 from forensics.transcripts import reading
@@ -43,7 +42,7 @@ def clone(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("words", COMMANDS, ids=" ".join)
 def test_every_command_parses(words):
-    typer.main.get_command(app).commands[words[0]].make_context(words[0], words[1:])
+    app.commands[words[0]].make_context(words[0], words[1:], parent=app.make_context("forensics", words[:1]))
 
 
 @pytest.mark.parametrize("words", ON_SAMPLES, ids=" ".join)

@@ -10,7 +10,7 @@ from forensics.custody.content import Content
 from forensics.custody.ledger import Ledger, is_store, read_ledger
 from forensics.custody.search import copies_of, hash_all, possible_logs, sealed_from
 from forensics.custody.status import SealedSession
-from forensics.custody.store_inputs import damaged_copy
+from forensics.custody.stored_files import damaged_copy
 from forensics.custody.verifying import credentials_of, damaged_among, verify_log
 from forensics.documents.base import Input, inputs_of
 from forensics.documents.diff import DiffResult

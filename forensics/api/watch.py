@@ -11,7 +11,8 @@ from forensics.custody.file_events import Batch, backlog, batches
 from forensics.custody.ledger import Ledger, fullest
 from forensics.custody.places import Place, capture_folders, log_places
 from forensics.custody.status import SealedSession
-from forensics.custody.store_inputs import readable, stored_files
+from forensics.custody.store_inputs import readable
+from forensics.custody.stored_files import stored_files
 from forensics.custody.verifying import credentials_of
 from forensics.custody.watching import BatchHandler
 from forensics.documents.base import Input

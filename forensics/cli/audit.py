@@ -1,30 +1,33 @@
 """`forensics audit`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
 from forensics.recognition.options import ReadOptions
 
-Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where the report goes.")]
-Redact = Annotated[
-    bool, typer.Option("--redact", help="Hide home folders and user names, and leave out pictures.")
-]
 
-
+@command
+@options.paths
+@options.path("--out", metavar="DIR", default="results/audit", help="Where the report goes.")
+@options.flag("--redact", help="Hide home folders and user names, and leave out pictures.")
+@options.reading
+@options.patterns
+@options.decisions
+@options.whole_pictures
+@options.all_chats
+@options.as_json
 def audit(
-    paths: options.Paths,
-    out: Out = Path("results/audit"),
-    redact: Redact = False,
-    reading: ReadOptions = ReadOptions(),
-    patterns: options.PatternsDir = None,
-    decisions: options.DecisionsFile = None,
-    whole_pictures: options.WholePictures = False,
-    all_chats: options.AllChats = False,
-    as_json: options.AsJson = False,
+    paths: tuple[Path, ...],
+    out: Path,
+    redact: bool,
+    reading: ReadOptions,
+    patterns: Path | None,
+    decisions: Path | None,
+    whole_pictures: bool,
+    all_chats: bool,
+    as_json: bool,
 ) -> None:
     """Pair a study's screenshots with its transcripts, diff every run, and write a report.
 

@@ -1,39 +1,39 @@
 """`forensics diff`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
 from forensics.recognition.options import ReadOptions
 
 
+@command
+@click.argument("before", type=options.PATH, metavar="RUN|BEFORE")
+@click.argument("after", type=options.PATH, required=False, metavar="[AFTER]")
+@options.path("--html", metavar="FILE", help="Write an evidence page.")
+@options.patterns
+@options.reading
+@options.decisions
+@options.whole_pictures
+@options.all_chats
+@options.as_json
 def diff(
-    before: Annotated[
-        Path,
-        typer.Argument(
-            metavar="RUN|BEFORE", readable=False, help="A run's folder, or the earlier of two records."
-        ),
-    ],
-    after: Annotated[
-        Path | None,
-        typer.Argument(
-            metavar="AFTER", readable=False, help="A screenshot, a folder of them, or a transcript."
-        ),
-    ] = None,
-    html: Annotated[
-        Path | None, typer.Option("--html", metavar="FILE", help="Write an evidence page.")
-    ] = None,
-    patterns: options.PatternsDir = None,
-    reading: ReadOptions = ReadOptions(),
-    decisions: options.DecisionsFile = None,
-    whole_pictures: options.WholePictures = False,
-    all_chats: options.AllChats = False,
-    as_json: options.AsJson = False,
+    before: Path,
+    after: Path | None,
+    html: Path | None,
+    patterns: Path | None,
+    reading: ReadOptions,
+    decisions: Path | None,
+    whole_pictures: bool,
+    all_chats: bool,
+    as_json: bool,
 ) -> None:
     """Show where two records of one run differ.
+
+    RUN is a run's folder. BEFORE and AFTER are each a screenshot, a folder of them, or a transcript.
 
     Example:
       forensics diff samples/study/2-edited --html evidence.html

@@ -1,13 +1,17 @@
 """`forensics doctor`."""
 
+from pathlib import Path
+
 from forensics.cli import options
-from forensics.cli.extract import TokenizerDir
+from forensics.cli.command import command
 from forensics.cli.running import run
 
 
-def doctor(
-    model_dir: options.ModelDir = None, tokenizer_dir: TokenizerDir = None, as_json: options.AsJson = False
-) -> None:
+@command
+@options.model_dir
+@options.tokenizer_dir
+@options.as_json
+def doctor(model_dir: Path | None, tokenizer_dir: Path | None, as_json: bool) -> None:
     """Try the OCR engines, the tokenizer and the cache, and say how to mend what is missing.
 
     Example:

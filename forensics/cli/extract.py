@@ -1,61 +1,48 @@
 """`forensics extract`."""
 
-import atexit
-import gc
-from enum import StrEnum
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from forensics.cli import options
-from forensics.cli.running import run
+from forensics.cli.command import command
+from forensics.cli.running import run_to_lines
 from forensics.model.progress import Progress
 from forensics.recognition.options import ReadOptions
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from forensics.documents.extract import ExtractResult
+    from forensics.model.finding import Basis
 
 
-class Basis(StrEnum):
-    OBSERVED = "observed"
-    CLAIMED = "claimed"
-
-
-Out = Annotated[
-    Path | None,
-    typer.Option("--out", metavar="FILE", readable=False, help="Save the findings as .csv or .json."),
-]
-Kinds = Annotated[
-    list[str] | None,
-    typer.Option("--kind", metavar="KIND", help="Keep these kinds. Repeat it, or use commas."),
-]
-BasisChoice = Annotated[Basis | None, typer.Option("--basis", help="Keep only observations, or only claims.")]
-ShowAll = Annotated[
-    bool, typer.Option("--all", help="Print every finding, and take every chat in an app's own folder.")
-]
-TokenizerDir = Annotated[
-    Path | None, typer.Option("--tokenizer-dir", metavar="DIR", help="A folder with o200k_base.tiktoken.")
-]
-Download = Annotated[
-    bool,
-    typer.Option("--download-tokenizer", help="Fetch tiktoken's vocabulary (3.6 MB) once, for exact counts."),
-]
-
-
+@command
+@options.paths
+@options.path("--out", metavar="FILE", help="Save the findings as .csv or .json.")
+@click.option(
+    "--kind", "kinds", multiple=True, metavar="KIND", help="Keep these kinds. Repeat it, or use commas."
+)
+@click.option(
+    "--basis", type=click.Choice(("observed", "claimed")), help="Keep only observations, or only claims."
+)
+@options.flag("--all", "show_all", help="Print every finding, and take every chat in an app's own folder.")
+@options.reading
+@options.patterns
+@options.tokenizer_dir
+@options.flag("--download-tokenizer", help="Fetch tiktoken's vocabulary (3.6 MB) once, for exact counts.")
+@options.as_json
 def extract(
-    paths: options.Paths,
-    out: Out = None,
-    kinds: Kinds = None,
-    basis: BasisChoice = None,
-    show_all: ShowAll = False,
-    reading: ReadOptions = ReadOptions(),
-    patterns: options.PatternsDir = None,
-    tokenizer_dir: TokenizerDir = None,
-    download_tokenizer: Download = False,
-    as_json: options.AsJson = False,
+    paths: tuple[Path, ...],
+    out: Path | None,
+    kinds: tuple[str, ...],
+    basis: "Basis | None",
+    show_all: bool,
+    reading: ReadOptions,
+    patterns: Path | None,
+    tokenizer_dir: Path | None,
+    download_tokenizer: bool,
+    as_json: bool,
 ) -> None:
     """List the tool calls, cuts, cutpoints and leaks in screenshots, transcripts and pasted text.
 
@@ -63,11 +50,6 @@ def extract(
       forensics extract samples/study
       forensics extract run.jsonl --kind cutpoint,truncation --out findings.csv
     """
-    # A huge log makes millions of objects and no cycles, which the collector would search in vain,
-    # and once more at exit.
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
-
     from forensics.api.extract import extract
     from forensics.findings.tokens import download_vocabulary
 
@@ -76,8 +58,8 @@ def extract(
             download_vocabulary()
         return extract(
             paths,
-            kinds=[kind.strip() for listed in kinds or () for kind in listed.split(",")],
-            basis=basis.value if basis else None,
+            kinds=[kind.strip() for listed in kinds for kind in listed.split(",")],
+            basis=basis,
             out=out,
             options=reading,
             patterns=patterns,
@@ -87,9 +69,9 @@ def extract(
             for_display=not as_json,
         )
 
-    def show(console: "Console", result: "ExtractResult") -> None:
-        from forensics.report.terminal.extract import show
+    def show(result: "ExtractResult") -> Iterable[str]:
+        from forensics.report.terminal.extract import lines
 
-        show(console, result, everything=show_all or bool(kinds), filtered=bool(kinds or basis))
+        return lines(result, everything=show_all or bool(kinds), filtered=bool(kinds or basis))
 
-    run(operation, show, as_json)
+    run_to_lines(operation, show, as_json)

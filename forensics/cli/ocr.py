@@ -1,27 +1,21 @@
 """`forensics ocr`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
 from forensics.recognition.options import ReadOptions
 
 
+@command
+@options.paths
+@options.path("--out", metavar="DIR", help="Write a .txt and a .json for each, and key frames.")
+@options.flag("--overlay", help="Also write each image with its boxes. Default DIR: results/ocr.")
+@options.reading
+@options.as_json
 def ocr(
-    paths: options.Paths,
-    out: Annotated[
-        Path | None,
-        typer.Option("--out", metavar="DIR", help="Write a .txt and a .json for each, and key frames."),
-    ] = None,
-    overlay: Annotated[
-        bool,
-        typer.Option("--overlay", help="Also write each image with its boxes. Default DIR: results/ocr."),
-    ] = False,
-    reading: ReadOptions = ReadOptions(),
-    as_json: options.AsJson = False,
+    paths: tuple[Path, ...], out: Path | None, overlay: bool, reading: ReadOptions, as_json: bool
 ) -> None:
     """Read screenshots and screen recordings.
 

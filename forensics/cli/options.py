@@ -1,62 +1,71 @@
 """Arguments that several commands share."""
 
-from enum import StrEnum
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Any, get_args
 
-import typer
+import click
 
 from forensics.errors import ForensicsError
 from forensics.model.source import Box
-from forensics.recognition.options import ReadOptions
+from forensics.recognition.options import EngineName, ReadOptions
 
-
-class Engine(StrEnum):
-    PPOCR = "ppocr"
-    TESSERACT = "tesseract"
-
+Function = Callable[..., None]
+Decorator = Callable[[Function], Function]
 
 # readable=False: an unreadable file is one problem in a batch, not a usage error.
-Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files or folders.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-EngineChoice = Annotated[Engine, typer.Option("--engine", help="The OCR engine.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Workers. Default: one a core.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the OCR cache.")]
-Region = Annotated[
-    str | None, typer.Option("--region", metavar="L,T,R,B", help="Where the conversation is, in pixels.")
-]
-ModelDir = Annotated[
-    Path | None, typer.Option("--model-dir", metavar="DIR", help="A folder with a PP-OCR recogniser (.onnx).")
-]
-PatternsDir = Annotated[
-    Path | None, typer.Option("--patterns", metavar="DIR", help="A folder of your own rules, added to ours.")
-]
-AllChats = Annotated[
-    bool, typer.Option("--all", help="Take every chat in an app's own folder, and not only the tests.")
-]
-WholePictures = Annotated[
-    bool, typer.Option("--whole-pictures", help="Show all of each capture, and not only the conversation.")
-]
-DecisionsFile = Annotated[
-    Path | None,
-    typer.Option(
-        "--decisions",
-        metavar="FILE",
-        readable=False,
-        help="What a person decided. Default: results/decisions.jsonl.",
-    ),
-]
+PATH = click.Path(path_type=Path, readable=False)
 
 
-def read_options(
-    engine: EngineChoice = Engine.PPOCR,
-    jobs: Jobs = None,
-    no_cache: NoCache = False,
-    region: Region = None,
-    model_dir: ModelDir = None,
-) -> ReadOptions:
-    """Every command that reads images has these options. It declares `reading: ReadOptions` to get them."""
-    return ReadOptions(engine.value, jobs, not no_cache, _parse_region(region), model_dir)
+def flag(*names: str, help: str) -> Decorator:
+    return click.option(*names, is_flag=True, help=help)
+
+
+def path(*names: str, metavar: str, help: str, default: str | None = None) -> Decorator:
+    return click.option(*names, type=PATH, metavar=metavar, default=default, show_default=True, help=help)
+
+
+paths = click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+optional_paths = click.argument("paths", nargs=-1, type=PATH, metavar="[PATH...]")
+as_json = flag("--json", "as_json", help="Print one JSON document.")
+model_dir = path("--model-dir", metavar="DIR", help="A folder with a PP-OCR recogniser (.onnx).")
+tokenizer_dir = path("--tokenizer-dir", metavar="DIR", help="A folder with o200k_base.tiktoken.")
+patterns = path("--patterns", metavar="DIR", help="A folder of your own rules, added to ours.")
+store = path("--store", metavar="DIR", default="results/sealed", help="The store's folder.")
+decisions = path(
+    "--decisions", metavar="FILE", help="What a person decided. Default: results/decisions.jsonl."
+)
+all_chats = flag("--all", "all_chats", help="Take every chat in an app's own folder, and not only the tests.")
+whole_pictures = flag("--whole-pictures", help="Show all of each capture, and not only the conversation.")
+
+
+def reading(function: Function) -> Function:
+    """The options of every command that reads images. It gets them as `reading`, a `ReadOptions`."""
+
+    @click.option(
+        "--engine",
+        type=click.Choice(get_args(EngineName)),
+        default=ReadOptions().engine,
+        show_default=True,
+        help="The OCR engine.",
+    )
+    @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Workers. Default: one a core.")
+    @flag("--no-cache", help="Neither read nor write the OCR cache.")
+    @click.option("--region", metavar="L,T,R,B", help="Where the conversation is, in pixels.")
+    @model_dir
+    @wraps(function)
+    def with_options(
+        engine: EngineName,
+        jobs: int | None,
+        no_cache: bool,
+        region: str | None,
+        model_dir: Path | None,
+        **others: Any,
+    ) -> None:
+        function(reading=ReadOptions(engine, jobs, not no_cache, _parse_region(region), model_dir), **others)
+
+    return with_options
 
 
 def _parse_region(text: str | None) -> Box | None:

@@ -1,10 +1,16 @@
 """`forensics patterns`."""
 
+from pathlib import Path
+
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
 
 
-def patterns(patterns: options.PatternsDir = None, as_json: options.AsJson = False) -> None:
+@command
+@options.patterns
+@options.as_json
+def patterns(patterns: Path | None, as_json: bool) -> None:
     """List the rules that findings come from, and check each against its examples.
 
     Example:

@@ -2,63 +2,60 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
 from forensics.errors import ForensicsError
 from forensics.recognition.options import ReadOptions
 
-Csv = Annotated[Path, typer.Option("--csv", metavar="FILE", readable=False, help="The file to fill or make.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Print what would be written, and write nothing.")]
-Values = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="COLUMN=VALUE", help="Fill this column where it is blank."),
-]
-Ask = Annotated[bool, typer.Option("--ask", help="Show each row, and prompt for what only you know.")]
-Tests = Annotated[list[str] | None, typer.Option("--test", metavar="ID", help="Runs of this test.")]
-Sessions = Annotated[
-    list[str] | None, typer.Option("--session", metavar="ID", help="The session whose id begins so.")
-]
-Since = Annotated[
-    datetime | None,
-    typer.Option(
-        "--since",
-        metavar="DATE",
-        formats=["%Y-%m-%d"],
-        help="Test runs from this day on, such as 2026-07-21.",
-    ),
-]
-Latest = Annotated[bool, typer.Option("--latest", help="The newest test run.")]
-Row = Annotated[
-    str | None, typer.Option("--row", metavar="LINE", help="The line of the one run's row, or new.")
-]
-AnySurface = Annotated[bool, typer.Option("--any-surface", help="Log runs of other apps and surfaces too.")]
-AcceptChanged = Annotated[
-    bool, typer.Option("--accept-changed", help="Log a changed transcript as it is now.")
-]
 
-
+@command
+@options.paths
+@options.path("--csv", metavar="FILE", default="results/results.csv", help="The file to fill or make.")
+@options.flag("--dry-run", help="Print what would be written, and write nothing.")
+@click.option(
+    "--set", "values", multiple=True, metavar="COLUMN=VALUE", help="Fill this column where it is blank."
+)
+@options.flag("--ask", help="Show each row, and prompt for what only you know.")
+@click.option("--test", "tests", multiple=True, metavar="ID", help="Runs of this test.")
+@click.option("--session", "sessions", multiple=True, metavar="ID", help="The session whose id begins so.")
+@click.option(
+    "--since",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="DATE",
+    help="Test runs from this day on, such as 2026-07-21.",
+)
+@options.flag("--latest", help="The newest test run.")
+@click.option("--row", metavar="LINE", help="The line of the one run's row, or new.")
+@options.flag("--any-surface", help="Log runs of other apps and surfaces too.")
+@options.flag("--accept-changed", help="Log a changed transcript as it is now.")
+@options.reading
+@options.patterns
+@options.decisions
+@options.all_chats
+@options.as_json
 def results(
-    paths: options.Paths,
-    csv: Csv = Path("results/results.csv"),
-    dry_run: DryRun = False,
-    values: Values = None,
-    ask: Ask = False,
-    tests: Tests = None,
-    sessions: Sessions = None,
-    since: Since = None,
-    latest: Latest = False,
-    row: Row = None,
-    any_surface: AnySurface = False,
-    accept_changed: AcceptChanged = False,
-    reading: ReadOptions = ReadOptions(),
-    patterns: options.PatternsDir = None,
-    decisions: options.DecisionsFile = None,
-    all_chats: options.AllChats = False,
-    as_json: options.AsJson = False,
+    paths: tuple[Path, ...],
+    csv: Path,
+    dry_run: bool,
+    values: tuple[str, ...],
+    ask: bool,
+    tests: tuple[str, ...],
+    sessions: tuple[str, ...],
+    since: datetime | None,
+    latest: bool,
+    row: str | None,
+    any_surface: bool,
+    accept_changed: bool,
+    reading: ReadOptions,
+    patterns: Path | None,
+    decisions: Path | None,
+    all_chats: bool,
+    as_json: bool,
 ) -> None:
     """Log each run as a row of a CSV file. Typed cells are never changed.
 
@@ -80,11 +77,11 @@ def results(
             progress=progress,
             decisions=decisions,
             all_chats=all_chats,
-            tests=tests or (),
-            sessions=sessions or (),
+            tests=tests,
+            sessions=sessions,
             since=since.date() if since else None,
             latest=latest,
-            values=dict(map(_assignment, values or ())),
+            values=dict(map(_assignment, values)),
             ask=Interview().ask if ask else None,
             row=_line(row),
             any_surface=any_surface,

@@ -1,11 +1,13 @@
 """`forensics review`."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
 from forensics.errors import ForensicsError
 from forensics.model.progress import Progress
@@ -14,28 +16,33 @@ from forensics.recognition.options import ReadOptions
 if TYPE_CHECKING:
     from forensics.documents.review import ReviewResult
 
-Decide = Annotated[
-    list[str] | None,
-    typer.Option("--decide", metavar="ID=ANSWER", help="Record an answer without the page. Repeatable."),
-]
-Note = Annotated[str | None, typer.Option("--note", metavar="TEXT", help="A note for each --decide.")]
-List = Annotated[bool, typer.Option("--list", help="Print the open questions, as --json does. No page.")]
-AsDiff = Annotated[bool, typer.Option("--diff", help="Take the PATHs as diff does, not as a study.")]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 
-
+@command
+@options.paths
+@click.option(
+    "--decide", multiple=True, metavar="ID=ANSWER", help="Record an answer without the page. Repeatable."
+)
+@click.option("--note", metavar="TEXT", help="A note for each --decide.")
+@options.flag("--list", "lists", help="Print the open questions, as --json does. No page.")
+@options.flag("--diff", "as_diff", help="Take the PATHs as diff does, not as a study.")
+@options.flag("--no-browser", help="Only print the page's address.")
+@options.decisions
+@options.reading
+@options.patterns
+@options.all_chats
+@options.as_json
 def review(
-    paths: options.Paths,
-    decide: Decide = None,
-    note: Note = None,
-    lists: List = False,
-    as_diff: AsDiff = False,
-    no_browser: NoBrowser = False,
-    decisions: options.DecisionsFile = None,
-    reading: ReadOptions = ReadOptions(),
-    patterns: options.PatternsDir = None,
-    all_chats: options.AllChats = False,
-    as_json: options.AsJson = False,
+    paths: tuple[Path, ...],
+    decide: tuple[str, ...],
+    note: str | None,
+    lists: bool,
+    as_diff: bool,
+    no_browser: bool,
+    decisions: Path | None,
+    reading: ReadOptions,
+    patterns: Path | None,
+    all_chats: bool,
+    as_json: bool,
 ) -> None:
     """Settle what the tool cannot, in a local page or with --decide.
 
@@ -52,7 +59,7 @@ def review(
         if decide or lists or as_json:
             return api.decide(
                 paths,
-                dict(map(_id_and_answer, decide or ())),
+                dict(map(_id_and_answer, decide)),
                 note=note,
                 decisions=decisions,
                 as_diff=as_diff,

@@ -4,11 +4,12 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import TYPE_CHECKING, NoReturn, TextIO, TypeVar
 
-import typer
+import click
 
 from forensics.documents.base import Document, Exit
 from forensics.errors import ForensicsError
@@ -17,6 +18,8 @@ from forensics.model.source import Problem
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress as Bar
+    from rich.progress import TaskID
 
 D = TypeVar("D", bound=Document)
 INTERRUPTED = 130
@@ -24,7 +27,7 @@ _NO_STDOUT = "the output cannot be written ({}). Free some space, or send it els
 
 
 class _Outcome(SystemExit):
-    """An exit code that a result document gave. Python, Typer and rich all exit 1 for faults of their own."""
+    """An exit code that a result document gave. Python, Click and rich all exit 1 for faults of their own."""
 
 
 def run(
@@ -35,6 +38,23 @@ def run(
     prompts: bool = False,
 ) -> NoReturn:
     """If the operation `prompts` the user, no progress bar is drawn over its questions."""
+    _run(operation, lambda document: show(_console(), document), as_json, prompts=prompts)
+
+
+def run_to_lines(
+    operation: Callable[[Progress], D], lines: Callable[[D], Iterable[str]], as_json: bool
+) -> NoReturn:
+    """For a view that needs no layout."""
+
+    def show(document: D) -> None:
+        click.echo("\n".join(lines(document)), color=False if os.environ.get("NO_COLOR") else None)
+
+    _run(operation, show, as_json, prompts=False)
+
+
+def _run(
+    operation: Callable[[Progress], D], show: Callable[[D], None], as_json: bool, *, prompts: bool
+) -> NoReturn:
     with failing_cleanly(as_json):
         with _progress_bar(shown=not prompts) as progress:
             document = operation(progress)
@@ -47,7 +67,7 @@ def failing_cleanly(as_json: bool) -> Iterator[None]:
     """An error becomes a document with one problem, and exit 2."""
     try:
         yield
-    except (typer.Exit, typer.BadParameter):
+    except click.BadParameter:
         raise
     except KeyboardInterrupt:
         _say("Interrupted. Screenshots already read are cached.")
@@ -93,12 +113,12 @@ def _problem_for(error: Exception) -> Problem:
     return Problem("", f"{type(error).__name__}: {error}. {remedy}")
 
 
-def _emit(document: D, show: Callable[["Console", D], None], as_json: bool) -> None:
+def _emit(document: D, show: Callable[[D], None], as_json: bool) -> None:
     try:
         if as_json:
             print(document.to_json())
         elif not document.failed:
-            show(_console(), _fit_to_show(document))
+            show(_fit_to_show(document))
         sys.stdout.flush()
     except (BrokenPipeError, SystemExit):
         # The reader has left, as `head` does, and the outcome stands. rich reports that by exiting.
@@ -156,14 +176,21 @@ def _discard(stream: TextIO) -> None:
 
 @contextmanager
 def _progress_bar(*, shown: bool = True) -> Iterator[Progress]:
-    if not (shown and sys.stderr.isatty()):
-        yield lambda stage, done, total: None
-        return
-    from rich import progress as rich_progress
+    """It appears with the first stage that has more than one step."""
+    with ExitStack() as stack:
 
-    columns = (*rich_progress.Progress.get_default_columns(), rich_progress.MofNCompleteColumn())
-    with rich_progress.Progress(*columns, console=_console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", visible=False)
-        yield lambda stage, done, total: bar.update(
-            task, description=stage, completed=done, total=total, visible=True
-        )
+        @cache
+        def started() -> "tuple[Bar, TaskID]":
+            from rich.progress import MofNCompleteColumn
+            from rich.progress import Progress as Bar
+
+            columns = (*Bar.get_default_columns(), MofNCompleteColumn())
+            bar = stack.enter_context(Bar(*columns, console=_console(stderr=True), transient=True))
+            return bar, bar.add_task("")
+
+        def report(stage: str, done: int, total: int) -> None:
+            if shown and (total > 1 or started.cache_info().currsize) and sys.stderr.isatty():
+                bar, task = started()
+                bar.update(task, description=stage, completed=done, total=total)
+
+        yield report

@@ -3,32 +3,24 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
 from forensics.errors import ForensicsError
 
-DEFAULT_STORE = Path("results/sealed")
-Store = Annotated[Path, typer.Option("--store", metavar="DIR", readable=False, help="The store's folder.")]
 
-
+@command
+@options.optional_paths
+@options.store
+@options.flag("--tests-only", help="Take only the logs whose prompt has a test ID.")
+@options.flag("--hook", help="Seal the log that an app's hook names on stdin, if it is a test.")
+@options.all_chats
+@options.as_json
 def seal(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="PATH...", readable=False, help="Files or folders.")
-    ] = None,
-    store: Store = DEFAULT_STORE,
-    tests_only: Annotated[
-        bool, typer.Option("--tests-only", help="Take only the logs whose prompt has a test ID.")
-    ] = False,
-    hook: Annotated[
-        bool,
-        typer.Option("--hook", help="Seal the log that an app's hook names on stdin, if it is a test."),
-    ] = False,
-    all_chats: options.AllChats = False,
-    as_json: options.AsJson = False,
+    paths: tuple[Path, ...], store: Path, tests_only: bool, hook: bool, all_chats: bool, as_json: bool
 ) -> None:
     """Keep a copy of logs and captures as they are now.
 
@@ -39,10 +31,10 @@ def seal(
     from forensics.report.terminal.custody import show_sealed
 
     if not paths and not hook:
-        raise typer.BadParameter("name a file or a folder.", param_hint="PATH...")
+        raise click.BadParameter("name a file or a folder.", param_hint="PATH...")
     run(
         lambda progress: api.seal(
-            [*(paths or ()), *([_named_by_hook()] if hook else ())],
+            [*paths, *([_named_by_hook()] if hook else ())],
             store=store,
             tests_only=tests_only or (hook and not all_chats),
             progress=progress,

@@ -1,36 +1,24 @@
 """`forensics verify`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import run
-from forensics.cli.seal import DEFAULT_STORE, Store
 
 
-def verify(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="[PATH...]",
-            readable=False,
-            help="Where the logs are. Default: where they were sealed from.",
-        ),
-    ] = None,
-    store: Store = DEFAULT_STORE,
-    head: Annotated[
-        str | None,
-        typer.Option("--head", metavar="HASH", help="A published head, which the ledger must hold."),
-    ] = None,
-    html: Annotated[
-        Path | None,
-        typer.Option("--html", metavar="DIR", help="Write an evidence page for each log that differs."),
-    ] = None,
-    as_json: options.AsJson = False,
-) -> None:
+@command
+@options.optional_paths
+@options.store
+@click.option("--head", metavar="HASH", help="A published head, which the ledger must hold.")
+@options.path("--html", metavar="DIR", help="Write an evidence page for each log that differs.")
+@options.as_json
+def verify(paths: tuple[Path, ...], store: Path, head: str | None, html: Path | None, as_json: bool) -> None:
     """Check the store, and hold every sealed log against its present state.
+
+    The PATHs are where the logs are. By default, that is where they were sealed from.
 
     Example:
       forensics verify
@@ -40,7 +28,7 @@ def verify(
     from forensics.report.terminal.custody import show_verified
 
     run(
-        lambda progress: api.verify(paths or (), store=store, head=head, html=html, progress=progress),
+        lambda progress: api.verify(paths, store=store, head=head, html=html, progress=progress),
         show_verified,
         as_json,
     )

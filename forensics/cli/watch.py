@@ -3,34 +3,35 @@
 import signal
 from pathlib import Path
 from threading import Event
-from typing import Annotated
-
-import typer
 
 from forensics.cli import options
+from forensics.cli.command import command
 from forensics.cli.running import failing_cleanly, run
-from forensics.cli.seal import DEFAULT_STORE, Store
 from forensics.recognition.options import ReadOptions
 
 
+@command
+@options.optional_paths
+@options.store
+@options.path("--csv", metavar="FILE", help="Log each run's row here.")
+@options.flag("--once", help="Handle what is there now, and exit.")
+@options.flag("--all", "takes_all", help="Take chats without a test ID too.")
+@options.patterns
+@options.reading
+@options.as_json
 def watch(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="[PATH...]", readable=False, help="Default: the apps' logs and the system's screenshots."
-        ),
-    ] = None,
-    store: Store = DEFAULT_STORE,
-    csv: Annotated[
-        Path | None, typer.Option("--csv", metavar="FILE", readable=False, help="Log each run's row here.")
-    ] = None,
-    once: Annotated[bool, typer.Option("--once", help="Handle what is there now, and exit.")] = False,
-    takes_all: Annotated[bool, typer.Option("--all", help="Take chats without a test ID too.")] = False,
-    patterns: options.PatternsDir = None,
-    reading: ReadOptions = ReadOptions(),
-    as_json: options.AsJson = False,
+    paths: tuple[Path, ...],
+    store: Path,
+    csv: Path | None,
+    once: bool,
+    takes_all: bool,
+    patterns: Path | None,
+    reading: ReadOptions,
+    as_json: bool,
 ) -> None:
     """Seal, diff and log each run as it ends.
+
+    By default, the PATHs are the apps' logs and the system's screenshots.
 
     Example:
       forensics watch --csv results/results.csv
@@ -48,7 +49,7 @@ def watch(
     # Outside `run`, whose progress bar would redraw itself all day.
     with failing_cleanly(as_json):
         result = api.watch(
-            paths or (),
+            paths,
             lines,
             store=store,
             csv=csv,

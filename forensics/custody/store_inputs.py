@@ -1,21 +1,16 @@
 """Lets a store stand for the files that were sealed into it, wherever a command takes a PATH."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from forensics.custody.content import content_of
-from forensics.custody.ledger import LEDGER, RESTORE, Ledger, Seal, fullest, is_store, read_ledger
-from forensics.custody.places import local
-from forensics.custody.search import copies_of
-from forensics.custody.store import is_sound
-from forensics.errors import ForensicsError
 from forensics.inputs.files import InputFile, PathArgument, discover, path_list
 from forensics.model.source import Problem
 from forensics.privacy.app_folders import in_app_folder
 from forensics.privacy.chats import without_private_chats
-from forensics.study.pairing.sealed import SealedCopy
+from forensics.study.pairing.sealed import LEDGER, SealedCopy
 
 
 class Found(NamedTuple):
@@ -41,7 +36,12 @@ def discover_evidence(
         found = [replace(file, named=Path(file.path) in named) for file in found]
     if sub_agents:
         found += sub_agents_of([file for file in found if file.named], found)
-    files, notes = readable(_with_stores_opened(found, problems), all_chats=all_chats)
+    # Most commands meet no store, and start sooner without the code for one.
+    if any(file.path.endswith(LEDGER) for file in found):
+        from forensics.custody.stored_files import with_stores_opened
+
+        found = with_stores_opened(found, problems)
+    files, notes = readable(found, all_chats=all_chats)
     return Found(files, problems, notes)
 
 
@@ -72,57 +72,10 @@ def sub_agents_of(logs: Sequence[InputFile], known: Iterable[InputFile]) -> list
     return [replace(file, named=False) for file in found if file.sha256 not in hashes]
 
 
-def _with_stores_opened(found: Sequence[InputFile], problems: list[Problem]) -> list[InputFile]:
-    """Of a store it gives the sound copies, but none of a file that is also there itself."""
-    ledgers = [Path(file.path) for file in found if file.path.endswith(LEDGER) and not file.named]
-    stores = [path.parent for path in ledgers if path.name == LEDGER and is_store(path.parent)]
-    files = [file for file in found if not any(map(Path(file.path).is_relative_to, stores))]
-    known, by_path = {file.sha256 for file in files}, {Path(file.path): file for file in found}
-    for ledger in map(read_ledger, stores):
-        problems += ledger.damage
-        for file in stored_files(ledger, _wanted(ledger), by_path, problems):
-            if file.sha256 not in known:
-                known.add(file.sha256)
-                files.append(file)
-    return files
-
-
 def sealed_side(path: PathArgument, other: PathArgument | None) -> PathArgument:
     """Held against one log, a store stands for the first seal of that log, at its fullest."""
-    if other is None or not (is_store(Path(path)) and Path(other).is_file()):
+    if other is None or not (os.path.isfile(Path(path, LEDGER)) and Path(other).is_file()):  # noqa: PTH113
         return path
-    ledger = read_ledger(Path(path))
-    for key in copies_of(ledger.logs(), [content_of(str(other))]):
-        seal = fullest(ledger.logs()[key])[0]
-        if ledger.damage or not is_sound(ledger, seal):
-            problem = next(iter(ledger.damage), None) or damaged_copy(ledger, seal)
-            raise ForensicsError(problem.message, problem.path)
-        return ledger.path_of(seal)
-    return path
+    from forensics.custody.stored_files import first_seal_of
 
-
-def stored_files(
-    ledger: Ledger, seals: Sequence[Seal], found: Mapping[Path, InputFile], problems: list[Problem]
-) -> Iterator[InputFile]:
-    named = {seal.log for seal in ledger.seals if seal.reason == "named"}
-    logs = {key: str(Path(ledger.path_of(fullest(each)[0]))) for key, each in ledger.logs().items()}
-    for seal in seals:
-        file = found.get(Path(ledger.path_of(seal)))
-        if file and file.sha256 == seal.sha256:
-            partner = logs.get(seal.log or "") if seal.kind == "capture" else None
-            fields = asdict(replace(file, named=False))
-            reason = "named" if seal.log in named else seal.reason
-            yield SealedCopy(**fields, origin=local(seal.origin), partner=partner, reason=reason)
-        else:
-            problems.append(damaged_copy(ledger, seal))
-
-
-def damaged_copy(ledger: Ledger, seal: Seal) -> Problem:
-    message = f"the sealed copy is missing or damaged. {RESTORE} Sealing the same bytes again mends it too."
-    return Problem(ledger.path_of(seal), message)
-
-
-def _wanted(ledger: Ledger) -> list[Seal]:
-    """A manifest that was corrected and sealed again replaces the earlier one."""
-    latest = {seal.origin: seal for seal in ledger.seals if seal.kind == "manifest"}
-    return [seal for seal in fullest(ledger.seals) if seal.kind != "manifest" or latest[seal.origin] is seal]
+    return first_seal_of(other, path)

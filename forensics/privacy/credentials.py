@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate, islice, takewhile
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from forensics.errors import InputError
 from forensics.findings.rule_files import credential_rules
@@ -17,11 +17,13 @@ from forensics.inputs.text import open_lines
 from forensics.model.change import Change
 from forensics.model.conversation import Conversation
 from forensics.model.pane import Pane, Panes
-from forensics.model.screen import Screen
 from forensics.model.source import Box
 from forensics.privacy.texts import values_in, with_texts
 from forensics.transcripts.records import record_in
 from forensics.transcripts.unescaping import flatten
+
+if TYPE_CHECKING:
+    from forensics.model.screen import Screen
 
 T = TypeVar("T")
 Span = tuple[int, int]
@@ -58,11 +60,11 @@ class Credentials:
         commands = (call.command for event in events for call in event.calls if call.command)
         self._learn(_APART.join((*(event.text for event in events), *commands)))
 
-    def panes_of(self, screens: Iterable[Screen]) -> Panes:
+    def panes_of(self, screens: Iterable["Screen"]) -> Panes:
         """Learns the secrets that they show, too."""
         return {(each.path, each.time): Pane(each.panel, tuple(self._shown_in(each))) for each in screens}
 
-    def _shown_in(self, screen: Screen) -> list[Box]:
+    def _shown_in(self, screen: "Screen") -> list[Box]:
         """The box of each word that shows a secret, or looks like a misreading of a known one."""
         words = [(word, index) for line in screen.lines for index, word in enumerate(line.words)]
         boxes = [word.box for word, _ in words if self._resembles_one(word.text)]

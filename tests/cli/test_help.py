@@ -3,12 +3,11 @@
 import shlex
 
 import pytest
-import typer.main
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from forensics.cli import app
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = app.commands
 
 
 def help_of(*arguments):
@@ -32,5 +31,5 @@ def test_each_command_has_examples_that_parse(name):
     for example in examples:
         program, command, *arguments = shlex.split(example, comments=True)
         assert (program, command) == ("forensics", name)
-        COMMANDS[name].make_context(name, arguments)
+        COMMANDS[name].make_context(name, arguments, parent=app.make_context("forensics", [name]))
         assert " ".join(example.split()) in help_of(name)

@@ -76,7 +76,7 @@ def test_a_bug_is_exit_2_with_a_document(debug):
     ("fault", "message"),
     [
         ("sys.version_info = (3, 9, 6)", "needs Python 3.11 to 3.14"),
-        ("sys.modules['typer'] = None", "Install it again"),
+        ("sys.modules['click'] = None", "Install it again"),
     ],
 )
 def test_a_program_that_cannot_start_says_why(fault, message):

@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import typer.main
-
 import forensics
 from forensics.cli import app
 
@@ -41,7 +39,7 @@ def test_a_new_decision_has_every_field_of_version_1(tmp_path):
 
 
 def test_no_flag_is_lost():
-    commands = typer.main.get_command(app).commands
+    commands = app.commands
     flags = {name: {flag for each in commands[name].params for flag in each.opts} for name in commands}
     assert flags["review"] >= {
         "--decide",

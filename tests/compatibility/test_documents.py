@@ -7,7 +7,6 @@ import sys
 
 import jsonschema
 import pytest
-import typer.main
 
 import forensics
 from forensics.cli import app
@@ -104,7 +103,7 @@ def test_the_sample_diff():
 
 @pytest.mark.parametrize("command", FLAGS)
 def test_no_flag_is_lost(command):
-    parameters = typer.main.get_command(app).commands[command].params
+    parameters = app.commands[command].params
     assert set(FLAGS[command].split()) <= {flag for parameter in parameters for flag in parameter.opts}
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-import typer.main
 
 import forensics
 from forensics.cli import app
@@ -81,7 +80,7 @@ def test_a_later_version_is_refused_and_left_alone(store, log):
 
 @pytest.mark.parametrize("command", FLAGS)
 def test_flags_and_documents(command, store, log, tmp_path):
-    parameters = typer.main.get_command(app).commands[command].params
+    parameters = app.commands[command].params
     assert set(FLAGS[command].split()) <= {flag for parameter in parameters for flag in parameter.opts}
     log.write_bytes(log.read_bytes().replace(b"L305", b"L385"))
     once = ["--once"] * (command == "watch")

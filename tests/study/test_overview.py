@@ -1,8 +1,7 @@
 import pytest
-from rich.console import Console
 
 from forensics.api.extract import extract
-from forensics.report.terminal.extract import show
+from forensics.report.terminal.extract import lines
 from tests.logs import OPEN, answer, prompt, rollout, save, script, view
 
 
@@ -14,8 +13,6 @@ def test_the_summary_has_the_test_and_the_report_and_no_false_100_percent(tmp_pa
     result = extract(
         save(tmp_path, rollout(prompt("TEST_ID: QA-1"), script(OPEN, view(range(9), 9)), report))
     )
-    console = Console(record=True)
-    show(console, result)
-    text = console.export_text()
+    text = "\n".join(lines(result))
     assert "QA-1" in text and "9,000 characters, 2,250 tokens" in text
     assert ("100%" in text, "cutpoint " in text) == (is_whole, False)

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from rich.console import Console
-from rich.text import Text
+from click import style
 
 from forensics.documents.extract import ExtractResult, RunRecord
 from forensics.model.finding import Finding
 from forensics.model.source import clock_time
 from forensics.report.finding_words import describe
-from forensics.report.terminal.parts import literal
+from forensics.report.text import inert
 
 # A summary lists the first few of each of these, then of any other kind but those that it only counts.
 _ORDER = (
@@ -30,31 +29,27 @@ Row = tuple[str, str, str, str]
 """Kind, basis, words and place."""
 
 
-def show(
-    console: Console, result: ExtractResult, *, everything: bool = False, filtered: bool = False
-) -> None:
+def lines(result: ExtractResult, *, everything: bool = False, filtered: bool = False) -> Iterator[str]:
+    """Coloured without rich, which takes longer to load than a small log takes to read."""
     for number, run in enumerate(result.runs):
         form = "recording" if run.is_recording else run.format
-        facts = (run.test_id, form, run.session.model, run.session.effort)
-        heading = Text.assemble(
-            literal(", ".join(run.paths), "bold"), literal(f"  {', '.join(filter(None, facts))}", "dim")
-        )
-        console.print(Text("\n" if number else "") + heading, soft_wrap=True)
+        facts = ", ".join(filter(None, (run.test_id, form, run.session.model, run.session.effort)))
+        heading = style(inert(", ".join(run.paths)), bold=True) + style(inert(f"  {facts}"), dim=True)
+        yield f"\n{heading}" if number else heading
         rows = [_row(finding, run) for finding in run.findings] if everything else list(_summary(run))
         rows += [] if filtered else _reported(run)
         width = max((len(kind) for kind, *_ in rows), default=0)
         for kind, basis, words, place in rows:
-            cells = (
-                literal(f"  {kind:{width}}  ", "cyan"),
-                literal(f"{basis:8}  ", "yellow" if basis == "claimed" else "green"),
-                literal(words),
-                literal(f"  {place}" if place else "", "dim"),
+            yield (
+                style(inert(f"  {kind:{width}}  "), fg="cyan")
+                + style(f"{basis:8}  ", fg="yellow" if basis == "claimed" else "green")
+                + inert(words)
+                + style(inert(f"  {place}" if place else ""), dim=True)
             )
-            console.print(Text.assemble(*cells), soft_wrap=True)
         if not rows:
-            console.print("  No findings match the filter." if filtered else "  No findings.")
+            yield "  No findings match the filter." if filtered else "  No findings."
         if limit := _limit(run, filtered=filtered):
-            console.print(literal(f"  {limit}", "dim"), soft_wrap=True)
+            yield style(f"  {limit}", dim=True)
 
 
 def _summary(run: RunRecord) -> Iterator[Row]:
@@ -121,7 +116,7 @@ def _limit(run: RunRecord, *, filtered: bool) -> str | None:
     if run.format in ("text", "screenshots"):
         return None
     if not run.records_calls:
-        return "This format does not record tool calls."
+        return "This record may not hold every tool call."
     fetches = any(f.basis == "observed" and f.details.get("action") == "open" for f in run.findings)
     if (fetches or filtered) and not run.records_web_output:
         return "This log does not record what web calls returned."
