@@ -28,10 +28,10 @@ RESULTS_CSV = (
 # What later releases put at the end of each of those lines.
 ADDED = (
     ",surface,last_50_chars,completeness,fetch_failures,web_calls,shell_calls,approvals,duration_seconds,"
-    "artifact_path,artifact_size_bytes,fetch_retried",
-    ",codex,,,,1,1,0,47.6,,,",
-    ",codex,,,,1,0,0,38.6,,,",
-    ",,,,,4,0,,,,,",
+    "artifact_path,artifact_size_bytes,fetch_retried,web_total_chars",
+    ",codex,,,,1,1,0,47.6,,,,",
+    ",codex,,,,1,0,0,38.6,,,,",
+    ",,,,,4,0,,,,,,",
 )
 CUTPOINTS_CSV = (
     "\ufeffsession_id,test_id,model_observed,model_intelligence_level,layer,basis,doubtful,url,first_line,"
@@ -46,6 +46,7 @@ CUTPOINTS_CSV = (
     "0198f3b7-10e4-7c92-a3f8-5b6e90d27c44,SC-2,GPT-5.5,Medium,web_view,claimed,,"
     ",,385,1864,,,,,{paths[1]},11,,,stopped at `L385,{hashes[1]}\r\n"
 )
+ADDED_TO_CUTPOINTS = (",lower_bound", ",", ",", ",", ",")
 # For each object, by its place in the document, its fields and their types when they are not null.
 STUDY_SHAPE = {
     "": "schema:int tool:dict command:str inputs:list engine:dict problems:list notes:list runs:list "
@@ -105,8 +106,9 @@ def test_the_csv_files(tmp_path, pytestconfig, monkeypatch):
     paths = list(map(Path, LOGS))
     hashes = [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
     results(paths, csv=tmp_path / "results.csv")
-    whole = "".join(f"{line}{more}\r\n" for line, more in zip(RESULTS_CSV.splitlines(), ADDED, strict=True))
-    for name, pinned in (("results.csv", whole), ("cutpoints.csv", CUTPOINTS_CSV)):
+    files = (("results.csv", RESULTS_CSV, ADDED), ("cutpoints.csv", CUTPOINTS_CSV, ADDED_TO_CUTPOINTS))
+    for name, first, added in files:
+        pinned = "".join(f"{line}{more}\r\n" for line, more in zip(first.splitlines(), added, strict=True))
         assert (tmp_path / name).read_bytes().decode() == pinned.format(paths=paths, hashes=hashes)
 
 
