@@ -1,0 +1,1 @@
+"""Makes the reader's model from drawn lines. See docs/reader.md."""
