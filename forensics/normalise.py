@@ -39,8 +39,8 @@ _LONE_SIGNS = frozenset(("<", ">", "<=", ">=", "!=", "==", TICK, CROSS, WARNING)
 
 
 def plain_signs(text: str) -> str:
-    """With one shape for each quote, dash, operator and symbol."""
-    return text.translate(_SHAPES).translate(_SIGN_SHAPES).replace("\ufe0f", "")
+    """With one shape for each quote, dash, operator and symbol, and without Markdown's strike."""
+    return text.translate(_SHAPES).translate(_SIGN_SHAPES).replace("\ufe0f", "").replace("~~", "")
 
 
 @lru_cache(maxsize=4096)

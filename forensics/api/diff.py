@@ -77,7 +77,7 @@ def compared(
     all_chats: bool,
     decided: Decisions,
 ) -> DiffResult:
-    rules = load_rules(patterns)
+    rules, options = load_rules(patterns), options.with_patterns(patterns)
     before, after = sealed_side(before, after), after and sealed_side(after, before)
     found = [_look_into(path, all_chats) for path in (before, after) if path is not None]
     if after is None:

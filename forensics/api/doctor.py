@@ -25,7 +25,7 @@ _DISTRIBUTION = "panel-forensics"
 _REINSTALL = "Install forensics again, in a fresh virtual environment."
 _OPENCV, *_OTHER_OPENCVS = OPENCV_BUILDS
 # Workers load these, and a worker that cannot start does not say why.
-_NATIVE_MODULES = ("cv2", "onnx", "onnxruntime")
+_NATIVE_MODULES = ("cv2", "onnxruntime")
 _TEST_LINE = "The view stopped at line 305 of 1864."
 
 
@@ -34,6 +34,7 @@ def doctor(*, model_dir: Path | None = None, tokenizer_dir: Path | None = None) 
     trials: Mapping[str, Callable[[], Check]] = {
         "forensics": _system,
         "libraries": _libraries,
+        "screen": partial(_engine, ReadOptions()),
         "ppocr": partial(_engine, ReadOptions("ppocr", model_dir=model_dir)),
         "tesseract": _tesseract,
         "rules": _rules,
@@ -107,6 +108,8 @@ def _engine(options: ReadOptions) -> Check:
     versions = engine_versions(options)
     if options.engine == "tesseract":
         label, remedy = f"version {versions['tesseract']}", f"It needs its English data. {INSTALL_TESSERACT}"
+    elif options.engine == "screen":
+        label, remedy = "our own reader", _REINSTALL
     else:
         label, remedy = versions["model"], "Try without --model-dir." if options.model_dir else _REINSTALL
     text = _read_test_line(replace(options, cache=False, jobs=1))

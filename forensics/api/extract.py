@@ -45,6 +45,7 @@ def extract(
     `for_display` searches the whole records for credentials to hide, as a .csv `out` does.
     """
     rules, tokenizer = load_rules(patterns), Tokenizer(tokenizer_dir)
+    options = options.with_patterns(patterns)
     if out is not None and Path(out).suffix.lower() not in (".csv", ".json"):
         raise ForensicsError("must end in .csv or .json, which chooses the format.", out)
     wanted = _checked_kinds([kinds] if isinstance(kinds, str) else kinds, rules)

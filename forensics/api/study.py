@@ -38,7 +38,7 @@ def read_study(
     only: Sequence[PathArgument] | None = None,
 ) -> Iterator[Callable[[Decisions], D]]:
     """Gives a function from decisions to the result. A review calls it again whenever a capture moves."""
-    rules = load_rules(patterns)
+    rules, options = load_rules(patterns), options.with_patterns(patterns)
     roots = path_list(paths)
     found, faults, notes = discover_evidence(roots, all_chats=all_chats, only=only, sub_agents=True)
     # An empty file, made ready for the rows, is no fault.

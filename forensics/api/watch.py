@@ -78,6 +78,7 @@ def watch(
     if csv:
         check_target(csv)
     folders = tuple(WatchedFolder(str(place.path), place.app) for place in places if place.path.exists())
+    options = options.with_patterns(patterns)
     work = _Work(BatchHandler(store, places, options, takes_all=takes_all), listener, csv, options, patterns)
     listener.watching(folders, str(store))
     with suppress(*([KeyboardInterrupt] if stop else [])):

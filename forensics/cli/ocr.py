@@ -13,9 +13,15 @@ from forensics.recognition.options import ReadOptions
 @options.path("--out", metavar="DIR", help="Write a .txt and a .json for each, and key frames.")
 @options.flag("--overlay", help="Also write each image with its boxes. Default DIR: results/ocr.")
 @options.reading
+@options.patterns
 @options.as_json
 def ocr(
-    paths: tuple[Path, ...], out: Path | None, overlay: bool, reading: ReadOptions, as_json: bool
+    paths: tuple[Path, ...],
+    out: Path | None,
+    overlay: bool,
+    reading: ReadOptions,
+    patterns: Path | None,
+    as_json: bool,
 ) -> None:
     """Read screenshots and screen recordings.
 
@@ -29,7 +35,7 @@ def ocr(
     run(
         lambda progress: api.ocr(
             paths,
-            options=reading,
+            options=reading.with_patterns(patterns),
             out=out or (Path("results/ocr") if overlay else None),
             overlay=overlay,
             progress=progress,

@@ -17,6 +17,7 @@ from forensics.compare.verdict import summary_of, verdict_of
 from forensics.compare.view import View, aligned, judged
 from forensics.compare.witnesses import Difference, differences_of
 from forensics.findings import Rules
+from forensics.labels import Labels
 from forensics.model.change import Change, Comparison, Uncompared
 from forensics.model.conversation import Conversation
 from forensics.model.pixels import Inspector
@@ -54,8 +55,8 @@ def _compare(before: Record, after: Record, inspector: Inspector, rules: Rules) 
     is_reversed = isinstance(before, Conversation) and not isinstance(after, Conversation)
     before, after = (after, before) if is_reversed else (before, after)
     unusable = list(_unusable(before, after))
-    later = _side(after if isinstance(after, Conversation) else recordings.as_it_ended(after), inspector)
-    alignments = _alignments(before, later, inspector)
+    later = _side(after if isinstance(after, Conversation) else recordings.as_it_ended(after), rules.labels)
+    alignments = _alignments(before, later)
     is_one_run = identity.is_one_session(before, after)
     foreign = [view for view, _ in alignments if not is_one_run and identity.is_foreign(view)]
     views = [judged(view, hunks, inspector) for view, hunks in alignments if view not in foreign]
@@ -113,20 +114,20 @@ def _unusable(*records: Record) -> Iterator[tuple[Screen, str]]:
             )
 
 
-def _side(record: Record, inspector: Inspector) -> Side:
+def _side(record: Record, labels: Labels) -> Side:
     if isinstance(record, Conversation):
-        return archived_side(record)
-    return pictured_side([screen for screen in record if not screen.illegible], inspector)
+        return archived_side(record, labels)
+    return pictured_side([screen for screen in record if not screen.illegible], labels)
 
 
-def _alignments(before: Record, later: Side, inspector: Inspector) -> list[tuple[View, list[Hunk]]]:
+def _alignments(before: Record, later: Side) -> list[tuple[View, list[Hunk]]]:
     """Each screenshot is aligned alone, so that a fault in joining them cannot become an accusation."""
     parts: Sequence[Record] = (
         [before]
         if isinstance(before, Conversation)
         else [[replace(screen, stretch=None)] for screen in before]
     )
-    sides = (_side(part, inspector) for part in parts)
+    sides = (_side(part, later.labels) for part in parts)
     return [aligned(side, later) for side in sides if side.tokens]
 
 

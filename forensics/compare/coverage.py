@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from forensics.compare.align.exclusions import TIMER
+from forensics.compare.ownership.exclusions import TIMER
 from forensics.compare.tokens.token import SPEECH, Side, Token, source_of, text_of
 from forensics.compare.view import View
 from forensics.model.change import Uncompared
@@ -41,7 +41,7 @@ def left_out(views: Sequence[View], after: Side, compared: set[int]) -> Iterator
     reasons: dict[int, str] = {}
     for view in views:
         own = set(view.matching.before.tokens)
-        why = {token: token.hidden for token in view.matching.before.tokens if token.glimpse and token.hidden}
+        why = {token: token.hidden for token in view.matching.before.tokens if token.shown and token.hidden}
         reasons |= {other.origin: why[one] for one, other in view.matching.token_pairs if one in why}
         for exclusion in view.excluded:
             if exclusion.tokens[0] not in own:

@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
-from forensics.compare.align.exclusions import FOLDED, ROW, TIMER
+from forensics.compare.ownership.exclusions import FOLDED, ROW, TIMER
 from forensics.compare.quoting import opening
-from forensics.compare.tokens.layout import is_open_between
+from forensics.compare.tokens.screenshots import is_open_between
 from forensics.compare.tokens.token import (
     SPEECH,
     Side,
@@ -19,14 +19,11 @@ from forensics.compare.tokens.token import (
     text_of,
 )
 from forensics.compare.view import View
+from forensics.labels import Labels
 from forensics.model.change import Change
 from forensics.model.conversation import TIMER_SLACK_SECONDS, Conversation, Turn
 from forensics.model.screen import SURE
-from forensics.normalise import loose
-from forensics.screens.labels import timer_seconds
 
-_WEB_ROW = re.compile(r"\W*(?:Search(?:ed|ing) (?:the )?web|Web search)", re.IGNORECASE)
-_COMMAND_ROW = re.compile(r"\W*(?:Ran \d+ commands?|Explored \d+ \w+)")
 _WEB_CALL = re.compile(r"web|search|fetch|url|brows|chunk", re.IGNORECASE)
 
 
@@ -56,32 +53,29 @@ def _neighbours(tokens: Sequence[Token], view: View) -> tuple[TokenPair | None, 
     return view.agreed[at - 1] if at else None, view.agreed[below] if below < len(view.agreed) else None
 
 
-def _times_a_turn(timer: Sequence[Token]) -> bool:
-    """Unlike `Thought for 5s`."""
-    return any(token.key == loose("Worked") for token in timer)
-
-
-def _sure_seconds(timer: Sequence[Token]) -> float | None:
+def _sure_seconds(timer: Sequence[Token], labels: Labels) -> float | None:
     """Of a whole turn, and only if every digit was read firmly."""
-    words = timer[0].glimpse.line.words if timer[0].glimpse else ()
+    words = timer[0].shown.line.words if timer[0].shown else ()
     is_sure = not any(token.hidden for token in timer) and all(
         word.confidence >= SURE for word in words if word.text[0].isdigit()
     )
-    return timer_seconds(text_of(timer)) if is_sure and _times_a_turn(timer) else None
+    return (
+        labels.timer_seconds(text_of(timer)) if is_sure and labels.has("turn_timer", text_of(timer)) else None
+    )
 
 
 def _timer_change(timer: Sequence[Token], view: View, archive: Conversation | None) -> Iterator[Change]:
-    seconds = _sure_seconds(timer)
+    after = view.matching.after
+    seconds = _sure_seconds(timer, after.labels)
     above, below = _neighbours(timer, view)
     anchor = next((pair for pair in (below, above) if pair and pair[0].turn == timer[0].turn), None)
     if seconds is None or anchor is None:
         return
-    after = view.matching.after
     turn = next((turn for turn in archive.turns if turn.index == anchor[1].turn), None) if archive else None
     if turn and turn.seconds is not None:
         yield from _drift_from_log(timer, seconds, turn, turn.seconds)
     elif later := _later_timer(after, anchor[1], above, below):
-        if _sure_seconds(later) not in (None, seconds):
+        if _sure_seconds(later, after.labels) not in (None, seconds):
             yield Change("timer_drift", text_of(timer), text_of(later), source_of(timer), source_of(later))
     elif (
         after.medium == "screen"
@@ -102,7 +96,7 @@ def _later_timer(after: Side, anchor: Token, above: TokenPair | None, below: Tok
         upper, lower = (list(takewhile(lambda token: token.turn == anchor.turn, side)) for side in sides)
         near = [*reversed(upper), *lower]
     timers = [list(unit) for _, unit in groupby((t for t in near if t.kind == "timer"), key=lambda t: t.unit)]
-    timers = [timer for timer in timers if _times_a_turn(timer)]
+    timers = [timer for timer in timers if after.labels.has("turn_timer", text_of(timer))]
     return timers[0] if len(timers) == 1 else []
 
 
@@ -129,10 +123,10 @@ def _drift_from_log(timer: Sequence[Token], shown: float, turn: Turn, logged: fl
 
 def _unlogged(row: Sequence[Token], view: View, archive: Conversation) -> Iterator[Change]:
     """Rows are aggregates that undercount, so only a turn with no such call at all is a finding."""
-    text = text_of(row)
+    text, labels = text_of(row), view.matching.after.labels
     anchors = [pair[1] for pair in _neighbours(row, view) if pair]
-    is_web = bool(_WEB_ROW.match(text))
-    if not anchors or not (is_web or _COMMAND_ROW.match(text)):
+    is_web = labels.has("web_row", text)
+    if not anchors or not (is_web or labels.has("command_row", text)):
         return
     turns = range(anchors[0].turn, anchors[-1].turn + 1)
     calls = [event for event in archive.events if event.kind == "tool_call" and event.turn in turns]

@@ -49,7 +49,8 @@ def change_from(difference: Difference, rules: Rules, *, is_reversed: bool) -> C
         else None,
         evidence=ruling.evidence,
         effects=effects,
-        proof=ruling.proof,
+        proof=tuple(each.condition for each in ruling.measurements),
+        measurements=ruling.measurements,
         failed=ruling.failed,
     )
 

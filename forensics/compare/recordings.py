@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from forensics.compare.quoting import opening
+from forensics.identity.fingerprints import fingerprint_of
+from forensics.identity.fit import measure
 from forensics.model.change import Change, Comparison, Moment, Uncompared
 from forensics.model.conversation import Conversation
 from forensics.model.recording import lines_of, stretches_of
 from forensics.model.screen import Line, Screen
 from forensics.model.source import Source, clock_time
-from forensics.normalise import loose
+from forensics.screens.stitching.stitch import stitch
 
-_PHRASE_WORDS = 3
 _LEAST_SHARED = 0.3
-# Two runs of one test differ in little but a few numbers, so a phrase that the archive lacks weighs much.
-_MISS_WEIGHT = 3
 # Lines that come or go within this time are one event.
 _MOMENT_SECONDS = 0.5
 
@@ -92,26 +91,19 @@ def _runs_in(stretches: Sequence[list[Screen]]) -> list[list[Screen]]:
 
 def _runs_of(archive: Conversation, runs: Sequence[list[Screen]]) -> list[list[Screen]]:
     """Those that the archive has. Of several that show the same part of it, the closest."""
-    recorded = {
-        phrase for event in archive.events if event.kind == "prose" for phrase in _phrases(event.text)
-    }
-    shown = [
-        _phrases(" ".join(line.text for line in lines_of(run) if line.role in ("prose", None)))
-        for run in runs
-    ]
-    merits = [len(own & recorded) - _MISS_WEIGHT * len(own - recorded) for own in shown]
-    plausible = [at for at, own in enumerate(shown) if len(own & recorded) > _LEAST_SHARED * len(own)]
+    recorded = fingerprint_of(archive)
+    shown = [fingerprint_of(stitch(run)) for run in runs]
+    fits = [measure(each, recorded) for each in shown]
+    answers = [each.phrases - recorded.prompt_phrases for each in shown]
+    plausible = [at for at, fit in enumerate(fits) if fit.wording > _LEAST_SHARED and answers[at]]
     kept: list[int] = []
-    for at in sorted(plausible, key=lambda at: -merits[at]):
+    for at in sorted(plausible, key=lambda at: (fits[at].doubt - fits[at].wording, -fits[at].points)):
         same_file = (other for other in kept if runs[other][0].path == runs[at][0].path)
-        if not any(2 * len(shown[at] & shown[other]) > len(shown[at] & recorded) for other in same_file):
+        if not any(
+            2 * len(answers[at] & answers[other]) > len(answers[at] & recorded.phrases) for other in same_file
+        ):
             kept.append(at)
     return [runs[at] for at in sorted(kept)] or list(runs)
-
-
-def _phrases(text: str) -> set[tuple[str, ...]]:
-    words = [word for word in ("".join(filter(str.isalnum, loose(word))) for word in text.split()) if word]
-    return set(zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False))
 
 
 def _answered_twice(runs: Sequence[list[Screen]], kept: Sequence[list[Screen]]) -> Iterator[str]:

@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from forensics.compare.align.ends import with_ends
-from forensics.compare.align.exclusions import Exclusion
-from forensics.compare.align.hunks import Hunk, hunks_of, is_same, without_numbering
+from forensics.compare.align.hunks import Hunk, hunks_of, is_same, without_alike_ends, without_numbering
 from forensics.compare.align.matching import Matching, match
-from forensics.compare.proof.ink import has_unread_ink
+from forensics.compare.ownership.exclusions import Exclusion
 from forensics.compare.proof.judge import Ruling, rulings
+from forensics.compare.tokens.screenshots import is_struck
 from forensics.compare.tokens.token import Side, TokenPair
 from forensics.model.pixels import Inspector
 from forensics.normalise import exact, pasted, strict
 
-_UNREAD_INK = Ruling("unclear", "The number has more ink than characters, such as a sign or a digit.", "read")
+_STRUCK = Ruling("unclear", "Only one of the records strikes these words through.", "comparable")
 
 
 class Dispute(NamedTuple):
@@ -48,26 +49,38 @@ def aligned(before: Side, after: Side) -> tuple[View, list[Hunk]]:
     hunks, agreed, beyond = with_ends(matching, hunks, agreed)
     visible = [pair for pair in agreed if not ("screen" in media and any(token.hidden for token in pair))]
     view = View(matching, visible, excluded=[*matching.exclusions, *matching.other_exclusions, *beyond])
-    view.alike = [hunk for hunk in hunks if is_same(without_numbering(hunk), fold)]
-    return view, [without_numbering(hunk) for hunk in hunks if hunk not in view.alike]
+    differing: list[Hunk] = []
+    for hunk in map(without_numbering, hunks):
+        rest, ends = (hunk, []) if is_same(hunk, fold) else without_alike_ends(hunk, fold)
+        view.alike += ends
+        (view.alike if is_same(rest, fold) else differing).append(rest)
+    return view, differing
 
 
 def judged(view: View, hunks: Sequence[Hunk], inspector: Inspector) -> View:
-    for hunk, ruling in zip(hunks, rulings(hunks, view.matching, inspector), strict=True):
+    for hunk, ruling in zip(hunks, rulings(hunks, view.matching, view.agreed, inspector), strict=True):
         if ruling.outcome == "same":
             view.alike.append(hunk)
         elif ruling.outcome == "not compared":
             view.excluded += [Exclusion(each, ruling.reason) for each in (hunk.before, hunk.after) if each]
         else:
             view.disputes.append(Dispute(hunk, ruling))
-    for hunk in list(_miscounted(view.agreed, inspector)):
-        view.agreed.remove((hunk.before[0], hunk.after[0]))
-        view.disputes.append(Dispute(hunk, _UNREAD_INK))
+    struck = list(_struck_in_one(view))
+    view.disputes += [Dispute(hunk, _STRUCK) for hunk in struck]
+    disputed = {token for hunk in struck for token in hunk.before}
+    view.agreed = [pair for pair in view.agreed if pair[0] not in disputed]
     return view
 
 
-def _miscounted(agreed: Sequence[TokenPair], inspector: Inspector) -> Iterator[Hunk]:
-    for at, (one, other) in enumerate(agreed):
-        if one.glimpse and not other.glimpse and has_unread_ink(one, inspector):
-            above, below = (agreed[near] if 0 <= near < len(agreed) else None for near in (at - 1, at + 1))
-            yield Hunk([one], [other], above, below)
+def _struck_in_one(view: View) -> Iterator[Hunk]:
+    """A line through a word withdraws it. A paste does not show one."""
+    if "paste" in (view.matching.before.medium, view.matching.after.medium):
+        return
+    agreed = view.agreed
+    for differs, run in groupby(range(len(agreed)), lambda at: len(set(map(is_struck, agreed[at]))) > 1):
+        if differs:
+            first, *_, last = (*(places := list(run)), places[-1])
+            before, after = zip(*agreed[first : last + 1], strict=True)
+            yield Hunk(
+                before, after, agreed[first - 1] if first else None, next(iter(agreed[last + 1 :]), None)
+            )

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.proof.judge import Ruling
-from forensics.compare.tokens.layout import is_open_between
-from forensics.compare.tokens.screenshots import COVERED, CUT
+from forensics.compare.tokens.screenshots import HIDDEN, is_open_between
 from forensics.compare.tokens.token import Token, key_of
 from forensics.compare.view import View
 from forensics.model.change import Condition
@@ -80,7 +79,7 @@ def _is_hidden_between(view: View, origins: set[int]) -> bool:
     """Words on both sides agree, but what stands between them is cut or covered."""
     beside = [token.index for token, other in view.agreed if other.origin in origins]
     between = set(view.matching.before.tokens[min(beside, default=0) : max(beside, default=0)])
-    return any(each.reason in (COVERED, CUT) and between.intersection(each.tokens) for each in view.excluded)
+    return any(each.reason in HIDDEN.values() and between.intersection(each.tokens) for each in view.excluded)
 
 
 def _shows_same_moment(view: View, difference: Difference) -> bool:
@@ -96,7 +95,7 @@ def _shows_same_moment(view: View, difference: Difference) -> bool:
 def _is_gone(tokens: Sequence[Token], others: Sequence[Token]) -> bool:
     """Whether some of `tokens` had vanished by the frame that shows `others`."""
     time = next((token.source.time for token in others), None)
-    ends = (token.glimpse.line.vanished_at for token in tokens if token.glimpse and not token.hidden)
+    ends = (token.shown.line.vanished_at for token in tokens if token.shown and not token.hidden)
     return any(end is not None and (time is None or end <= time) for end in ends)
 
 

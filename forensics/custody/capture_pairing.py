@@ -9,6 +9,7 @@ from pathlib import Path
 
 from forensics.custody.ledger import Ledger, fullest
 from forensics.errors import InputError
+from forensics.identity.fingerprints import fingerprint_of
 from forensics.inputs.files import InputFile
 from forensics.model.conversation import Conversation
 from forensics.recognition.batch import read_screens
@@ -18,7 +19,6 @@ from forensics.study.pairing.archives import archive_of
 from forensics.study.pairing.assignment import Paired, pair
 from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.clock import capture_time
-from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.study.pairing.index import Candidate
 from forensics.transcripts import read_transcript
 

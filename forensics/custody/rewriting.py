@@ -7,6 +7,7 @@ from functools import cache
 from forensics.compare.comparison import compare
 from forensics.compare.encodings import doubting_encodings
 from forensics.compare.logs import log_changes, lost_messages
+from forensics.compare.verdict import verdict_of
 from forensics.custody.message_copies import changed_copies
 from forensics.custody.recognising import read_own_turns
 from forensics.custody.status import Status
@@ -68,16 +69,15 @@ def _compared(sealed: Conversation, present: Conversation) -> Comparison:
         changes += [*lost_messages(sealed, present), *_edits(log_changes(sealed, present))]
     changes = doubting_encodings(changes, sealed, present)
     found = replace(found, changes=tuple(changes), anomalies=present.anomalies)
-    if edits := _edits(changes):
-        places = counted(len(edits), "place")
-        return replace(
-            found, verdict="edited", summary=f"The log differs from its seal in {places}.", reasons=()
-        )
     doubts = [change.reason or "A place is unclear." for change in changes if change.kind == "unclear"]
     reasons = tuple(dict.fromkeys((*found.reasons, *doubts, *_unread(sealed, present, is_said_again))))
-    if reasons:
+    verdict = verdict_of(changes, reasons)
+    if verdict == "edited":
+        summary = f"The log differs from its seal in {counted(len(_edits(changes)), 'place')}."
+        return replace(found, verdict=verdict, summary=summary, reasons=())
+    if verdict == "inconclusive":
         summary = "It cannot be told whether the log still holds all that was sealed."
-        return replace(found, verdict="inconclusive", summary=summary, reasons=reasons)
+        return replace(found, verdict=verdict, summary=summary, reasons=reasons)
     return found
 
 

@@ -9,9 +9,10 @@ from typing import Any, cast, get_args
 import regex
 
 from forensics.errors import ForensicsError
-from forensics.findings.rules import CREDENTIAL, Example, Pattern, Place, Rule, Rules, RuleTimeout
+from forensics.findings.rules import CREDENTIAL, LABEL, Example, Pattern, Place, Rule, Rules, RuleTimeout
 from forensics.inputs.files import PathArgument, describe_os_error
 from forensics.inputs.text import open_lines, read_whole, split_text
+from forensics.labels import Label
 from forensics.model.conversation import Event, EventKind
 from forensics.model.source import Source
 
@@ -188,6 +189,8 @@ def _rule(entry: dict[str, Any], terms: Mapping[str, str], path: Path, built_in:
     rule = Rule(**keys, path=str(path), built_in=built_in)
     if not rule.where or set(rule.where) - set(get_args(Place)):
         raise _Broken(f"has an unknown place in `where`. Choose from {', '.join(get_args(Place))}")
+    if rule.kind == LABEL and rule.value not in get_args(Label):
+        raise _Broken(f"needs one of these labels as its `value`: {', '.join(get_args(Label))}")
     groups = () if built_in else rule.pattern.groupindex
     if taken := _RESERVED & {*groups, *rule.fields} | {"value"} & rule.fields.keys():
         raise _Broken(f"uses the reserved name `{min(taken)}` for a group or field. Rename it")

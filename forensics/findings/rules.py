@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import regex
@@ -10,6 +11,7 @@ from forensics import limits
 from forensics.errors import InputError
 from forensics.findings.misreadings import repair
 from forensics.findings.passage import Match, Medium, Passage
+from forensics.labels import Labels
 from forensics.model.conversation import Event
 from forensics.model.finding import Finding
 
@@ -22,6 +24,9 @@ PART = "part"
 
 CREDENTIAL = "credential"
 """The kind of a rule that gives no finding either. What it matches is hidden."""
+
+LABEL = "label"
+"""The kind of a rule for wording that an app puts on screen. It gives no finding either."""
 
 _DERIVED_KINDS = frozenset({"web_view", "page_coverage", "chunk_coverage", "quoted_marker"})
 _CONTEXT = 240
@@ -155,7 +160,11 @@ class Rules:
 
     @property
     def kinds(self) -> frozenset[str]:
-        return _DERIVED_KINDS.union(rule.kind for rule in self) - {PART, CREDENTIAL}
+        return _DERIVED_KINDS.union(rule.kind for rule in self) - {PART, CREDENTIAL, LABEL}
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(tuple((rule.value or "", rule.pattern.pattern) for rule in self if rule.kind == LABEL))
 
     def passage(self, event: Event, medium: Medium) -> Passage:
         """An event's text as rules read it."""
@@ -212,7 +221,11 @@ def _places_of(word: str, text: str) -> Iterator[int]:
 def _applies(rule: Rule, places: tuple[Place, ...], log_format: str | None) -> bool:
     # SpecStory holds the output of any app.
     is_ours = not (rule.apps and log_format) or log_format.startswith((*rule.apps, "specstory"))
-    return rule.kind not in (PART, CREDENTIAL) and is_ours and any(place in rule.where for place in places)
+    return (
+        rule.kind not in (PART, CREDENTIAL, LABEL)
+        and is_ours
+        and any(place in rule.where for place in places)
+    )
 
 
 def _typed(text: str) -> int | str:

@@ -3,9 +3,11 @@
 import hashlib
 import io
 import warnings
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageStat
 
 from forensics import limits
@@ -13,7 +15,6 @@ from forensics.errors import InputError
 from forensics.inputs.files import describe_os_error
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
-_CONVERT = "Convert it to PNG, on macOS with: sips -s format png FILE --out FILE.png"
 
 
 def open_picture(path: str, sha256: str | None = None, time: float | None = None) -> Image.Image:
@@ -28,12 +29,10 @@ def open_picture(path: str, sha256: str | None = None, time: float | None = None
     data = _read_bytes(path)
     if sha256 and hashlib.sha256(data).hexdigest() != sha256:
         raise InputError("changed while it was being read. Run again once it is fully written.", path)
-    if data[4:8] == b"ftyp":
-        raise InputError(f"is a HEIC or AVIF image, which cannot be read. {_CONVERT}", path)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            picture = Image.open(io.BytesIO(data), formats=_FORMATS)
+            picture = Image.open(io.BytesIO(data), formats=_formats_for(data))
             if picture.width * picture.height > limits.IMAGE_PIXELS:
                 raise Image.DecompressionBombError
             if picture.format == "TIFF" and getattr(picture, "is_animated", False):
@@ -45,6 +44,22 @@ def open_picture(path: str, sha256: str | None = None, time: float | None = None
         raise InputError(message, path) from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise InputError("is a damaged or incomplete image. Copy or capture it again.", path) from error
+
+
+@lru_cache(maxsize=1)
+def open_colours(path: str, sha256: str, time: float | None = None) -> NDArray[np.uint8]:
+    """As `open_picture`. The last is kept, since the diff looks again at a picture that was just read."""
+    return np.asarray(open_picture(path, sha256, time))
+
+
+def _formats_for(data: bytes) -> tuple[str, ...]:
+    if data[4:8] != b"ftyp":
+        return _FORMATS
+    # Importing it would slow down every other picture.
+    from pi_heif import register_heif_opener
+
+    register_heif_opener()
+    return "AVIF", "HEIF"
 
 
 def _read_bytes(path: str) -> bytes:

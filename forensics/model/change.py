@@ -1,6 +1,6 @@
 """How two records of one run differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from forensics.model.conversation import Anomaly
@@ -36,6 +36,16 @@ class Moment:
 
 
 @dataclass(frozen=True, slots=True)
+class Measurement:
+    """What showed that a difference met one condition."""
+
+    condition: Condition
+    sentence: str
+    # The figures in the sentence, by name.
+    values: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Change:
     """One difference. A side with no words has the source of the place where they would stand."""
 
@@ -63,6 +73,8 @@ class Change:
     decision: Answer | None = None
     # In a recording, what later stood where these words had come to rest.
     replacement: Moment | None = None
+    # For each condition in `proof`.
+    measurements: tuple[Measurement, ...] = field(default=(), hash=False)
 
     @property
     def verdict(self) -> Verdict:

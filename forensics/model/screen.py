@@ -1,5 +1,6 @@
 """What was read from one screenshot. Plain data: it crosses processes and rests in the cache."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -7,16 +8,40 @@ from forensics.model.source import Box
 
 Region = Literal["conversation", "chrome"]
 Role = Literal["prompt", "prose", "row", "tool_output", "timer"]
-Flaw = Literal["sliced", "cut_left", "cut_right", "elided", "covered", "streaming"]
+Hiding = Literal["covered", "sliced", "faded"]
+Flaw = Literal[Hiding, "cut_left", "cut_right", "elided", "streaming"]
 Setting = Literal["plain", "box", "cell"]
+Marker = Literal["bullet", "caret", "bar", "emoji", "icon"]
+"""What stands before a line's first word. An app's `icon` is an outline, and an `emoji` is full colour."""
+Colour = tuple[int, int, int]
 
-# Below this, the recogniser itself is unsure of a character.
+# Below this, the reader itself is unsure of a character.
 SURE = 0.9
+# Stands in a word where letters are hidden and none could be read.
+UNREADABLE = "\ufffd"
+LIST_MARKER = re.compile(r"(?:[-–•·●○■*]|\d{1,2}[.)])(?=\s|$)")
 
 
-def is_tall(text: str) -> bool:
-    """Whether some letter reaches above the height of an x."""
-    return any(char.isupper() or char.isdigit() or char in "bdfhkl" for char in text)
+class Style(NamedTuple):
+    """How a word or a line is set."""
+
+    ground: Colour = (255, 255, 255)
+    ink: Colour = (0, 0, 0)
+    # The font size in pixels.
+    size: float = 14.0
+    is_monospace: bool = False
+    is_bold: bool = False
+    is_struck: bool = False
+
+    @property
+    def contrast(self) -> float:
+        """In grey levels."""
+        return abs(grey_of(self.ink) - grey_of(self.ground))
+
+
+def grey_of(colour: Colour) -> float:
+    red, green, blue = colour
+    return 0.299 * red + 0.587 * green + 0.114 * blue
 
 
 class Word(NamedTuple):
@@ -24,9 +49,11 @@ class Word(NamedTuple):
     box: Box
     # One for each character.
     confidences: tuple[float, ...]
-    # The stretch of the line that the recogniser saw in one piece.
-    piece: Box
-    covered: bool = False
+    style: Style = Style()
+    # What hides some of it. Its text is then a guess, but for the characters that `clear_ends` counts.
+    hidden: Hiding | None = None
+    # How many characters at its start and at its end are in plain view.
+    clear_ends: tuple[int, int] = (0, 0)
 
     @property
     def confidence(self) -> float:
@@ -48,6 +75,14 @@ class Line:
     block: int = field(default=0, metadata={"private": True})
     setting: Setting = field(default="plain", metadata={"private": True})
     words: tuple[Word, ...] = field(default=(), metadata={"private": True})
+    baseline: float = field(default=0.0, metadata={"private": True})
+    # That of most of its characters.
+    style: Style = field(default=Style(), metadata={"private": True})
+    marker: Marker | None = field(default=None, metadata={"private": True})
+    # The bubble or card that it stands in.
+    frame: Box | None = field(default=None, metadata={"private": True})
+    # What it gives, if it is a timer.
+    seconds: float | None = field(default=None, metadata={"private": True})
     # In a recording, the second of the frame that `box` refers to.
     time: float | None = None
     # In a recording, whether it was later folded away or replaced, and not merely scrolled out of view.
@@ -63,7 +98,7 @@ class Line:
         is_cut = ("cut_left" in self.flaws and index == 0) or (
             "cut_right" in self.flaws and index == len(self.words) - 1
         )
-        return "sliced" in self.flaws or "streaming" in self.flaws or self.words[index].covered or is_cut
+        return "streaming" in self.flaws or self.words[index].hidden is not None or is_cut
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,9 +122,9 @@ class Screen:
     lines: tuple[Line, ...] = ()
     # Ink in the conversation that gave no text, icons apart.
     unread: tuple[Box, ...] = ()
-    # Buttons and drawn marks that lie over the conversation.
+    # The stretches of its lines that are covered, sliced or faded.
     covers: tuple[Box, ...] = ()
-    # Small ink that was taken for an icon. A short word can be, too.
+    # Icons and emoji.
     icons: tuple[Box, ...] = field(default=(), metadata={"private": True})
     # Blank space follows the last line, so nothing is scrolled away below.
     ends_blank: bool = field(default=False, metadata={"private": True})

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import msgspec
 
@@ -12,7 +12,9 @@ from forensics.errors import ForensicsError
 from forensics.folders import cache_folder
 from forensics.output import replace_file
 from forensics.recognition.installed import engine_versions
-from forensics.recognition.options import ReadOptions
+from forensics.recognition.options import ReadOptions, labels_for
+
+T = TypeVar("T")
 
 # All the code that shapes a reading.
 _PACKAGES = ("inputs", "model", "recognition", "recordings", "screens")
@@ -32,10 +34,9 @@ def code_digest(package: Path = Path(__file__).parents[1]) -> str:
 class Cache:
     def __init__(self, options: ReadOptions) -> None:
         self._folder = cache_folder() / "readings" if options.cache else None
-        self._salt = (code_digest(), engine_versions(options))
+        self._salt = _encode([code_digest(), engine_versions(options), labels_for(options)])
 
-    def get(self, *key: object) -> Any:
-        """What was put under `key`, as JSON types, or None. `msgspec.convert` restores a dataclass."""
+    def get(self, kind: type[T], *key: object) -> T | None:
         if self._folder is None:
             return None
         name = self._name(key)
@@ -44,7 +45,7 @@ class Cache:
         except OSError:
             return None
         # One flipped digit would still be valid JSON, and would be published as a reading.
-        return msgspec.json.decode(body) if seal == _seal(name, body) else None
+        return msgspec.json.decode(body, type=kind) if seal == _seal(name, body) else None
 
     def put(self, value: object, *key: object) -> None:
         if self._folder is not None:
@@ -53,7 +54,7 @@ class Cache:
                 replace_file(self._folder / name, _seal(name, body) + b"\n" + body)
 
     def _name(self, key: object) -> str:
-        return hashlib.sha256(_encode([self._salt, key])).hexdigest()[:40]
+        return hashlib.sha256(self._salt + _encode(key)).hexdigest()[:40]
 
 
 def _seal(name: str, body: bytes) -> bytes:

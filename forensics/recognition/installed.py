@@ -11,6 +11,7 @@ from pathlib import Path
 from forensics.errors import ForensicsError
 from forensics.recognition.options import ReadOptions
 
+OWN_MODEL = Path(__file__).with_name("engines") / "screen.onnx"
 _BUNDLED_MODEL = "PP-OCRv6_rec_small.onnx"
 # Any of these provides cv2. forensics installs the first.
 OPENCV_BUILDS = (
@@ -22,7 +23,7 @@ OPENCV_BUILDS = (
 _REINSTALL = "Install forensics again, in a fresh virtual environment."
 INSTALL_TESSERACT = (
     "Install it (macOS: brew install tesseract; Debian: apt install tesseract-ocr; "
-    "Windows: winget install UB-Mannheim.TesseractOCR, then add it to PATH), or use --engine ppocr."
+    "Windows: winget install UB-Mannheim.TesseractOCR, then add it to PATH), or drop --engine."
 )
 
 
@@ -45,6 +46,7 @@ def _versions(options: ReadOptions) -> dict[str, str]:
     model = model_file(options.model_dir)
     versions = {
         "name": options.engine,
+        "reader_sha256": hashlib.sha256(OWN_MODEL.read_bytes()).hexdigest(),
         "model": model.name,
         "rapidocr": _version_of("rapidocr"),
         "onnxruntime": _version_of("onnxruntime"),

@@ -1,25 +1,20 @@
 """Reads a batch of recordings: from the cache where it can, else each in a worker process."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-import msgspec
 
 from forensics import limits
 from forensics.inputs.files import InputFile
+from forensics.labels import Labels
 from forensics.model.progress import Progress, no_progress
 from forensics.model.recording import Recording
 from forensics.model.screen import Screen
 from forensics.model.source import Box, Problem
 from forensics.recognition.cache import Cache
-from forensics.recognition.options import ReadOptions
-from forensics.recognition.pool import Failure, Workers, workers_for
-from forensics.recognition.worker import engine_for
+from forensics.recognition.options import ReadOptions, labels_for
+from forensics.recognition.pool import Failure, Report, run_jobs, workers_for
 
 if TYPE_CHECKING:
     from forensics.screens.geometry.ink import Pixels
@@ -37,9 +32,9 @@ def read_recordings(
     cache = Cache(options)
     distinct = {file.sha256: file for file in files}
     outcomes: dict[str, Recording | Failure] = {
-        digest: msgspec.convert(record, Recording)
+        digest: recording
         for digest in distinct
-        if (record := cache.get("recording", digest, options.region))
+        if (recording := cache.get(Recording, "recording", digest, options.region))
     }
     missing = sorted(
         (file for file in distinct.values() if file.sha256 not in outcomes), key=lambda file: -file.size
@@ -63,45 +58,36 @@ def read_recordings(
 def _read_all(
     files: Sequence[InputFile], options: ReadOptions, progress: Progress
 ) -> Iterator[tuple[InputFile, Recording | Failure]]:
-    count = workers_for(options)
-    # Each worker tells how far it is by the length of a file of blanks.
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        Workers(min(count, len(files))) as pool,
-    ):
+    count, shares = workers_for(options), dict.fromkeys((file.sha256 for file in files), 0.0)
 
-        def report() -> None:
-            done = sum(gauge.stat().st_size for gauge in Path(folder).iterdir())
-            progress(RECORDINGS_STAGE, done // len(files), 100)
+    def report(file: InputFile, share: float) -> None:
+        shares[file.sha256] = share
+        progress(RECORDINGS_STAGE, int(100 * sum(shares.values()) / len(files)), 100)
 
-        read = partial(_read, options, max(count // len(files), 1), Path(folder))
-        yield from pool.run(read, files, seconds=limits.RECORDING_READ_SECONDS, while_waiting=report)
+    read = partial(_read, options, labels_for(options), max(count // len(files), 1))
+    yield from run_jobs(read, files, workers=count, seconds=limits.RECORDING_READ_SECONDS, progress=report)
     progress(RECORDINGS_STAGE, 100, 100)
 
 
-def _read(options: ReadOptions, threads: int, gauges: Path, file: InputFile) -> Recording:
+def _read(options: ReadOptions, labels: Labels, threads: int, file: InputFile, report: Report) -> Recording:
     """Runs in a worker. Each frame's reading is cached at once, so an interrupted run loses none."""
-    from PIL import Image
+    import cv2
 
-    from forensics.recordings.line_memo import LineMemo
+    from forensics.recognition.engines.loading import engine_for
     from forensics.recordings.reading import read_recording
+    from forensics.recordings.strip_memo import StripMemo
     from forensics.screens.analysis import read_picture
 
-    cache, engine = Cache(options), LineMemo(engine_for(options, threads))
+    cache, engine = Cache(options), engine_for(options)
+    engine = engine._replace(first=StripMemo(engine.first))
 
     def read(pixels: "Pixels", time: float, panel: Box | None) -> Screen:
         region = options.region or panel
-        if record := cache.get("frame", file.sha256, time, region):
-            return msgspec.convert(record, Screen)
-        picture = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "BGR")
-        screen = replace(read_picture(picture, file.path, file.sha256, engine, region), path="", time=time)
+        if screen := cache.get(Screen, "frame", file.sha256, time, region):
+            return screen
+        screen = read_picture(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB), engine, labels, region)
+        screen = replace(screen, sha256=file.sha256, time=time)
         cache.put(screen, "frame", file.sha256, time, region)
         return screen
 
-    with (gauges / file.sha256).open("wb", buffering=0) as gauge:
-
-        def report(done: float, seconds: float) -> None:
-            with suppress(OSError, ZeroDivisionError):
-                gauge.write(b" " * (int(100 * done / seconds) - gauge.tell()))
-
-        return replace(read_recording(file.path, file.sha256, read, report, threads), path="")
+    return replace(read_recording(file.path, file.sha256, read, report, threads), path="")

@@ -1,36 +1,33 @@
-"""The engines of a worker process. Each is loaded once, for the first job that asks for it."""
+"""A worker process. It takes pickled jobs from standard input, and ends when that closes."""
 
-from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
 
-from forensics.recognition.installed import model_file
-from forensics.recognition.options import ReadOptions
-
-if TYPE_CHECKING:
-    from forensics.recognition.engines.ppocr import Recogniser
-    from forensics.screens.lines.engine import Engine
-
-# The recogniser gains nothing from more.
-_MOST_THREADS = 4
+from forensics.recognition.pool import attempt
 
 
-def engine_for(options: ReadOptions, threads: int = 1) -> "Engine":
-    """The engine for a first reading."""
-    if options.engine == "tesseract":
-        from forensics.recognition.engines.tesseract import Tesseract
+def main() -> None:
+    # The parent handles Ctrl-C, and stops its workers itself.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Whatever a library prints must not land among the answers.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
 
-        return Tesseract()
-    return _recogniser(options.model_dir, not options.model_dir, min(max(threads, 1), _MOST_THREADS))
+    def send(kind: str, value: object) -> None:
+        answers.write(pickle.dumps((kind, value)))
+        answers.flush()
+
+    with suppress(EOFError):
+        while True:
+            function, job = pickle.load(sys.stdin.buffer)
+            try:
+                send("done", attempt(function, job, lambda share: send("share", share)))
+            except Exception as error:
+                send("error", error)
 
 
-def exact_recogniser(options: ReadOptions) -> "Recogniser":
-    """PP-OCR at full height and precision, whichever engine `options` names."""
-    return _recogniser(options.model_dir, False, 1)
-
-
-@cache
-def _recogniser(folder: Path | None, is_quick: bool, threads: int) -> "Recogniser":
-    from forensics.recognition.engines.ppocr import Recogniser
-
-    return Recogniser(model_file(folder), is_quick=is_quick, threads=threads)
+if __name__ == "__main__":
+    main()

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from forensics.alignment import heaviest_chain
 from forensics.model.screen import SURE
 from forensics.model.source import Box
 from forensics.recordings.entry import Entry
 from forensics.recordings.patches import Shift
 from forensics.recordings.sightings import Sighting, View
 from forensics.recordings.tracking import Track
-from forensics.recordings.wording import are_alike, firmly_differ
+from forensics.screens.stitching.wording import are_alike, firmly_differ
 
 Pair = tuple[int, int]
 """The index of an entry, and that of the sighting which shows it."""
@@ -28,21 +29,13 @@ def align(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> list[Pair]
     live_before = [0]
     for entry in entries:
         live_before.append(live_before[-1] + (not entry.vanished))
-    chains: list[tuple[float, Pair, int]] = []
-    for (at, own), weight in _candidates(entries, sightings):
-        best, link = 0.0, -1
-        for index, (score, (earlier, earlier_own), _) in enumerate(chains):
-            if earlier < at and earlier_own < own:
-                skipped = max(live_before[at] - live_before[earlier + 1] - (own - earlier_own - 1), 0)
-                if (score := score - min(_SKIP_COST * skipped, _MOST_SKIP_COST)) > best:
-                    best, link = score, index
-        chains.append((best + weight, (at, own), link))
-    link = max(range(len(chains)), key=lambda index: chains[index][0], default=-1)
-    pairs = []
-    while link >= 0:
-        _, pair, link = chains[link]
-        pairs.append(pair)
-    return pairs[::-1]
+
+    def cost(earlier: Pair, later: Pair) -> float | None:
+        skipped = live_before[later[0]] - live_before[earlier[0] + 1] - (later[1] - earlier[1] - 1)
+        is_in_order = earlier[0] < later[0] and earlier[1] < later[1]
+        return min(_SKIP_COST * max(skipped, 0), _MOST_SKIP_COST) if is_in_order else None
+
+    return heaviest_chain(dict(_candidates(entries, sightings)), cost)
 
 
 def _candidates(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, float]]:
@@ -168,7 +161,7 @@ def strays_of(
 
 
 def _is_spoilt(entry: Entry, seen: Sighting) -> bool:
-    plain = sum(len(word.text) for word in seen.line.words if not word.covered and word.confidence >= SURE)
+    plain = sum(len(word.text) for word in seen.line.words if not word.hidden and word.confidence >= SURE)
     return seen.is_garbled and (2 * plain < len(seen.key) or _is_misread(entry, seen))
 
 

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from forensics.recordings.entry import Entry
 from forensics.recordings.sightings import Sighting
-from forensics.recordings.wording import gist_of
+from forensics.screens.stitching.wording import gist_of
 
 # A stream stalls. Text that was streaming must stay this long to count as written.
 _STALL_SECONDS = 1.0

@@ -7,7 +7,7 @@ from forensics.model.screen import SURE, Role
 from forensics.model.source import Box
 from forensics.recordings.sightings import Sighting
 from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS
-from forensics.recordings.wording import are_alike
+from forensics.screens.stitching.wording import are_alike
 
 _LEAST_CHARACTERS = 4
 
@@ -87,7 +87,7 @@ class Entry:
     def is_speck(self) -> bool:
         """Next to nothing of it was ever plainly seen. Mostly it is the pointer, read as a letter."""
         line = self.best.line
-        plain = sum(len(word.text) for word in line.words if not word.covered and word.confidence >= SURE)
+        plain = sum(len(word.text) for word in line.words if not word.hidden and word.confidence >= SURE)
         if self.best.is_whole:
             return not plain and len(line.text) < _LEAST_CHARACTERS
         return plain < _LEAST_CHARACTERS

@@ -7,7 +7,6 @@ from forensics.model.screen import Line, Screen
 from forensics.recordings.entry import Entry
 from forensics.recordings.sightings import Sighting, View, covered
 from forensics.recordings.stretch import Stretch
-from forensics.recordings.wording import is_disturbed
 
 # How many stretches back a user may return to.
 _RECENT_STRETCHES = 12
@@ -95,8 +94,6 @@ def _line(sighting: Sighting, entry: Entry | None, order: int | None) -> Line:
     line = replace(sighting.line, time=sighting.view.time)
     if entry is None:
         return covered(line, [line.box]) if "covered" in line.flaws else line
-    if sighting.key != entry.best.key and is_disturbed(line, entry.best.line):
-        line = covered(line, [line.box])
     return replace(
         line,
         role=entry.role,

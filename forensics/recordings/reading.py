@@ -21,16 +21,16 @@ FrameReader = Callable[[Pixels, float, Box | None], Screen]
 
 
 def read_recording(
-    path: str, sha256: str, read: FrameReader, progress: Callable[[float, float], None], threads: int = 1
+    path: str, sha256: str, read: FrameReader, progress: Callable[[float], None], threads: int = 1
 ) -> Recording:
-    """`progress` is told the seconds that have been read, and the recording's length."""
+    """`progress` is told the share that has been read."""
     video, chooser = Video(path), KeyFrames()
     done: list[ReadFrame] = []
     limit = None
 
     def reported() -> Iterator[Frame]:
         for frame in video.frames(SAMPLE_SECONDS, threads):
-            progress(frame.time, video.seconds)
+            progress(frame.time / max(video.seconds, 1))
             yield frame
 
     for key in chooser.among(reported()):

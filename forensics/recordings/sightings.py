@@ -8,13 +8,10 @@ from forensics.model.screen import SURE, Line, Screen
 from forensics.model.source import Box
 from forensics.recordings.patches import WORD_WIDTH
 from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, Track, Tracked
-from forensics.recordings.wording import key_of
+from forensics.screens.stitching.wording import counts_seconds, is_running_timer, key_of
 
 _TALLEST_LINE_EM = 1.6
 _DIGIT = re.compile(r"\d")
-_RUNNING_TIMER = re.compile(
-    r"(?:\S{1,2} |\W*)[A-Z][a-z]+ing\b.{0,40}\b[\dOol]+(?:\.\d)?\s?(?:[hms]|min|sec)\b"
-)
 
 
 @dataclass(eq=False)
@@ -81,8 +78,7 @@ class Sighting:
     @property
     def is_running_timer(self) -> bool:
         is_fleeting = self.seconds <= TICK_SECONDS and not self.grew
-        is_label = self.line.role in ("row", "timer")
-        return bool((is_label or is_fleeting) and _RUNNING_TIMER.match(self.line.text))
+        return is_running_timer(self.line) or (is_fleeting and counts_seconds(self.line.text))
 
     def ticks_on_in(self, later: "Sighting") -> bool:
         """Whether `later` is the next value of this timer or counter, or its last."""
@@ -140,7 +136,9 @@ def _is_scrap(line: Line, own: list[Tracked]) -> bool:
 
 def covered(line: Line, covers: list[Box]) -> Line:
     words = tuple(
-        word._replace(covered=True) if any(cover.grown(2, 0).overlaps(word.box) for cover in covers) else word
+        word._replace(hidden="covered", clear_ends=(0, 0))
+        if any(cover.grown(2, 0).overlaps(word.box) for cover in covers)
+        else word
         for word in line.words
     )
     if words == line.words:

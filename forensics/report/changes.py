@@ -4,10 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rapidfuzz.distance import Levenshtein
-
+from forensics.compare.logs import word_changes
 from forensics.model.change import Answer, Change, ChangeKind, Comparison, Condition, Verdict
-from forensics.model.conversation import Anomaly
+from forensics.model.conversation import Anomaly, Event
 
 # Gravest first.
 VERDICT_NAMES: Mapping[Verdict, str] = {
@@ -32,14 +31,12 @@ _DECIDED: Mapping[Answer, str] = {
     "edit": "a person confirmed an edit",
     "unsure": "a person could not tell",
 }
-_CONDITIONS: Mapping[Condition, str] = {
-    "anchored": "it lies within a message that otherwise agrees, or at its proven end",
-    "visible": "nothing covers, cuts or fades the place",
-    "comparable": "the words belong to the text around them, and not to the app",
-    "ordered": "they are not merely in another place",
-    "read": "a second reading rules out the other wording",
+# Two logs are compared character for character, so there is nothing to measure.
+_CONDITIONS: dict[Condition, str] = {
+    "anchored": "It lies at the same place in both records.",
+    "comparable": "Both records keep this kind of text.",
+    "ordered": "The words are not merely in another place.",
 }
-_CONTEXT_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,8 @@ class Entry:
     @property
     def proof(self) -> list[tuple[str, str]]:
         """Each condition that an edit met, by name and in plain words."""
-        return [(condition.capitalize(), _CONDITIONS[condition]) for condition in self.change.proof]
+        said = _CONDITIONS | {each.condition: each.sentence for each in self.change.measurements}
+        return [(condition.capitalize(), said[condition]) for condition in self.change.proof]
 
     @property
     def caveat(self) -> str | None:
@@ -78,25 +76,8 @@ def entries_of(comparison: Comparison) -> list[Entry]:
 
 def differences_in(anomaly: Anomaly) -> list[Change]:
     """Where a log's two copies of a message part. One digit is hard to spot in two whole reports."""
-    one, other = (anomaly.text or "").split(), (anomaly.other_text or "").split()
-    agreeing = Levenshtein.opcodes(one, other).as_matching_blocks()
-    differences = []
-    start = other_start = shared = 0
-    for block in agreeing:
-        if block.a > start or block.b > other_start:
-            differences.append(
-                Change(
-                    "changed",
-                    " ".join(one[start : block.a]),
-                    " ".join(other[other_start : block.b]),
-                    anomaly.source,
-                    anomaly.other_source,
-                    leading=" ".join(one[start - min(shared, _CONTEXT_WORDS) : start]),
-                    trailing=" ".join(one[block.a : block.a + min(block.size, _CONTEXT_WORDS)]),
-                )
-            )
-        start, other_start, shared = block.a + block.size, block.b + block.size, block.size
-    return differences
+    copies = ((anomaly.text, anomaly.source), (anomaly.other_text, anomaly.other_source))
+    return word_changes(*(Event("prose", text or "", source or anomaly.source) for text, source in copies))
 
 
 def percent_compared(comparison: Comparison) -> int:

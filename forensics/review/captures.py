@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 
+from forensics.identity.fingerprints import Fingerprint
+from forensics.identity.fit import Fit, measure
 from forensics.model.review import Choice, Decision, Question
 from forensics.model.source import Problem
 from forensics.review.answers import APART, ID_DIGITS, NONE, OPEN
 from forensics.review.questions import Questions, question_id
 from forensics.study.pairing.captures import Shot
-from forensics.study.pairing.fingerprints import Fingerprint
-from forensics.study.pairing.fit import Fit, measure
 from forensics.study.pairing.grouping import Group
 from forensics.study.pairing.index import Candidate, RunIndex
 from forensics.study.run import Pairing

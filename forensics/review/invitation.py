@@ -17,6 +17,7 @@ def review_command(arguments: Iterable[PathArgument], options: ReadOptions, deci
         "--engine": None if options.engine == ReadOptions().engine else options.engine,
         "--region": options.region and ",".join(map(str, options.region)),
         "--model-dir": options.model_dir,
+        "--patterns": options.patterns,
     }
     given = (part for flag, value in flags.items() if value for part in (flag, str(value)))
     return shlex.join(["forensics", "review", *(os.fspath(each) for each in arguments), *given])

@@ -7,11 +7,12 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from forensics.errors import ForensicsError, InputError
+from forensics.identity.mentions import find_test_ids
 from forensics.inputs.files import PathArgument, discover, files_under
 from forensics.inputs.text import TooDeep, open_lines, parse_json
 from forensics.privacy.app_folders import in_app_folder
 from forensics.privacy.chats import is_test
-from forensics.study.facts.identity import find_test_ids, identify
+from forensics.study.facts.identity import identify
 from forensics.study.names import fold
 from forensics.study.pairing.sealed import LEDGER
 from forensics.study.run import Run

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from forensics.recognition.shared_lines import SharedLines
+
 import forensics
 from forensics import ReadOptions
-from forensics.recognition.shared_lines import SharedLines
 from forensics.recognition.worker import engine_for
 from forensics.screens.analysis import read_picture
 from tests.drawing import chat_picture, save

@@ -4,9 +4,9 @@ import io
 
 import numpy as np
 import pytest
+from forensics.recordings.line_memo import LineMemo
 from PIL import Image, ImageDraw, ImageFont
 
-from forensics.recordings.line_memo import LineMemo
 from forensics.recordings.patches import Patch, find_text
 from forensics.screens.geometry.ink import find_ink
 from forensics.screens.lines.crops import cut

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from forensics.screens.lines.lookalikes import settle_lookalikes
 
 from forensics.model.screen import Word
 from forensics.screens.geometry.ink import inked_part
 from forensics.screens.geometry.page import written_ink
-from forensics.screens.lines.lookalikes import settle_lookalikes
 from forensics.screens.lines.words import Piece
 from tests.screens.scenes import CELL, SIZE, canvas, roles, typed, write
 

@@ -3,12 +3,12 @@
 import json
 
 import pytest
+from forensics.screens.labels import MODEL, timer_seconds
 from PIL import ImageDraw, ImageFilter, ImageFont
 
 import forensics
 from benchmarks.folding import folded
 from forensics import Box, ReadOptions
-from forensics.screens.labels import MODEL, timer_seconds
 from forensics.screens.stitching.stitch import stitch
 from tests.drawing import DARK, LIGHT, chat_picture, conversation, save
 

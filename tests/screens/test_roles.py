@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import pytest
+from forensics.screens.labels import is_status
 
 import forensics
-from forensics.screens.labels import is_status
 from forensics.screens.stitching.stitch import stitch
 from tests.drawing import save
 from tests.screens.scenes import ANSWER, BRIGHT, DIM, FILL, PITCH, canvas, read, roles, typed, write

@@ -7,11 +7,11 @@ from random import Random
 
 from benchmarks.invented.archives import rollout
 from benchmarks.invented.chat import Chat, Command, Fetch, Remark, Turn, as_drawn
+from forensics.identity.fingerprints import fingerprint_of
 from forensics.inputs.files import discover
 from forensics.model.conversation import Conversation, Event
 from forensics.model.source import Source
 from forensics.study.pairing.captures import Shot
-from forensics.study.pairing.fingerprints import fingerprint_of
 from forensics.transcripts import read_transcript
 
 URL = "https://docs.example.org/canal-locks"

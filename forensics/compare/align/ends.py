@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from forensics.compare.align.exclusions import FOLDED, Exclusion, why_apps_own
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.align.matching import Matching
-from forensics.compare.tokens.layout import ends_turn, is_open_between
+from forensics.compare.ownership.exclusions import FOLDED, Exclusion
+from forensics.compare.ownership.wording import is_label
+from forensics.compare.tokens.screenshots import clear_parts, ends_turn, is_open_between
 from forensics.compare.tokens.token import Side, Token, TokenPair, key_of, outwards, units_of
+from forensics.normalise import loose
 
 # An answer that shares less with the other record's has been reworded, and what it shares is chance.
 _REWORDED_SHARE = 0.5
@@ -28,7 +30,7 @@ def with_ends(
         agreed = [pair for pair in agreed if pair[0].index < first]
     head = next((hunk for hunk in hunks if hunk.above is None), Hunk([], [], None, agreed[0]))
     tail = next((hunk for hunk in hunks if hunk.below is None), Hunk([], [], agreed[-1], None))
-    head, tail = _without_labels(matching, head, -1), reworded or _without_labels(matching, tail, 1)
+    tail = reworded or _within_turn(matching.before, tail)
     if matching.before.medium == "screen":
         head, tail = _start_of_answer(matching, head), _rest_of_message(matching, tail)
     hunks = [
@@ -39,6 +41,8 @@ def with_ends(
         # An export that was taken in the middle of a turn lacks the rest of it.
         hunks = [hunk for hunk in hunks if hunk is not tail]
         excluded += [Exclusion(tail.after, "written after the earlier export")] * bool(tail.after)
+    if any(matching.earlier_turns):
+        hunks.insert(0, Hunk(*matching.earlier_turns, None, agreed[0]))
     for hunk in _beyond(matching, hunks, agreed):
         if reason := _why_out_of_reach(matching, hunk):
             excluded.append(Exclusion(hunk.before, reason))
@@ -70,29 +74,14 @@ def _reworded_answer(matching: Matching, agreed: Sequence[TokenPair]) -> Hunk | 
     shared = len(agreed) - len(earlier)
     is_unlike = shared < _REWORDED_SHARE * min(len(shown), len(recorded)) and not is_commentary
     is_whole = is_open_between(before, shown[-1].index, len(before.tokens)) or ends_turn(before, shown[-1])
-    is_own = not all(why_apps_own(unit, before, after, ()) for unit in units_of(shown))
-    return (
-        Hunk(shown, recorded, above, None)
-        if is_unlike and (is_own or ends_turn(before, shown[-1])) and is_whole
-        else None
-    )
+    return Hunk(shown, recorded, above, None) if is_unlike and is_whole else None
 
 
-def _without_labels(matching: Matching, hunk: Hunk, step: int) -> Hunk:
-    """Leaves what lies past the end of the turn, and the app's own lines, to be judged by themselves."""
-    if matching.before.medium == "log" or (hunk.after and len(hunk.before) <= len(hunk.after) + 1):
-        return hunk
-    anchor = hunk.around(0)[-(step < 0)]
-    kept: list[Token] = []
-    for unit in units_of(hunk.before)[::step]:
-        inner = kept[-(step > 0)] if kept else anchor
-        is_apart = unit[0].unit != anchor.unit and why_apps_own(
-            unit, matching.before, matching.after, [inner]
-        )
-        if is_apart or (step > 0 and ends_turn(matching.before, inner)):
-            break
-        kept = [*kept, *unit] if step > 0 else [*unit, *kept]
-    return Hunk(kept, hunk.after if kept or not hunk.before else [], hunk.above, hunk.below)
+def _within_turn(side: Side, tail: Hunk) -> Hunk:
+    """What lies past the icons that end a turn is judged by itself."""
+    shown = tail.around(0)
+    count = next((at for at, token in enumerate(shown) if ends_turn(side, token)), len(shown))
+    return Hunk(tail.before[:count], tail.after if count or not tail.before else [], tail.above, None)
 
 
 def _start_of_answer(matching: Matching, head: Hunk) -> Hunk:
@@ -117,8 +106,8 @@ def _rest_of_message(matching: Matching, tail: Hunk) -> Hunk:
     more = rest[len(tail.after) :]
     if shown.kind != "prose" or not is_end or not more or more[0].kind == "reasoning":
         return tail
-    is_label = after.medium != "log" and more[0].opens and why_apps_own(units_of(more)[0], after, before, ())
-    return tail if is_label else Hunk(tail.before, rest, tail.above, None)
+    is_apps = after.medium != "log" and more[0].opens and is_label(units_of(more)[0], after, before)
+    return tail if is_apps else Hunk(tail.before, rest, tail.above, None)
 
 
 def _beyond(matching: Matching, hunks: Sequence[Hunk], agreed: Sequence[TokenPair]) -> Iterator[Hunk]:
@@ -138,7 +127,7 @@ def _why_out_of_reach(matching: Matching, hunk: Hunk) -> str | None:
         if hunk.above
         else after.tokens[max(anchor - _NEAR_WORDS, 0) : anchor]
     )
-    if before.medium == "screen" and key_of([t for t in hunk.before if not t.hidden]) in key_of(beyond):
+    if before.medium == "screen" and all(loose(part) in key_of(beyond) for part in clear_parts(hunk.before)):
         return "beside hidden text"
     if after.medium == "paste" and (hunk.above is None or before.medium == "log"):
         return "outside the pasted text"

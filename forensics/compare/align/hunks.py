@@ -1,16 +1,19 @@
 """The stretches in which two matched records differ, each as short as shows the difference."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product, takewhile
+from itertools import accumulate, pairwise, product, takewhile
 
 from rapidfuzz.distance import Levenshtein
 
+from forensics.alignment import Pair
 from forensics.compare.align.matching import Matching, facing_edge, is_excerpt
 from forensics.compare.tokens.token import Token, TokenPair, key_of, outwards, text_of
 
 Fold = Callable[[str], str]
+
+# A wrapped address is parted into at most so many words.
+_MOST_PIECES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +23,6 @@ class Hunk:
     # The agreeing words next to it. None where it reaches the edge of what the records share.
     above: TokenPair | None
     below: TokenPair | None
-    # The differences that were joined into it, across a word or two that agree.
-    parts: Sequence["Hunk"] = ()
 
     @property
     def size(self) -> int:
@@ -48,7 +49,12 @@ class Hunk:
 def hunks_of(matching: Matching, fold: Fold) -> tuple[list[Hunk], list[TokenPair]]:
     """Also gives the pairs that agree, by `fold`, outside any hunk. A hunk may yet prove no difference."""
     ones, others = matching.ones, matching.others
-    pairs = [(at, to) for at, to in matching.pairs if fold(ones[at].text) == fold(others[to].text)]
+    # A hidden word is only a guess, and more may be hidden with it.
+    pairs = [
+        (at, to)
+        for at, to in matching.pairs
+        if fold(ones[at].text) == fold(others[to].text) and not (_is_guess(ones[at]) or _is_guess(others[to]))
+    ]
     if not pairs:
         return [], []
     first, last = _outer_bounds(matching)
@@ -76,12 +82,11 @@ def hunks_of(matching: Matching, fold: Fold) -> tuple[list[Hunk], list[TokenPair
         merged.append((start, end))
     inside = {at for start, end in merged for at in range(start + 1, end)}
     agreed = [(ones[one], others[other]) for at, (one, other) in enumerate(pairs, 1) if at not in inside]
+    return [hunk(*span) for span in merged], agreed
 
-    def joined(start: int, end: int) -> Hunk:
-        parts = [hunk(*span) for span in spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]]
-        return replace(hunk(start, end), parts=parts if len(parts) > 1 else ())
 
-    return [joined(*span) for span in merged], agreed
+def _is_guess(token: Token) -> bool:
+    return bool(token.shown and token.hidden)
 
 
 def _outer_bounds(matching: Matching) -> Iterator[tuple[int, int]]:
@@ -104,14 +109,60 @@ def _left_in_turn(tokens: Sequence[Token], at: int, step: int) -> int:
 def _belong_together(one: Hunk, other: Hunk, between: int, fold: Fold) -> bool:
     """A word or two that agree inside a rewritten sentence or around a moved word are chance."""
     one, other = without_numbering(one), without_numbering(other)
-    if is_same(one, fold) or is_same(other, fold):
+    if is_same(one, fold) or is_same(other, fold) or any(map(_is_guess, (*one.tokens, *other.tokens))):
         return False
     is_moved = one.growth * other.growth < 0
     return between < 3 and (is_moved or between < min(one.size, other.size))
 
 
 def is_same(hunk: Hunk, fold: Fold) -> bool:
-    return fold(text_of(hunk.before)) == fold(text_of(hunk.after))
+    if any(map(_is_guess, hunk.tokens)):
+        return False
+    ones, others = (_wordings(hunk, side, fold) for side in (0, 1))
+    return not ones.isdisjoint(others)
+
+
+def _wordings(hunk: Hunk, side: int, fold: Fold) -> set[str]:
+    """A sign that opens a wrapped line looks like a bullet, so it is tried both ways."""
+    tokens = (hunk.before, hunk.after)[side]
+    signed = [f"{token.shown.bullet if token.shown else ''}{token.text}" for token in tokens]
+    following = hunk.below[side].shown if hunk.below else None
+    return {fold(text_of(tokens)), fold(" ".join([*signed, following.bullet if following else ""]))}
+
+
+def without_alike_ends(hunk: Hunk, fold: Fold) -> tuple[Hunk, list[Hunk]]:
+    """Takes off, and gives apart, its first and last words where they differ only in spacing or wrapping."""
+    alike: list[Hunk] = []
+    for step in (1, -1):
+        while counts := _alike_start(hunk.before[::step], hunk.after[::step], step, fold):
+            ones, others = (
+                each[::step][:count][::step]
+                for each, count in zip((hunk.before, hunk.after), counts, strict=True)
+            )
+            rest = [
+                each[::step][count:][::step]
+                for each, count in zip((hunk.before, hunk.after), counts, strict=True)
+            ]
+            alike.append(Hunk(ones, others, hunk.above, hunk.below))
+            above, below = (
+                ((ones[-1], others[-1]), hunk.below) if step > 0 else (hunk.above, (ones[0], others[0]))
+            )
+            hunk = Hunk(rest[0], rest[1], above, below)
+    return hunk, alike
+
+
+def _alike_start(ones: Sequence[Token], others: Sequence[Token], step: int, fold: Fold) -> Pair | None:
+    lengths = {
+        length: count for count, length in enumerate(accumulate(len(t.key) for t in others[:_MOST_PIECES]), 1)
+    }
+    for count, length in enumerate(accumulate(len(token.key) for token in ones[:_MOST_PIECES]), 1):
+        if length in lengths:
+            sides = ones[:count][::step], others[: lengths[length]][::step]
+            is_alike = fold(text_of(sides[0])) == fold(text_of(sides[1])) and not any(
+                map(_is_guess, (*sides[0], *sides[1]))
+            )
+            return (count, lengths[length]) if is_alike else None
+    return None
 
 
 def without_numbering(hunk: Hunk) -> Hunk:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, takewhile
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from forensics.compare.align import sequences as align
-from forensics.compare.align.exclusions import Exclusion, exclusions_of
-from forensics.compare.align.sequences import Index, Pair
+from forensics import alignment as align
+from forensics.alignment import Index, Pair
+from forensics.compare.ownership.exclusions import Exclusion, exclusions_of
+from forensics.compare.tokens.screenshots import is_sliced
 from forensics.compare.tokens.token import SPEECH, Side, Token, TokenPair, key_of, outwards
 
 # A second copy must explain at least this many more words, in runs: single words agree by chance.
@@ -17,7 +19,10 @@ _LEAST_COPY = 5
 _MARGIN = 30
 _LONGEST_EXCERPT = 3000
 # A sentence that recurs in another turn has at most this many words.
-_ECHO = 20
+_RECURRING_WORDS = 20
+_WHOLE_LINE_SHARE = 0.7
+_SAME_TURN_PERCENT = 60
+_TURN_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,16 @@ class Matching:
     pairs: Sequence[Pair]
     exclusions: Sequence[Exclusion]
     other_exclusions: Sequence[Exclusion]
+    # Of each record, the turns before the first that the other has.
+    earlier_turns: tuple[Sequence[Token], Sequence[Token]]
 
     @cached_property
     def token_pairs(self) -> list[TokenPair]:
         return [(self.ones[one], self.others[other]) for one, other in self.pairs]
+
+    @cached_property
+    def paired(self) -> set[Token]:
+        return {token for pair in self.token_pairs for token in pair}
 
 
 def match(before: Side, after: Side) -> Matching:
@@ -48,11 +59,11 @@ def match(before: Side, after: Side) -> Matching:
     doubled = (_match(before, after.with_second_copy(message)) for message in repeated & touched)
     best = max(doubled, key=lambda matching: len(matching.pairs), default=plain)
     gain = len(align.long_runs(best.pairs)) - len(align.long_runs(plain.pairs))
-    # A sentence that recurs further on is reached by leaping over what a real copy would show.
-    return best if gain >= _LEAST_COPY and gain > _leapt_over(best) - _leapt_over(plain) else plain
+    # A sentence that recurs further on is reached by skipping what a real copy would show.
+    return best if gain >= _LEAST_COPY and gain > _skipped_words(best) - _skipped_words(plain) else plain
 
 
-def _leapt_over(matching: Matching) -> int:
+def _skipped_words(matching: Matching) -> int:
     """How many more words the later record has between the pairs. A copy may begin or end anywhere."""
     others = matching.others
     return sum(
@@ -70,72 +81,95 @@ def is_excerpt(before: Side, after: Side) -> bool:
 
 def _match(before: Side, after: Side) -> Matching:
     is_part = is_excerpt(before, after)
-    rough = _rough_pairs(before.tokens, after.tokens, after.index if is_part else None)
-    near = after.tokens
+    starts = _shared_start(before, after)
+    own, near = before.tokens[starts[0] :], after.tokens[starts[1] :]
+    rough = _pairs(own, near, after.index if is_part else None)
+    found = [(own[one], near[other]) for one, other in rough]
     if is_part:
-        rough = _without_weak_ends(rough, before.tokens, after.tokens, is_rough=True)
-        reach = len(before.tokens) + _MARGIN
+        reach = len(own) + _MARGIN
         near = near[max(rough[0][1] - reach, 0) : rough[-1][1] + reach] if rough else []
-    found = [(before.tokens[one], after.tokens[other]) for one, other in rough]
-    exclusions, other_exclusions = exclusions_of(before, after, near, found)
+    exclusions, other_exclusions = exclusions_of(before, after, (own, near), found)
     gone = {token for exclusion in (*exclusions, *other_exclusions) for token in exclusion.tokens}
-    ones, others = ([token for token in tokens if token not in gone] for tokens in (before.tokens, near))
-    pairs = _rough_pairs(ones, others, Index(_keys(others)) if is_part else None)
+    ones, others = ([token for token in tokens if token not in gone] for tokens in (own, near))
+    pairs = _pairs(ones, others, Index(_keys(others)) if is_part else None)
     bounds = (-1, -1), (len(ones), len(others))
     if pairs and is_part:
-        pairs = _without_weak_ends(pairs, ones, others, is_rough=False)
         bounds = _bound(pairs[0], ones, others, -1), _bound(pairs[-1], ones, others, 1)
     pairs = align.filled([bounds[0], *pairs, bounds[1]], _keys(ones), _keys(others))[1:-1] if pairs else []
-    return Matching(before, after, ones, others, _slid(pairs, ones, others), exclusions, other_exclusions)
+    earlier = before.tokens[: starts[0]], after.tokens[: starts[1]]
+    return Matching(
+        before, after, ones, others, _slid(pairs, ones, others), exclusions, other_exclusions, earlier
+    )
+
+
+def _shared_start(before: Side, after: Side) -> tuple[int, int]:
+    """Where two logs' first shared turn begins. Turns of one study are much alike, so words alone mislead."""
+    sides = (before, after)
+    if not all(side.medium == "log" and side.tokens and side.tokens[0].kind == "prompt" for side in sides):
+        return 0, 0
+    ones, others = (
+        [
+            (turn[0].index, key_of(turn)[:_TURN_CHARACTERS])
+            for turn in (list(turn) for _, turn in groupby(side.tokens, key=lambda token: token.turn))
+        ]
+        for side in sides
+    )
+    choices = [*((ones[0], other) for other in others), *((one, others[0]) for one in ones[1:])]
+    prompts = [key_of(list(takewhile(lambda token: token.kind == "prompt", side.tokens))) for side in sides]
+    one, other = max(choices, key=lambda pair: fuzz.ratio(pair[0][1], pair[1][1]))
+    is_later = prompts[0] != prompts[1] or one[1] == other[1]
+    return (one[0], other[0]) if is_later and fuzz.ratio(one[1], other[1]) >= _SAME_TURN_PERCENT else (0, 0)
 
 
 def _keys(tokens: Sequence[Token]) -> list[str]:
     return [token.key for token in tokens]
 
 
-def _rough_pairs(ones: Sequence[Token], others: Sequence[Token], index: Index | None) -> list[Pair]:
-    pairs = index.chain(_keys(ones)) if index else align.long_runs(align.common(_keys(ones), _keys(others)))
-    return _slid(pairs, ones, others)
-
-
-def _without_weak_ends(
-    pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token], *, is_rough: bool
-) -> list[Pair]:
-    """Before the exclusions, a folded message still makes a long gap, and only echoes can be told."""
-    for trim in (_without_echo,) if is_rough else (_without_echo, _without_weak_end):
-        pairs = trim(trim(pairs, ones, others)[::-1], ones, others)[::-1]
+def _pairs(ones: Sequence[Token], others: Sequence[Token], index: Index | None) -> list[Pair]:
+    """The runs of words that agree. With an `index`, `ones` may lie anywhere in `others`."""
+    if index is None:
+        return _slid(align.long_runs(align.common(_keys(ones), _keys(others))), ones, others)
+    pairs = _slid(index.chain(_keys(ones)), ones, others)
+    for _ in ("end", "start"):
+        pairs = _without_look_alikes(pairs, ones, others)[::-1]
     return pairs
 
 
-def _without_echo(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token]) -> list[Pair]:
-    """A last sentence that its own turn lacks may stand in a later one."""
-    for at in range(max(len(pairs) - _ECHO, _ECHO), len(pairs)):
+def _without_look_alikes(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token]) -> list[Pair]:
+    """Drops the last pairs where a leap leads to them, and they may only resemble what stands there."""
+    for at in reversed(range(1, len(pairs))):
         (one, other), (inner_one, inner_other) = pairs[at], pairs[at - 1]
-        is_far = abs(other - inner_other) > abs(one - inner_one) + 2 * _ECHO
+        leap = abs(other - inner_other) - abs(one - inner_one)
         outer, inner = others[other], others[inner_other]
-        # A paste does not mark its turns.
-        is_elsewhere = outer.turn != inner.turn or abs(outer.unit - inner.unit) > 3
         # The copy of a paste repeats the whole chat, so the answer's second showing begins far into it.
-        if other < inner_other and inner.is_copy and not outer.is_copy and others[other + 1].is_copy:
-            continue
-        if is_far and is_elsewhere and ones[one].message == ones[inner_one].message and ones[one].glimpse:
-            return pairs[:at]
+        enters_copy = (
+            other < inner_other and inner.is_copy and not outer.is_copy and others[other + 1].is_copy
+        )
+        if leap > 2 * align.SEED and not enters_copy and len(pairs) - at <= max(at, 2 * align.SEED):
+            island = [(ones[mine], others[theirs]) for mine, theirs in pairs[at:]]
+            if _is_look_alike(island, (ones[inner_one], inner), leap, ones):
+                pairs = pairs[:at]
     return pairs
 
 
-def _without_weak_end(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token]) -> list[Pair]:
-    """A phrase that happens to recur far ahead would make all that lies between look added."""
-    runs = [list(run) for _, run in groupby(pairs, key=lambda pair: pair[1] - pair[0])]
-    while len(runs) > 1 and len(runs[-1]) < 2 * align.SEED:
-        (one, other), (inner_one, inner_other) = runs[-1][0], runs[-2][-1]
-        lines = [token.glimpse.line for at, _ in runs[-1] if (token := ones[at]).glimpse]
-        shown = sum(1 for token in ones if token.glimpse and token.glimpse.line in lines and not token.hidden)
-        is_far = abs(other - inner_other) > abs(one - inner_one) + 2 * align.SEED
-        is_elsewhere = others[other].message != others[inner_other].message and not others[other].opens
-        if not is_far or (len(runs[-1]) >= 0.7 * shown and not is_elsewhere):
-            break
-        runs.pop()
-    return [pair for run in runs for pair in run]
+def _is_look_alike(island: Sequence[TokenPair], inner: TokenPair, leap: int, ones: Sequence[Token]) -> bool:
+    first, recorded = island[0]
+    lines = {id(one.shown.line) for one, _ in island if one.shown}
+    shown = sum(1 for token in ones if token.shown and id(token.shown.line) in lines and not token.hidden)
+    if len(island) < 2 * align.SEED:
+        is_mid_message = recorded.message != inner[1].message and not (recorded.opens or first.shown)
+        if len(island) < _WHOLE_LINE_SHARE * shown or is_mid_message:
+            return True
+    if not first.shown:
+        return False
+    # A paste does not mark its turns.
+    is_elsewhere = recorded.turn != inner[1].turn or abs(recorded.unit - inner[1].unit) > 3
+    if not is_elsewhere or leap <= 2 * _RECURRING_WORDS:
+        return False
+    is_other_speaker = all((one.kind == "prompt") != (other.kind == "prompt") for one, other in island)
+    skips_a_turn = abs(recorded.turn - inner[1].turn) > 1
+    is_short = len(island) <= _RECURRING_WORDS
+    return skips_a_turn or (is_short and (first.message == inner[0].message or is_other_speaker))
 
 
 def facing_edge(
@@ -147,7 +181,7 @@ def facing_edge(
     """
     one, other = anchor
     beyond = outwards(ones, one, step)
-    own = list(takewhile(lambda token: token.message == ones[one].message and not token.hidden, beyond))
+    own = list(takewhile(lambda token: token.message == ones[one].message and not is_sliced(token), beyond))
     while own and own[-1].is_numbering:
         own.pop()
     reach = list(islice(outwards(others, other, step), len(own) + 4))
@@ -209,6 +243,5 @@ def _break(tokens: Sequence[Token], at: int) -> int:
 
 def share_found(matching: Matching) -> float:
     """The share of the earlier record's visible speech that agrees with the later one."""
-    paired = {one for one, _ in matching.token_pairs}
     speech = [token for token in matching.ones if token.kind in SPEECH and not token.hidden]
-    return sum(token in paired for token in speech) / max(len(speech), 1)
+    return sum(token in matching.paired for token in speech) / max(len(speech), 1)

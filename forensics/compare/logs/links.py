@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from forensics.compare.align.sequences import common
+from forensics.alignment import common
 from forensics.compare.logs.steps import Steps
 from forensics.model.change import Change, ChangeKind
 from forensics.model.conversation import Event

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
-from forensics.compare.align.sequences import Pair, common, gaps
+from forensics.alignment import Pair, common, gaps
 from forensics.model.conversation import Conversation, Event
 from forensics.model.source import Source
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from forensics.compare.align.sequences import common, gaps
+from forensics.alignment import common, gaps
 from forensics.compare.logs.shortening import ANY_CUT, STORAGE_CUT, in_full, without_cuts
 from forensics.compare.logs.steps import Steps
 from forensics.compare.logs.words import doubted, whole_change, word_changes

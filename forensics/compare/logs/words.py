@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from forensics.compare.align.sequences import common, gaps
+from forensics.alignment import differing, shared_start
 from forensics.model.change import Change, ChangeKind, Condition
 from forensics.model.conversation import Event
 from forensics.model.source import Source
@@ -16,11 +16,9 @@ _CONTEXT_WORDS = 6
 _CONTEXT_CHARACTERS = 80
 _QUOTE_CHARACTERS = 400
 _MOST_CHANGES = 20
-# Aligning takes time by the product of both lengths. Past this, a stretch is quoted as one change.
-_LARGEST_PRODUCT = 10**10
 
 
-class _Hunk(NamedTuple):
+class _Offsets(NamedTuple):
     """Offsets into the earlier text, then into the later one."""
 
     start: int
@@ -32,7 +30,7 @@ class _Hunk(NamedTuple):
 def word_changes(one: Event, other: Event) -> list[Change]:
     if one.text == other.text:
         return []
-    hunks: list[_Hunk] = []
+    hunks: list[_Offsets] = []
     for hunk in _hunks(one.text, other.text):
         # One agreeing word between two differences is likely chance.
         is_close = hunks and len(one.text[hunks[-1].end : hunk.start].split(maxsplit=1)) < 2
@@ -54,32 +52,18 @@ def doubted(change: Change, failed: Condition, reason: str) -> Change:
     return replace(change, kind="unclear", proof=(), failed=failed, reason=reason)
 
 
-def _hunks(text: str, other: str) -> Iterator[_Hunk]:
+def _hunks(text: str, other: str) -> Iterator[_Offsets]:
     """Lines are aligned first, so that an output of megabytes costs little."""
     lines, other_lines = text.splitlines(keepends=True), other.splitlines(keepends=True)
     starts, other_starts = (list(accumulate(map(len, each), initial=0)) for each in (lines, other_lines))
-    for rows, other_rows in _differing(lines, other_lines):
+    for rows, other_rows in differing(lines, other_lines):
         words = list(_WORD.finditer(text, starts[rows.start], starts[rows.stop]))
         others = list(_WORD.finditer(other, other_starts[other_rows.start], other_starts[other_rows.stop]))
-        for one, two in _differing([word[0] for word in words], [word[0] for word in others]):
-            yield _Hunk(
+        for one, two in differing([word[0] for word in words], [word[0] for word in others]):
+            yield _Offsets(
                 *_extent(words, one, starts[rows.start]),
                 *_extent(others, two, other_starts[other_rows.start]),
             )
-
-
-def _differing(keys: Sequence[str], others: Sequence[str]) -> Iterator[tuple[range, range]]:
-    head = _shared_start(keys, others)
-    tail = _shared_start(keys[head:][::-1], others[head:][::-1])
-    middle, other_middle = keys[head : len(keys) - tail], others[head : len(others) - tail]
-    pairs = common(middle, other_middle) if len(middle) * len(other_middle) <= _LARGEST_PRODUCT else []
-    ends = [(-1, -1), *pairs, (len(middle), len(other_middle))]
-    return gaps([(head + at, head + to) for at, to in ends])
-
-
-def _shared_start(keys: Sequence[str], others: Sequence[str]) -> int:
-    differing = (at for at, (key, other) in enumerate(zip(keys, others, strict=False)) if key != other)
-    return next(differing, min(len(keys), len(others)))
 
 
 def _extent(words: Sequence[re.Match[str]], places: range, start: int) -> tuple[int, int]:
@@ -89,14 +73,14 @@ def _extent(words: Sequence[re.Match[str]], places: range, start: int) -> tuple[
     return place, place
 
 
-def _change(hunk: _Hunk, one: Event, other: Event) -> Change:
+def _change(hunk: _Offsets, one: Event, other: Event) -> Change:
     before = " ".join(one.text[hunk.start : hunk.end].split())
     after = " ".join(other.text[hunk.other_start : hunk.other_end].split())
     leading = one.text[max(hunk.start - _CONTEXT_CHARACTERS, 0) : hunk.start].split()[-_CONTEXT_WORDS:]
     trailing = one.text[hunk.end : hunk.end + _CONTEXT_CHARACTERS].split()[:_CONTEXT_WORDS]
     # Minified text can be one word of any length, so a long quote starts near the difference.
     is_long = max(len(before), len(after)) > _QUOTE_CHARACTERS
-    skipped = max(_shared_start(before, after) - _CONTEXT_CHARACTERS, 0) if is_long else 0
+    skipped = max(shared_start(before, after) - _CONTEXT_CHARACTERS, 0) if is_long else 0
     return Change(
         "changed" if before and after else "removed" if before else "added",
         _clipped(before, skipped),

@@ -3,15 +3,16 @@
 At a message's end, a paragraph or list that goes on, or a finished turn, can stand in for them.
 """
 
-import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from forensics.compare.align.exclusions import FOLDED, is_sentence, why_apps_own
-from forensics.compare.proof.place import Objection, Place
-from forensics.compare.tokens.layout import Typography, ends_turn, prose_margin
-from forensics.compare.tokens.screenshots import box_of, is_symbol, seen
-from forensics.compare.tokens.token import SPEECH, Side, Token, text_of, units_of
+from forensics.compare.ownership.exclusions import FOLDED
+from forensics.compare.ownership.setting import is_item
+from forensics.compare.ownership.wording import is_sentence
+from forensics.compare.proof.place import Check, Place
+from forensics.compare.tokens.screenshots import box_of, ends_turn, shown
+from forensics.compare.tokens.token import SPEECH, Side, Token, outwards, text_of, units_of
+from forensics.compare.tokens.typography import Typography
 
 _MAY_BE_NOTICE = "These words stand apart from the messages that agree, and may be a notice of the app."
 _BEYOND = "These words lie beyond all that the two records share, so one may just not reach that far."
@@ -21,40 +22,48 @@ _REPORT_SENTENCES = 3
 # A reading may split or join so many words.
 _SLACK_WORDS = 2
 _LIST_INDENT_EM = 0.5
-_NUMBERED = re.compile(r"\d{1,2}[.)]|[-–*] ")
 
 
-def objection(place: Place) -> Objection | None:
+def check(place: Place) -> Check:
     if _is_shortened_prompt(place):
-        return Objection(FOLDED, is_excluded=True)
+        return Check("anchored", "not compared", FOLDED)
     if _is_anchored(place):
-        return None
-    own, hunk = place.own, place.hunk
-    if own and not place.rival and not place.is_inside:
-        beside = [pair[0] for pair in (hunk.above, hunk.below) if pair]
-        reasons = [why_apps_own(unit, place.shown, place.recorded, beside) for unit in units_of(own)]
-        if all(reasons):
-            return Objection(reasons[0] or "", is_excluded=True)
-    if len(place.rival) > len(own) and place.shown.medium == "screen" and place.anchor(-1):
-        return Objection(_STREAMING)
-    return Objection(_MAY_BE_NOTICE if place.shown.medium == "screen" and not place.rival else _BEYOND)
+        before, after = (_agreeing_words(place, step) for step in (-1, 1))
+        where = (
+            "inside one message" if place.is_inside else "at the end of a message that is shown to be whole"
+        )
+        sentence = f"It lies {where}, with {before} agreeing words before it and {after} after."
+        return Check("anchored", "met", sentence, {"words_before": before, "words_after": after})
+    is_screen = place.shown.medium == "screen"
+    if is_screen and len(place.rival) > len(place.own) and place.anchor(-1):
+        return Check("anchored", "unclear", _STREAMING)
+    return Check("anchored", "unclear", _MAY_BE_NOTICE if is_screen and not place.rival else _BEYOND)
+
+
+def _agreeing_words(place: Place, step: int) -> int:
+    pair = place.pair(step)
+    if pair is None:
+        return 0
+    beyond = outwards(place.recorded.tokens, pair[1].index - step, step)
+    message = takewhile(lambda token: token.message == pair[1].message, beyond)
+    return sum(token in place.agreeing for token in message)
 
 
 def _is_anchored(place: Place) -> bool:
-    hunk, shown, recorded = place.hunk, place.shown, place.recorded
+    hunk, side, recorded = place.hunk, place.shown, place.recorded
     is_paragraph = not (place.own and place.rival) and _is_paragraphs(place)
-    if shown.medium == recorded.medium == "log":
+    if side.medium == recorded.medium == "log":
         pairs = [pair for pair in (hunk.above, hunk.below) if pair]
         sides = enumerate((place.own, place.rival))
         in_turn = len(pairs) == 2 or all(t.turn == pairs[0][at].turn for at, each in sides for t in each)
         # Some formats write the app's rows among the messages.
-        return in_turn and (place.is_inside or shown.form == recorded.form or not is_paragraph)
+        return in_turn and (place.is_inside or side.form == recorded.form or not is_paragraph)
     if place.is_inside:
         if recorded.medium == "log" or not is_paragraph:
             return True
         # Only a log tells a paragraph of a message from a notice, or a skipped turn, between two.
         kinds = {token.kind for token in hunk.tokens}
-        return not kinds >= SPEECH and (not place.own or shown.medium == "paste" or _list_goes_on(place, -1))
+        return not kinds >= SPEECH and (not place.own or side.medium == "paste" or _list_goes_on(place, -1))
     return _is_reworded(place) or any(_ends_message(place, step) for step in (-1, 1))
 
 
@@ -64,7 +73,7 @@ def _is_paragraphs(place: Place) -> bool:
     first = side.at(tokens[0].index - 1)
     opens = tokens[0].opens == "block" or bool(first and first.is_numbering)
     # On a screen, a row that lies close above a paragraph passes for its first line.
-    closes = following is None or following.opens == "block" or bool(following.glimpse and following.opens)
+    closes = following is None or following.opens == "block" or bool(following.shown and following.opens)
     return opens and closes
 
 
@@ -85,7 +94,7 @@ def _ends_message(place: Place, step: int) -> bool:
     """Whether the difference runs from the anchor at `step` to the other end of that anchor's message."""
     anchor, pair = place.anchor(step), place.pair(step)
     own, rival = place.own, place.rival
-    if not (anchor and pair) or any(token.message != anchor.message for token in own if token.glimpse):
+    if not (anchor and pair) or any(token.message != anchor.message for token in own if token.shown):
         return False
     if own and not _adjoins(place.shown, anchor, own[-(step > 0)]):
         return False
@@ -127,10 +136,10 @@ def _paragraph_goes_on(place: Place, step: int) -> bool:
     if place.shown.medium != "screen":
         return True
     lines = [line for line in place.lines if line[0].unit == place.own[0].unit]
-    setting = Typography(seen(place.own[0]).screen)
+    typography = Typography(shown(place.own[0]).screen)
     # A line that follows a short one did not wrap from it.
     return place.is_respelling or all(
-        box_of(upper[-1]).right + 2 * setting.em + box_of(lower[0]).width > setting.right
+        box_of(upper[-1]).right + 2 * typography.em + box_of(lower[0]).width > typography.right
         for upper, lower in pairwise(lines)
     )
 
@@ -138,49 +147,50 @@ def _paragraph_goes_on(place: Place, step: int) -> bool:
 def _list_goes_on(place: Place, step: int) -> bool:
     anchor = place.anchor(step)
     pair = place.pair(step)
-    if anchor is None or pair is None or not (pair[1].is_item or pair[1].glimpse):
+    if anchor is None or pair is None or not (pair[1].is_item or pair[1].shown):
         return False
     first = next(token for token in place.shown.tokens if token.unit == anchor.unit)
     heads = [first, *(unit[0] for unit in units_of(place.own) if unit[0].unit != anchor.unit)]
     # A table goes on by a row, and one cell is none.
-    is_cell = first.glimpse is not None and first.glimpse.line.setting == "cell"
+    is_cell = first.shown is not None and first.shown.line.setting == "cell"
     return len(heads) > 1 + (is_cell and not place.rival) and all(
         _opens_item(place.shown, head, first) for head in heads
     )
 
 
 def _opens_item(side: Side, token: Token, like: Token) -> bool:
-    if not token.glimpse:
+    if not token.shown:
         return token.is_numbering or bool((before := side.at(token.index - 1)) and before.is_numbering)
-    if is_symbol(token) != is_symbol(like):
-        return False
-    screen, line, _, _ = glimpse = token.glimpse
-    indent = _LIST_INDENT_EM * glimpse.em
-    is_level = abs(line.box.left - seen(like).line.box.left) < indent
+    line, other = shown(token).line, shown(like).line
+    is_level = abs(line.box.left - other.box.left) < _LIST_INDENT_EM * shown(token).em
     # A terminal puts a bullet at the margin before every message and row.
-    is_marked = _NUMBERED.match(line.text) is not None or line.box.left > prose_margin(screen) + indent
-    return line.setting == seen(like).line.setting and (line.setting == "cell" or (is_level and is_marked))
+    is_listed = not (line.style.is_monospace and line.marker == "bullet") and is_item(line) == is_item(other)
+    is_indented = line.box.left > Typography(shown(token).screen).left + _LIST_INDENT_EM * shown(token).em
+    is_marked = is_listed and (is_item(line) or is_indented)
+    return line.setting == other.setting and (line.setting == "cell" or (is_level and is_marked))
 
 
 def _is_report(place: Place, step: int) -> bool:
     """Several paragraphs that run straight on into an answer whose turn is finished."""
     own = place.own
     last = [token for token in place.shown.tokens if token.message == own[0].message][-1]
-    is_long = sum(map(is_sentence, units_of(own))) >= _REPORT_SENTENCES and not place.rival
+    is_long = (
+        sum(is_sentence(unit, place.shown) for unit in units_of(own)) >= _REPORT_SENTENCES and not place.rival
+    )
     return step > 0 and is_long and place.recorded.medium == "log" and ends_turn(place.shown, last)
 
 
 def _is_shortened_prompt(place: Place) -> bool:
     """Apps shorten a long prompt, and some pin it over the top of the answer."""
-    hunk, shown, rival = place.hunk, place.shown, place.rival
-    if shown.medium != "screen" or hunk.growth <= 0 or (place.is_inside and place.recorded.medium == "log"):
+    hunk, side, rival = place.hunk, place.shown, place.rival
+    if side.medium != "screen" or hunk.growth <= 0 or (place.is_inside and place.recorded.medium == "log"):
         return False
-    if hunk.above and hunk.above[0].kind == "prompt" and shown.ends_message([hunk.above[0], *place.own][-1]):
-        is_topmost = shown.tokens[0].message == hunk.above[0].message
+    if hunk.above and hunk.above[0].kind == "prompt" and side.ends_message([hunk.above[0], *place.own][-1]):
+        is_topmost = side.tokens[0].message == hunk.above[0].message
         if rival[0].message == hunk.above[1].message and place.recorded.medium != "paste":
             return True
         # What scrolls under a prompt goes line by line.
-        setting = Typography(seen(hunk.above[0]).screen)
-        is_line = setting.width(text_of(rival)) > (setting.right - setting.left) / 2
+        typography = Typography(shown(hunk.above[0]).screen)
+        is_line = typography.width(text_of(rival)) > (typography.right - typography.left) / 2
         return is_topmost and (is_line or place.recorded.ends_line(rival[-1]))
     return rival[0].kind == "prompt" and place.recorded.opens_message(rival[0])

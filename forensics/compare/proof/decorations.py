@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import Levenshtein, Prefix
 
-from forensics.compare.align.exclusions import ROW
+from forensics.compare.ownership.exclusions import ROW
 from forensics.compare.proof.place import Place
-from forensics.compare.tokens.screenshots import is_symbol, seen, words_in
-from forensics.compare.tokens.token import SPEECH, Extra, Token, key_of, text_of
+from forensics.compare.tokens.screenshots import shown
+from forensics.compare.tokens.token import SPEECH, Extra, key_of, text_of
 from forensics.model.screen import SURE
 from forensics.normalise import loose
 
@@ -17,6 +17,7 @@ _EXTRAS: Mapping[Extra, re.Pattern[str]] = {
     "icon": re.compile(r"\W*(?:[^\W\d]|(?!\d\d)[^\Wa-z]{2}|[A-Z][a-z]?\W*[A-Z]?|[✓✗⚠])\W*"),
     "citation": re.compile(rf"{_CHIP_WORD}(?: {_CHIP_WORD}){{0,4}}(?<!\.)"),
     "language": re.compile(r"\W*[\w+#./-]+(?: (?:Copy|code|Apply|Insert|Wrap|Run|[Tt]ext|\w))*(?<![.:])"),
+    "number": re.compile(r"(?:\d{1,3}|[a-z])[.,)]+"),
     "target": re.compile(r"\W*(?:\w+://.*|www\..*|lines? [\d\W]+|[\w.~-]*/\S+(?: \S+/\S*)*)"),
     "omission": re.compile(r".+"),
 }
@@ -26,8 +27,6 @@ _MARKUP = re.compile(
 )
 _LINE_IN_NAME = re.compile(r"(?<=[a-z])[:#]L?(\d+)\W*$")
 _LINE_SHOWN = re.compile(r"\(lines? ([\d-]+)\)")
-# In font sizes.
-_WORD_SPACE_EM = 0.5
 
 
 def drawn_by_the_app(place: Place) -> str | None:
@@ -37,8 +36,8 @@ def drawn_by_the_app(place: Place) -> str | None:
     if place.shown.medium == "log":
         return "left out of the export" if "omission" in extras and surplus else None
     if (bare := _MARKUP.sub("", recorded)) != recorded and not any(token.is_code for token in rival):
-        shown = key_of(own)
-        if loose(bare) in shown and len(shown) <= len(loose(bare)) + 1:
+        key = key_of(own)
+        if loose(bare) in key and len(key) <= len(loose(bare)) + 1:
             return "markup"
     if not own:
         return None
@@ -46,19 +45,22 @@ def drawn_by_the_app(place: Place) -> str | None:
     is_row = all(token.kind not in SPEECH for token in own) and place.recorded.medium != "log"
     if is_row and (place.hunk.growth or own[0].kind == "row") and not place.is_respelling:
         return ROW
-    if _is_same_file(place) or any(_EXTRAS[each].fullmatch(surplus) for each in extras if each in _EXTRAS):
+    if (
+        slips_beside_link(place) == 0
+        or _is_same_file(place)
+        or any(_EXTRAS[each].fullmatch(surplus) for each in extras if each in _EXTRAS)
+    ):
         return "a link, citation or label"
-    if rival or not own[0].glimpse:
-        return None
-    lines = [seen(token).line for token in own]
-    if all(line.role is None and line.setting == "box" and line.confidence < SURE for line in lines):
-        return "part of a picture"
-    return "an icon" if _may_be_icon(own) and not (place.is_inside and may_be_symbol(own)) else None
+    lines = [shown(token).line for token in own if token.shown and not rival]
+    is_picture = all(line.role is None and line.setting == "box" and line.confidence < SURE for line in lines)
+    return "part of a picture" if lines and is_picture else None
 
 
-def may_be_symbol(tokens: Sequence[Token]) -> bool:
-    """The recogniser reads a plain cross as a letter."""
-    return all(is_symbol(token) or token.key == "x" for token in tokens)
+def slips_beside_link(place: Place) -> int | None:
+    """By how many letters the wordings differ, once each `(line 12)` that an app adds to a link is gone."""
+    bare, count = _LINE_SHOWN.subn("", text_of(place.own))
+    is_added = count and "target" in extras_near(place) and not _LINE_SHOWN.search(text_of(place.rival))
+    return Levenshtein.distance(loose(bare), key_of(place.rival)) if is_added else None
 
 
 def _is_same_file(place: Place) -> bool:
@@ -69,25 +71,9 @@ def _is_same_file(place: Place) -> bool:
     if not (is_mention or is_file) or "://" in recorded.replace("file://", ""):
         return False
     # A line that only the link's target names cannot be checked.
-    shown = loose(_LINE_SHOWN.sub(r"\1" if has_line else "", text_of(place.own)))
+    drawn = loose(_LINE_SHOWN.sub(r"\1" if has_line else "", text_of(place.own)))
     whole = loose(_LINE_IN_NAME.sub(r"\1", recorded))
-    return len(shown) > 2 and (shown in whole if is_mention else whole.endswith(shown))
-
-
-def _may_be_icon(tokens: Sequence[Token]) -> bool:
-    """A lone character that is no word, or a badge or avatar that stands apart from the rest of its line."""
-    _, line, start, end = seen(tokens[0])
-    if is_symbol(tokens[0]) or len(key_of(tokens)) > 3:
-        return False
-    index = words_in(line, start, end).start
-    word = line.words[index]
-    if len(key_of(tokens)) == 1:
-        is_word = word.confidence >= SURE and bool(re.fullmatch(r"\W*[aAI0-9<>]\W*", tokens[0].text))
-        following = line.words[min(index + 1, len(line.words) - 1)]
-        is_in_line = 0 < following.box.left - word.box.right < _WORD_SPACE_EM * seen(tokens[0]).em
-        return not (is_word and (is_in_line or 0 < index < len(line.words) - 1 or line.setting == "cell"))
-    is_apart = len(line.words) > 1 and sum(other.piece == word.piece for other in line.words) == 1
-    return is_apart and index == 0 and line.setting != "cell"
+    return len(drawn) > 2 and (drawn in whole if is_mention else whole.endswith(drawn))
 
 
 def surplus_of(place: Place) -> str:

@@ -4,22 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from forensics.compare.align.hunks import Hunk, without_numbering
+from forensics.compare.align.hunks import Hunk
 from forensics.compare.align.matching import Matching
-from forensics.compare.proof import anchored, comparable, ordered, visible
+from forensics.compare.proof import anchored, comparable, ordered, read, visible
 from forensics.compare.proof.decorations import drawn_by_the_app
-from forensics.compare.proof.place import Objection, Place
-from forensics.compare.proof.read import Reading, reading_of
-from forensics.compare.tokens.screenshots import COVERED
-from forensics.model.change import Condition
+from forensics.compare.proof.place import Check, Place
+from forensics.compare.tokens.screenshots import box_of, shown
+from forensics.compare.tokens.token import TokenPair
+from forensics.model.change import Condition, Measurement
 from forensics.model.pixels import Inspector
 
-_UNSETTLED = "The pixels do not rule out either wording."
 _BESIDE_A_DOUBT = "The text right beside this is disturbed or in doubt."
-_PARTLY_HIDDEN = "Only a part of this difference is hidden."
-_WITH_PIXELS: tuple[Condition, ...] = ("anchored", "visible", "comparable", "ordered", "read")
-_WITHOUT_PIXELS: tuple[Condition, ...] = ("anchored", "comparable", "ordered")
-_OUTCOMES = ("misread", "unclear", "differs")
+# How far one small thing, such as a tooltip, reaches across and down, in font sizes.
+_COVER_REACH_EM = (3.0, 0.8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,55 +24,55 @@ class Ruling:
     outcome: Literal["same", "not compared", "unclear", "edit"]
     reason: str = ""
     failed: Condition | None = None
-    proof: tuple[Condition, ...] = ()
+    measurements: tuple[Measurement, ...] = ()
     evidence: float | None = None
 
 
-def rulings(hunks: Sequence[Hunk], matching: Matching, inspector: Inspector) -> Iterator[Ruling]:
+def rulings(
+    hunks: Sequence[Hunk], matching: Matching, agreed: Sequence[TokenPair], inspector: Inspector
+) -> Iterator[Ruling]:
     """What disturbs one place may reach the next, so no edit is proven beside a doubt."""
-    found = [(hunk, _ruling(hunk, matching, inspector)) for hunk in hunks]
-    doubts = [hunk for hunk, ruling in found if ruling.outcome == "unclear" or ruling.reason == COVERED]
+    agreeing = {token for pair in agreed for token in pair}
+    found = [
+        (hunk, _ruling(Place(hunk, matching.before, matching.after, agreeing), matching, inspector))
+        for hunk in hunks
+    ]
+    doubts = [hunk for hunk, ruling in found if ruling.failed in ("visible", "read", "comparable")]
     for hunk, ruling in found:
-        is_beside = ruling.outcome == "edit" and any(visible.lies_beside(hunk, each) for each in doubts)
+        is_beside = ruling.outcome == "edit" and any(_lies_beside(hunk, each) for each in doubts)
         yield Ruling("unclear", _BESIDE_A_DOUBT, "visible", evidence=ruling.evidence) if is_beside else ruling
 
 
-def _ruling(hunk: Hunk, matching: Matching, inspector: Inspector) -> Ruling:
-    places = _places(Place(hunk, matching.before, matching.after, inspector))
-    pictured = [place for place in places if place.shown.medium == "screen"]
+def _ruling(place: Place, matching: Matching, inspector: Inspector) -> Ruling:
+    # It is seen from each record that knows no better than the other where messages begin and end.
+    ranks = [("screen", "paste", "log").index(side.medium) for side in (place.shown, place.recorded)]
+    places = [place] * (ranks[0] <= ranks[1]) + [place.mirrored()] * (ranks[1] <= ranks[0])
+    pictured = [each for each in places if each.shown.medium == "screen"]
     if reason := next(filter(None, map(drawn_by_the_app, places)), None):
         return Ruling("not compared", reason)
-    objections = [each for place in places for each in _objections(place, matching)]
-    if excluded := next((objection for _, objection in objections if objection.is_excluded), None):
-        parts = (_ruling(without_numbering(part), matching, inspector) for part in hunk.parts)
-        if any(part.outcome == "edit" for part in parts):
-            return Ruling("unclear", _PARTLY_HIDDEN, "visible")
-        return Ruling("not compared", excluded.reason)
+    checks: list[Check] = [*map(visible.check, pictured), *map(anchored.check, places)]
+    checks += [*map(comparable.check, places), *(ordered.check(each, matching) for each in places)]
+    if excluded := next((check for check in checks if check.outcome == "not compared"), None):
+        return Ruling("not compared", excluded.sentence)
     # Of two screenshots, each must rule the other out.
-    readings = [reading_of(place) for place in pictured] or [Reading("differs")]
-    reading = min(readings, key=lambda each: (_OUTCOMES.index(each.outcome), each.evidence or 0))
-    if reading.outcome == "misread":
+    readings = [read.check(each, inspector) for each in pictured]
+    if any(check.outcome == "same" for check in readings):
         return Ruling("same")
-    if reading.outcome == "unclear":
-        objections.append(("read", Objection(_UNSETTLED)))
-    if objections:
-        failed, objection = objections[0]
-        return Ruling("unclear", objection.reason, failed, evidence=reading.evidence)
-    return Ruling("edit", proof=_WITH_PIXELS if pictured else _WITHOUT_PIXELS, evidence=reading.evidence)
+    evidence = min((check.values[name] for check in readings for name in read.MARGINS), default=None)
+    if failure := next((check for check in (*checks, *readings) if check.outcome == "unclear"), None):
+        return Ruling("unclear", failure.sentence, failure.condition, evidence=evidence)
+    met = {check.condition: Measurement(check.condition, *check[2:]) for check in (*checks, *readings)}
+    order: tuple[Condition, ...] = ("anchored", "visible", "comparable", "ordered", "read")
+    return Ruling("edit", measurements=tuple(met[name] for name in order if name in met), evidence=evidence)
 
 
-def _places(place: Place) -> list[Place]:
-    """From each record that is no better witness of where messages begin and end than the other."""
-    ranks = [("screen", "paste", "log").index(side.medium) for side in (place.shown, place.recorded)]
-    return [place] * (ranks[0] <= ranks[1]) + [place.mirrored()] * (ranks[1] <= ranks[0])
-
-
-def _objections(place: Place, matching: Matching) -> Iterator[tuple[Condition, Objection]]:
-    found: dict[Condition, Objection | None] = {"anchored": anchored.objection(place)}
-    if not (found["anchored"] and found["anchored"].is_excluded):
-        pixels = visible.objection(place) if place.shown.medium == "screen" else None
-        # A cover explains stray words best. Blank space after a message's last word is no gap.
-        is_ending = place.hunk.growth > 0 and not place.anchor(1)
-        found = {**found, "visible": pixels} if is_ending else {"visible": pixels, **found}
-        found |= {"comparable": comparable.objection(place), "ordered": ordered.objection(place, matching)}
-    return ((condition, objection) for condition, objection in found.items() if objection)
+def _lies_beside(hunk: Hunk, other: Hunk) -> bool:
+    for side in (0, 1):
+        ones, others = ((each.before, each.after)[side] or each.around(side) for each in (hunk, other))
+        for token in (token for token in ones if token.shown):
+            area = box_of(token).grown(*(round(ems * shown(token).em) for ems in _COVER_REACH_EM))
+            if any(
+                shown(each).screen is shown(token).screen and area.overlaps(box_of(each)) for each in others
+            ):
+                return True
+    return False

@@ -4,22 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from forensics.compare.align.hunks import Hunk
-from forensics.compare.tokens.screenshots import seen
+from forensics.compare.tokens.screenshots import box_of, shown
 from forensics.compare.tokens.token import Side, Token, TokenPair, key_of
-from forensics.model.pixels import Inspector
+from forensics.model.change import Condition
+from forensics.model.source import Box
 
+NEAR_WORDS = 40
 _RESPELT_LETTERS = 2
 
 
-class Objection(NamedTuple):
-    reason: str
-    # The words are plainly not there to be compared. Otherwise the difference is unclear.
-    is_excluded: bool = False
+class Check(NamedTuple):
+    """How a difference stands to one condition."""
+
+    condition: Condition
+    # It is `not compared` if the words are plainly not there, and `same` if the reader only slipped.
+    outcome: Literal["met", "unclear", "not compared", "same"]
+    sentence: str
+    values: dict[str, float] = {}  # noqa: RUF012
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +34,8 @@ class Place:
     hunk: Hunk
     shown: Side
     recorded: Side
-    inspector: Inspector
+    # The tokens of both that agree.
+    agreeing: set[Token]
 
     @property
     def own(self) -> Sequence[Token]:
@@ -39,7 +46,7 @@ class Place:
         return self.hunk.after
 
     def mirrored(self) -> "Place":
-        return Place(self.hunk.mirrored(), self.recorded, self.shown, self.inspector)
+        return Place(self.hunk.mirrored(), self.recorded, self.shown, self.agreeing)
 
     @cached_property
     def is_inside(self) -> bool:
@@ -70,7 +77,22 @@ class Place:
 
     @cached_property
     def lines(self) -> list[list[Token]]:
-        return [list(line) for _, line in groupby(self.stretch, key=lambda token: id(seen(token).line))]
+        return [list(line) for _, line in groupby(self.stretch, key=lambda token: id(shown(token).line))]
+
+    @cached_property
+    def overlays(self) -> list[Box]:
+        """The words inside the message here that were set aside as a button's or a tooltip's."""
+        first, last = self.stretch[0].index, self.stretch[-1].index
+        between = self.shown.tokens[first + 1 : last] if self.is_inside else ()
+        return [box_of(token) for token in between if token not in self.own and not token.is_numbering]
+
+    def near(self, side: int, before: int, after: int) -> Sequence[Token]:
+        """The differing tokens of one side, 0 or 1, with so many of its tokens before and after them."""
+        tokens, own = (self.shown, self.recorded)[side].tokens, (self.own, self.rival)[side]
+        above, below = self.hunk.above, self.hunk.below
+        start = own[0].index if own else above[side].index + 1 if above else below[side].index if below else 0
+        end = own[-1].index + 1 if own else start
+        return [*tokens[max(start - before, 0) : start], *own, *tokens[end : end + after]]
 
     @property
     def is_respelling(self) -> bool:

@@ -1,213 +1,188 @@
-"""Visible: the pixels between the anchors look like undisturbed text."""
+"""Visible: nothing between the anchors is hidden. Words that fit what is hidden are not compared."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from rapidfuzz.distance import Postfix, Prefix
+from rapidfuzz.distance import LCSseq
 
-from forensics.compare.align.hunks import Hunk
-from forensics.compare.proof.place import Objection, Place
-from forensics.compare.proof.reflow import (
-    LEAST_ESTIMATE_EM,
-    LEAST_HOLE_EM,
-    has_hole,
-    has_room,
-    reaches_side,
-    skips_words,
-    spare_lines,
-)
-from forensics.compare.tokens.layout import Typography, ascent, band_of
-from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_sure, is_symbol, seen
+from forensics.compare.proof.holes import has_hole
+from forensics.compare.proof.place import NEAR_WORDS, Check, Place
+from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_sure, lines_of, shown, words_of
 from forensics.compare.tokens.token import Token, key_of, text_of
-from forensics.model.pixels import Patch
-from forensics.model.screen import is_tall
+from forensics.compare.tokens.typography import Typography
+from forensics.model.screen import SURE, UNREADABLE
 from forensics.model.source import Box
-from forensics.normalise import strict
+from forensics.normalise import loose
 
-_DISTURBED = {
-    COVERED: "Something lies over the text here.",
-    CUT: "The text is cut or faded here.",
-    "elided": "The app shortened the text here.",
+_ELIDED = "shortened by the app"
+_MISFIT = {
+    COVERED: "Something lies over the text here, and the other record's words do not fit under it.",
+    _ELIDED: "The app shortened the text here, and the rest differs.",
 }
+_CUT_MISFIT = "The text is cut or faded here, and what is left of it differs."
 _HOLE = "The screenshot has a gap here, as if something hid the words."
-# In font sizes.
-_BESIDE_EM = 0.45
-_SPECK_EM = 0.3
+# In font sizes. A crop that falls in a space, or in a chip's padding, leaves this much before the edge.
+_EDGE_EM = 1.6
+_LETTER_EM = 0.9
 _CODE_MARGIN_EM = 4.0
-_NEXT_LINE_EM = 1.5
-_TALLEST_LINE_EM = 2.5
-# Across and down.
-_COVER_REACH_EM = (5.0, 0.8)
-# Of the height that tall letters have.
-_STUNTED_SHARE = 0.68
-# Of the height from ascenders to descenders.
-_OVERSIZED_SHARE = 1.35
+# Widths are estimates, so words fit a space of this many times their width, and this many font sizes more.
+_FITTING_TIMES, _FITTING_EM = 1.35, 1.0
+_FEWEST_CROPPED_LINES = 2
 
 
-def objection(place: Place) -> Objection | None:
-    if reason := next((token.hidden for token in place.rival if token.hidden), None):
-        return Objection(
-            reason, is_excluded=not _has_own_words(place) or len(place.own) <= len(place.rival) + 1
-        )
-    screens = {id(seen(token).screen) for token in place.stretch}
+def check(place: Place) -> Check:
+    if reason := next((token.hidden for token in place.rival if token.hidden and not token.shown), None):
+        is_explained = len(place.own) <= len(place.rival) + 1 or not any(map(is_sure, place.own))
+        return Check("visible", "not compared" if is_explained else "unclear", reason)
+    screens = {id(shown(token).screen) for token in place.stretch}
     if len({token.scroll for token in place.stretch}) > 1 or (len(screens) > 1 and place.hunk.growth > 0):
-        return Objection("scrolled away", is_excluded=True)
-    setting = Typography(seen(place.stretch[0]).screen)
-    missing = setting.width(text_of(place.rival)) - setting.width(text_of(place.own))
-    missing = max(missing, LEAST_HOLE_EM * setting.em) if _is_remnant(place) else 0.0
-    patches = [
-        (line, _patch(place, line, missing)) for line in place.lines if missing > 0 or _has_own(place, line)
+        return Check("visible", "not compared", "scrolled away")
+    typography = Typography(shown(place.stretch[0]).screen)
+    parts = list(_parts(place))
+    if causes := [cause for _, cause in parts if cause]:
+        cause = min(causes, key=lambda each: each == COVERED)
+        if _spells(place, parts) and (cause != COVERED or _has_room(place, typography)):
+            return Check("visible", "not compared", cause)
+        if any(token.hidden for token in place.own):
+            return Check("visible", "unclear", _MISFIT.get(cause, _CUT_MISFIT))
+    if has_hole(place, typography):
+        return Check("visible", "unclear", _HOLE)
+    gaps = [b.left - a.right for line in place.lines for a, b in pairwise(map(box_of, line))]
+    widest, usual = max(gaps, default=0), round(typography.space)
+    spacing = f", and its widest space is {widest} px where the usual one is {usual} px" * bool(gaps)
+    sentence = f"The reader found nothing covered, cut or faded there{spacing}."
+    return Check("visible", "met", sentence, {"widest_space_px": widest, "usual_space_px": usual})
+
+
+def _parts(place: Place) -> Iterator[tuple[str, str | None]]:
+    """The screenshot between the anchors, as text in plain view and as the causes of what is not."""
+    upper = place.anchor(-1)
+    for token in (*place.own, None):
+        lower = token or place.anchor(1)
+        if cause := _between(place, upper, lower):
+            yield "", cause
+        if token:
+            for text in re.split(f"({UNREADABLE}+)", shown(token).clear_text):
+                yield ("", token.hidden or COVERED) if UNREADABLE in text else (text, None)
+        upper = token
+
+
+def _between(place: Place, upper: Token | None, lower: Token | None) -> str | None:
+    """What may hide words between two neighbours. One is None at the end of a message."""
+    if (
+        upper
+        and upper.text.endswith(("…", "..."))
+        and not text_of(place.hunk.around(1)).count(upper.text[-3:])
+    ):
+        return _ELIDED
+    ends_line = upper is not None and place.shown.ends_line(upper)
+    if upper and ends_line and _is_cut_at_right(place, upper):
+        return CUT
+    if lower and lower.opens and _is_cropped(place, "cut_left"):
+        return CUT
+    return COVERED if any(_loose_covers(place, upper, lower)) else None
+
+
+def _is_cut_at_right(place: Place, token: Token) -> bool:
+    screen, line, em = shown(token).screen, shown(token).line, shown(token).em
+    if "cut_right" in line.flaws and line.box.right < screen.width - _EDGE_EM * em:
+        return True
+    if place.rival and place.rival[0].is_code:
+        # A block of code scrolls sideways.
+        return (
+            line.box.right > max(each.box.right for each in screen.conversation_lines) - _CODE_MARGIN_EM * em
+        )
+    is_near = line.box.right > screen.width - _EDGE_EM * em or any(each.table_row for each in place.rival)
+    return is_near and _is_cropped(place, "cut_right")
+
+
+def _is_cropped(place: Place, side: str) -> bool:
+    """Text close to an edge may be whole. A crop shows in a cut word, or in several lines that differ."""
+    screen = shown(place.stretch[0]).screen
+    is_outermost = (lambda token: bool(token.opens)) if side == "cut_left" else place.shown.ends_line
+    reach = _LETTER_EM * shown(place.stretch[0]).em
+    touching = [
+        token
+        for token in place.shown.tokens
+        if shown(token).screen is screen and is_outermost(token)
+        if (box_of(token).left if side == "cut_left" else screen.width - box_of(token).right) < reach
     ]
-    if cause := next(_disturbances(place, patches, missing), None):
-        is_bounded = cause == COVERED and not has_room(place, setting, setting.width(text_of(place.rival)))
-        is_bounded = is_bounded or (cause == CUT and place.is_inside and spare_lines(place, setting) < 0)
-        is_bounded = is_bounded or skips_words(place, setting) or _has_unread_line(place)
-        # What a patch of ink could hide may as well be plain to see, and differ.
-        is_slight = cause == COVERED and missing < LEAST_ESTIMATE_EM * setting.em
-        if is_bounded or _has_own_words(place) or (is_slight and not any(t.hidden for t in place.stretch)):
-            return Objection(_DISTURBED.get(cause, _DISTURBED[CUT]))
-        return Objection(cause, is_excluded=True)
-    return Objection(_HOLE) if has_hole(place, patches, setting, missing) else None
+    differing = [token for token in touching if token not in place.agreeing]
+    if len(differing) >= _FEWEST_CROPPED_LINES or any(token.hidden for token in differing):
+        return True
+    is_piece = str.endswith if side == "cut_left" else str.startswith
+    pieces = (
+        token.key[1:] if side == "cut_left" else token.key[:-1] for token in differing if token in place.own
+    )
+    return any(
+        is_piece(word.key, piece) and len(word.key) > len(piece) + 1
+        for piece in pieces
+        for word in place.rival
+    )
 
 
-def lies_beside(hunk: Hunk, other: Hunk) -> bool:
-    """Whether one small thing, such as a tooltip, could lie over both."""
-    for side in (0, 1):
-        ones, others = ((each.before, each.after)[side] or each.around(side) for each in (hunk, other))
-        for token in (token for token in ones if token.glimpse):
-            screen, em = seen(token).screen, seen(token).em
-            area = box_of(token).grown(round(_COVER_REACH_EM[0] * em), round(_COVER_REACH_EM[1] * em))
-            if any(seen(each).screen is screen and area.overlaps(box_of(each)) for each in others):
-                return True
-    return False
+def _loose_covers(place: Place, upper: Token | None, lower: Token | None) -> Iterator[Box]:
+    """Covers that are part of no word: a line that is hidden whole, or a tooltip that was read as text."""
+    near = upper or lower
+    if near is None or not place.rival:
+        return
+    screen, em = shown(near).screen, shown(near).em
+    start = (shown(upper).line.baseline, box_of(upper).middle_x) if upper else None
+    end = (shown(lower).line.baseline, box_of(lower).middle_x) if lower else None
+    words = [box_of(token) for token in place.shown.tokens if token.hidden]
+    overlays = [box.grown(round(em), 0) for box in place.overlays]
+    for box in (*(box for box in screen.covers if not any(map(box.holds_middle_of, words))), *overlays):
+        row = box.middle_y + em / 3
+        is_after = (
+            row > end[0] - 2 * em if start is None and end else bool(start) and _follows(row, box, start, em)
+        )
+        is_before = row < start[0] + 2 * em if end is None and start else not _follows(row, box, end, em)
+        if is_after and is_before:
+            yield box
 
 
-def _has_own(place: Place, line: Sequence[Token]) -> bool:
-    return len(place.lines) == 1 or any(token in place.own for token in line)
+def _follows(row: float, box: Box, point: tuple[float, float] | None, em: float) -> bool:
+    assert point
+    return box.middle_x > point[1] if abs(row - point[0]) < 0.7 * em else row > point[0]
 
 
-def _is_remnant(place: Place) -> bool:
-    """Whether `own` could be what a cover left of `rival`: its head, its tail and broken letters."""
-    own, rival = (strict(text_of(each).replace(" ", "")) for each in (place.own, place.rival))
-    head, tail = Prefix.similarity(own, rival), Postfix.similarity(own, rival)
-    is_broken = len(own) - head - tail <= max(bool(head) + bool(tail), 1)
-    return len(own) < len(rival) and (is_broken or not _has_own_words(place))
-
-
-def _has_own_words(place: Place) -> bool:
-    """Whether `own` plainly shows a word that is no piece of `rival`. Hiding cannot explain that."""
+def _spells(place: Place, parts: Sequence[tuple[str, str | None]]) -> bool:
+    """Whether the other record has every letter that is in plain view, and every one that was read surely."""
     rival = key_of(place.rival)
-    return any(
-        is_symbol(token) or (is_sure(token) and (len(token.key) > 1 or token.text.isdigit()))
-        for token in place.own
-        if not token.hidden and token.key not in rival
-    )
-
-
-def _patch(place: Place, line: Sequence[Token], missing: float) -> Patch:
-    screen, drawn, _, _ = glimpse = seen(line[0])
-    first, last, beside = box_of(line[0]), box_of(line[-1]), _BESIDE_EM * glimpse.em
-    left = max(first.right - beside, first.left) if line[0] is place.anchor(-1) else first.left - beside
-    right = min(last.left + beside, last.right) if line[-1] is place.anchor(1) else last.right + beside
-    if missing > 0 and line[-1] is not place.anchor(1) and drawn.setting != "box" and screen.panel:
-        right = max(right, min(right + missing, screen.panel.right - beside))
-    return place.inspector.patch(screen, band_of(drawn, glimpse.em, left, max(right, left + 2)), drawn.box)
-
-
-def _disturbances(
-    place: Place, patches: Sequence[tuple[list[Token], Patch]], missing: float
-) -> Iterator[str]:
-    # Where a replaced stretch wraps, an edge may hide `rival` and `own` be something else that follows it.
-    may_hide = missing > 0 or (bool(place.rival) and len(place.lines) > 1 and not place.is_respelling)
-    touched = place.stretch if may_hide else place.own
-    yield from (token.hidden for token in touched if token.hidden)
-    for line, patch in patches:
-        screen, drawn, _, _ = glimpse = seen(line[0])
-        band = band_of(drawn, glimpse.em, box_of(line[0]).left, box_of(line[-1]).right)
-        tall = [box_of(token) for token in line if token in place.own and is_tall(token.text)]
-        height = max(ascent(drawn, glimpse.em), 0.65 * glimpse.em)
-        if patch.disturbance == "fade" or any(box.height < _STUNTED_SHARE * height for box in tall):
-            yield CUT
-        if screen.panel and (band.top < screen.panel.top - 1 or band.bottom > screen.panel.bottom + 1):
-            yield CUT
-        own = [box_of(token) for token in line if token in place.own and not is_symbol(token)]
-        if any(box.height > _OVERSIZED_SHARE * band.height for box in own):
-            yield COVERED
-        # Lines of one text never overlap, and nor do the pieces in which a line was read.
-        others = [each.box.grown(0, -1) for each in screen.lines if each is not drawn]
-        is_doubled = any(
-            len({word.piece for word in drawn.words if word.box.holds_middle_of(box)}) > 1 for box in own
+    if place.hunk.above is None or place.hunk.below is None:
+        # At the edge of what is shown, nothing says how many words are hidden.
+        rival = key_of(
+            place.near(1, NEAR_WORDS * (place.hunk.above is None), NEAR_WORDS * (place.hunk.below is None))
         )
-        if is_doubled or any(other.overlaps(box) for other in others for box in own):
-            yield COVERED
-        words = [*(word.box for word in drawn.words), *map(box_of, line)]
-        blots = (
-            blot
-            for blot in patch.blots
-            if missing > 0
-            and blot.right > drawn.box.left
-            and max(blot.height, blot.width) > _SPECK_EM * glimpse.em
+        parts = [*[("", CUT)] * (place.hunk.above is None), *parts, *[("", CUT)] * (place.hunk.below is None)]
+    stretches = "".join(UNREADABLE if cause else loose(text) for text, cause in parts).split(UNREADABLE)
+    # The letter right beside a cover or an edge may be misread.
+    trimmed = [each[at > 0 : len(each) - (at < len(stretches) - 1)] for at, each in enumerate(stretches)]
+    if not re.fullmatch(
+        "(?>.*?{})".join(["{}", *[""] * (len(trimmed) - 2)]).format(*trimmed[:-1]) + f".*{trimmed[-1]}", rival
+    ):
+        return False
+    words = (word for token in place.own if token.hidden == COVERED for word in words_of(token))
+    sure = loose(
+        "".join(
+            c for word in words for c, odds in zip(word.text, word.confidences, strict=True) if odds > SURE
         )
-        if patch.disturbance or any(not any(map(blot.overlaps, words)) for blot in blots):
-            yield COVERED
-    if missing > 0 and _is_near_unread_ink(place):
-        yield COVERED
-    if may_hide:
-        if any(map(_area_between(place).overlaps, seen(place.stretch[0]).screen.unread)):
-            yield COVERED
-        yield from _shortenings(place)
-
-
-def _area_between(place: Place) -> Box:
-    """From line to line of the stretch, and one further where no anchor ends it. A lost line lies in it."""
-    screen, first, _, _ = glimpse = seen(place.stretch[0])
-    reach = round(_NEXT_LINE_EM * glimpse.em)
-    top = first.box.bottom if place.anchor(-1) else first.box.top - reach
-    last = seen(place.stretch[-1]).line
-    bottom = last.box.top if place.anchor(1) else last.box.bottom + reach
-    return Box(0, top, screen.width, max(bottom, top))
-
-
-def _has_unread_line(place: Place) -> bool:
-    """A line that the reader failed on is not hidden: a person may well read it."""
-    screen, area, em = seen(place.stretch[0]).screen, _area_between(place), seen(place.stretch[0]).em
-    return any(
-        area.top < box.middle_y < area.bottom
-        and box.height < _TALLEST_LINE_EM * em
-        and box.width > _COVER_REACH_EM[0] * em
-        for box in screen.unread
     )
+    return len(sure) - LCSseq.similarity(sure, rival) <= 1 + len(sure) // 5
 
 
-def _is_near_unread_ink(place: Place) -> bool:
-    """A short word that an engine failed on passes for an icon, and one beside a symbol for part of that."""
-    above, below = place.anchor(-1), place.anchor(1)
-    for line in place.lines:
-        screen, drawn, _, _ = seen(line[0])
-        left = box_of(above).right if above and line[0] is above else 0
-        right = box_of(below).left if below and line[-1] is below else screen.width
-        if any(map(drawn.box._replace(left=left, right=right).overlaps, (*screen.icons, *screen.unread))):
-            return True
-    return any(map(is_symbol, place.stretch))
-
-
-def _shortenings(place: Place) -> Iterator[str]:
-    """What takes words from the ends of lines: an ellipsis, a crop, or a code block that scrolls."""
-    recorded = place.hunk.around(1)[: -1 if place.hunk.below else None]
-    shown = [token for token in place.stretch if token is not place.anchor(1)]
-    if _has_ellipsis(shown) and not _has_ellipsis(recorded):
-        yield "elided"
-    screen, em = seen(place.stretch[0]).screen, seen(place.stretch[0]).em
-    lines = screen.conversation_lines
-    is_cropped = any(line.box.left < 2 or line.box.right > screen.width - 2 for line in lines)
-    widest = max(each.box.right for each in lines)
-    for line in place.lines:
-        drawn = seen(line[0]).line
-        is_wide = drawn.box.right > widest - _CODE_MARGIN_EM * em and line[-1] is not place.anchor(1)
-        is_open = line[0] is not place.anchor(-1) or line[-1] is not place.anchor(1)
-        is_cell = drawn.setting == "cell" and is_open
-        if (is_cropped and (is_cell or reaches_side(place, line))) or (place.rival[0].is_code and is_wide):
-            yield CUT
-
-
-def _has_ellipsis(tokens: Sequence[Token]) -> bool:
-    return any(token.text.endswith(("…", "...")) for token in tokens)
+def _has_room(place: Place, typography: Typography) -> bool:
+    if not (place.hunk.above and place.hunk.below):
+        return True
+    screen, neighbours = shown(place.stretch[0]).screen, (place.anchor(-1), *place.own, place.anchor(1))
+    boxes = [box for upper, lower in pairwise(neighbours) for box in _loose_covers(place, upper, lower)]
+    boxes += [box for box in screen.covers if any(box.overlaps(box_of(token)) for token in place.own)]
+    boxes += map(box_of, place.own)
+    room = 0
+    for baseline in {line.baseline for line in lines_of(place.stretch)}:
+        level = [box for box in boxes if box.top < baseline < box.bottom + typography.em / 2]
+        boxes = [box for box in boxes if box not in level]
+        room += level[0].union(*level).width if level else 0
+    room += sum(box.width for box in boxes)
+    return typography.width(text_of(place.rival)) <= _FITTING_TIMES * room + _FITTING_EM * typography.em

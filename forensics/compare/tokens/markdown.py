@@ -12,19 +12,19 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token as Node
 
-# Private characters that hold the place of what an app may draw there.
-ICON, CITATION, LANGUAGE, TARGET, CHIP = "\uf8f0", "\uf8f1", "\uf8f2", "\uf8f3", "\uf8f4"
+# Private characters that hold the place of what an app may draw there, and one for a struck word.
+ICON, CITATION, LANGUAGE, NUMBER, TARGET, STRUCK = map(chr, range(0xF8F0, 0xF8F6))
 EXTRAS: Mapping[str, Extra] = {
     ICON: "icon",
     CITATION: "citation",
     LANGUAGE: "language",
+    NUMBER: "number",
     TARGET: "target",
-    CHIP: "chip",
 }
 
 _NEVER_DRAWN = re.compile(
     r"(?<!`)<oai-mem-citation>(?:.*?</oai-mem-citation>|\n.*\Z)"
-    r"|^::[a-z][\w-]*\{[^\n]*\}[ \t]*$|[\uf8f0-\uf8f4]",
+    r"|^::[a-z][\w-]*\{[^\n]*\}[ \t]*$|[\uf8f0-\uf8f5]",
     re.DOTALL | re.MULTILINE,
 )
 _MAYBE_DRAWN = re.compile(
@@ -66,13 +66,16 @@ def drawn_lines(text: str, *, is_markdown: bool) -> Iterator[DrawnLine]:
 
 
 def _rendered(text: str) -> Iterator[DrawnLine]:
-    number, row = 0, None
+    number, row, marker = 0, None, ""
     for node in _parser().parse(text):
         number = node.map[0] if node.map else number
         if node.type in ("tr_open", "tr_close"):
             row = number if node.nesting > 0 else None
+        elif node.type == "list_item_open":
+            marker = NUMBER if node.info else ""
         elif node.type == "inline":
-            for offset, line in enumerate(_inline_text(node.children or []).split("\n")):
+            content, marker = marker + _inline_text(node.children or []), ""
+            for offset, line in enumerate(content.split("\n")):
                 yield DrawnLine(line, number + offset, not offset, is_item=node.level > 1, table_row=row)
         elif node.type in ("fence", "code_block"):
             for offset, line in enumerate((LANGUAGE + node.content).split("\n")):
@@ -80,17 +83,14 @@ def _rendered(text: str) -> Iterator[DrawnLine]:
 
 
 def _inline_text(nodes: list["Node"]) -> str:
-    breaks = {"softbreak": "\n", "hardbreak": "\n", "s_open": "~~", "s_close": "~~"}
-    fixed = {**breaks, "link_open": ICON, "link_close": TARGET, "image": CITATION}
-    parts = (fixed.get(node.type) or _content(node) for node in nodes)
+    fixed = {"softbreak": "\n", "hardbreak": "\n", "link_open": ICON, "link_close": TARGET, "image": CITATION}
+    parts, is_struck = [], False
+    for node in nodes:
+        is_struck = node.type == "s_open" or (is_struck and node.type != "s_close")
+        text = _BREAK.sub(" ", node.content) if node.type == "text" else node.content
+        parts.append(fixed.get(node.type) or (_FIRST_LETTER.sub(STRUCK, text) if is_struck else text))
     # A link with no label is drawn as a chip.
     return _TASK_BOX.sub(ICON, "".join(parts).replace(ICON + TARGET, CITATION))
-
-
-def _content(node: "Node") -> str:
-    if node.type == "code_inline":
-        return _FIRST_LETTER.sub(CHIP, node.content)
-    return _BREAK.sub(" ", node.content) if node.type == "text" else node.content
 
 
 @cache

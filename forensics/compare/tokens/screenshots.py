@@ -1,28 +1,26 @@
-"""Screenshots as words and symbols."""
+"""Screenshots as words, and what their pixels say about each."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-from forensics.compare.tokens.token import SPEECH, Glimpse, Side, Token, numbered, word_spans
-from forensics.model.pixels import Inspector, Symbol
-from forensics.model.screen import SURE, Line, Screen
+from forensics.compare.tokens.token import SPEECH, Shown, Side, Token, numbered, word_spans
+from forensics.labels import Labels
+from forensics.model.screen import SURE, UNREADABLE, Line, Screen, Style, Word
 from forensics.model.source import Box, Source
 from forensics.normalise import CROSS, TICK, WARNING
+from forensics.screens.meaning.ending import icons_under
 from forensics.screens.stitching.overlap import Placed, scrolls_of
 from forensics.screens.stitching.stitch import blocks_of
 
-COVERED, CUT = "covered", "cut by an edge"
-# The recogniser makes at most this many characters of a symbol.
-_MISREAD_SYMBOL = 2
-_SMALLEST_EMOJI_EM = 0.7
+HIDDEN = {"covered": "covered", "sliced": "cut by an edge", "faded": "faded", "streaming": "still streaming"}
+COVERED, CUT = HIDDEN["covered"], HIDDEN["sliced"]
+# A gap this wide parts a line's text from a button or a tooltip beside it.
+_SEGMENT_GAP_EMS = 1.5
 
 
-def pictured_side(screens: Sequence[Screen], inspector: Inspector) -> Side:
-    symbols = {id(screen): _by_line(screen, inspector.symbols(screen)) for screen in screens}
+def pictured_side(screens: Sequence[Screen], labels: Labels) -> Side:
     tokens: list[Token] = []
-    message = turn = unit = 0
+    message = turn = unit = segment = 0
     for number, scroll in enumerate(scrolls_of(screens)):
         role = None
         for block in blocks_of(scroll):
@@ -31,109 +29,68 @@ def pictured_side(screens: Sequence[Screen], inspector: Inspector) -> Side:
             message, turn = message + is_new, turn + (is_new and role == "prompt")
             for place, placed in enumerate(block):
                 unit += not place or role not in SPEECH
-                words = list(_line_tokens(placed, message, turn, unit))
-                for token in _with_symbols(words, symbols[id(placed.screen)].get(placed.line.box, [])):
-                    token.scroll = number
+                for token in _line_tokens(placed, message, turn, unit):
+                    segment += bool(token.opens) or _stands_apart(tokens[-1], token)
+                    token.scroll, token.segment = number, segment
                     token.opens = "block" if token.opens and not place else token.opens
                     tokens.append(token)
         turn += 1
     answers = {token.turn: token.message for token in tokens if token.kind == "prose"}
     for token in tokens:
         token.is_final = answers.get(token.turn) == token.message
-    return Side("screen", numbered(tokens))
+    return Side("screen", numbered(tokens), labels)
 
 
-def words_in(line: Line, start: int, end: int) -> range:
-    """The indices of the words that `line.text[start:end]` touches."""
-    ends = list(accumulate(len(word.text) + 1 for word in line.words))
-    return range(sum(stop <= start for stop in ends), min(sum(stop <= end for stop in ends) + 1, len(ends)))
+def _stands_apart(previous: Token, token: Token) -> bool:
+    is_spaced = box_of(token).left - box_of(previous).right > _SEGMENT_GAP_EMS * shown(token).em
+    return is_spaced and token.kind in SPEECH and not shown(token).line.style.is_monospace
 
 
 def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator[Token]:
     line = placed.line
+    clear_text = " ".join(_clear_text(word, "streaming" in line.flaws) for word in line.words)
+    ends = list(accumulate(len(word.text) + 1 for word in line.words))
     for place, (start, end, is_numbering) in enumerate(word_spans(line.text, has_markers=True)):
-        indices = words_in(line, start, end)
-        boxes = [line.words[index].box for index in indices]
+        indices = range(sum(stop <= start for stop in ends), sum(stop < end for stop in ends) + 1)
+        words = line.words[indices.start : indices.stop]
+        causes = (
+            ["streaming"] if "streaming" in line.flaws else [word.hidden for word in words if word.hidden]
+        )
         token = Token(
             line.text[start:end],
-            Source(placed.screen.path, box=boxes[0].union(*boxes), time=placed.screen.time),
+            Source(
+                placed.screen.path, box=words[0].box.union(*(w.box for w in words)), time=placed.screen.time
+            ),
             line.role or "prose",
             message,
             turn,
             unit,
             opens="" if place else "line",
             is_numbering=is_numbering,
-            hidden=next((_why_hidden(line, index) for index in indices if line.hides(index)), None),
-            glimpse=Glimpse(placed.screen, line, start, end),
+            hidden=HIDDEN[causes[0]] if causes and UNREADABLE in clear_text[start:end] else None,
+            shown=Shown(
+                placed.screen, line, indices, clear_text[start:end], "" if place else line.text[:start]
+            ),
         )
         if token.key:
             yield token
 
 
-def _why_hidden(line: Line, index: int) -> str:
-    if "streaming" in line.flaws:
-        return "still streaming"
-    return COVERED if line.words[index].covered and "sliced" not in line.flaws else CUT
+def _clear_text(word: Word, is_streaming: bool) -> str:
+    if not (word.hidden or is_streaming):
+        return word.text
+    head, tail = (0, 0) if is_streaming else word.clear_ends
+    return word.text[:head] + UNREADABLE * (len(word.text) - head - tail) + word.text[len(word.text) - tail :]
 
 
-def _by_line(screen: Screen, symbols: Sequence[Symbol]) -> dict[Box, list[Symbol]]:
-    """A symbol belongs to the nearest line level with it. One alone in a cell goes with the cell before."""
-    found = defaultdict(list)
-    for symbol in symbols:
-        box = symbol.box
-        level = [
-            line.box for line in screen.conversation_lines if line.box.shared_height(box) > box.height / 3
-        ]
-        near = [line for line in level if line.shared_width(box) > -box.width]
-        earlier = [line for line in level if line.left < box.left]
-        if level:
-            found[max(near or earlier or level, key=lambda line: line.shared_width(box))].append(symbol)
-    return found
+def clear_parts(tokens: Sequence[Token]) -> list[str]:
+    """The stretches of their text that are in plain view."""
+    return " ".join(shown(token).clear_text for token in tokens).split(UNREADABLE)
 
 
-def _with_symbols(words: list[Token], symbols: Sequence[Symbol]) -> list[Token]:
-    if not words or not symbols or words[0].kind == "timer":
-        return words
-    like, tokens = words[0], words
-    for text, box in symbols:
-        under = [token for token in tokens if box_of(token).shared_width(box) > box.width / 2]
-        if any(_is_spelt_by(token, box) for token in under):
-            continue
-        misread = [t for t in under if len(t.text) <= _MISREAD_SYMBOL and box_of(t).width < 1.4 * box.width]
-        tokens = [token for token in tokens if token not in misread]
-        at = max((seen(token).end for token in tokens if box_of(token).middle_x < box.middle_x), default=0)
-        glimpse, source = seen(like)._replace(start=at, end=at), replace(like.source, box=box)
-        hidden = _why_symbol_hidden(glimpse, box, under)
-        tokens.append(
-            replace(like, text=text, source=source, glimpse=glimpse, is_numbering=False, hidden=hidden)
-        )
-    tokens.sort(key=lambda token: box_of(token).middle_x)
-    for place, token in enumerate(tokens):
-        token.opens = "" if place else "line"
-    return tokens
-
-
-def _why_symbol_hidden(glimpse: Glimpse, box: Box, under: list[Token]) -> str | None:
-    """Only what hides its own place hides a symbol: the line's other words may be cut or covered."""
-    if {"sliced", "streaming"}.intersection(glimpse.line.flaws):
-        return _why_hidden(glimpse.line, 0)
-    if any(map(box.overlaps, glimpse.screen.covers)):
-        return COVERED
-    return next((token.hidden for token in under if token.hidden), None)
-
-
-def _is_spelt_by(token: Token, box: Box) -> bool:
-    """Whether what looks like a symbol is coloured characters of this word, as in a link."""
-    em, word = seen(token).em, box_of(token)
-    is_small = min(box.width, box.height) < _SMALLEST_EMOJI_EM * em
-    is_inner = word.left + em < box.left and box.right < word.right - em
-    is_number = any(map(str.isdigit, token.text)) and is_sure(token)
-    return is_number or is_inner or (is_small and len(token.text) > _MISREAD_SYMBOL)
-
-
-def seen(token: Token) -> Glimpse:
-    assert token.glimpse, "only tokens of a screenshot have pixels"
-    return token.glimpse
+def shown(token: Token) -> Shown:
+    assert token.shown, "only tokens of a screenshot have pixels"
+    return token.shown
 
 
 def box_of(token: Token) -> Box:
@@ -141,10 +98,48 @@ def box_of(token: Token) -> Box:
     return token.source.box
 
 
+def words_of(token: Token) -> Sequence[Word]:
+    indices = shown(token).words
+    return shown(token).line.words[indices.start : indices.stop]
+
+
+def style_of(token: Token) -> Style:
+    return max(words_of(token), key=lambda word: len(word.text)).style
+
+
+def lines_of(tokens: Sequence[Token]) -> list[Line]:
+    return list({id(shown(token).line): shown(token).line for token in tokens}.values())
+
+
 def is_sure(token: Token) -> bool:
-    _, line, start, end = seen(token)
-    return all(line.words[index].confidence >= SURE for index in words_in(line, start, end))
+    return all(word.confidence >= SURE for word in words_of(token))
 
 
 def is_symbol(token: Token) -> bool:
     return token.key in (TICK, CROSS, WARNING)
+
+
+def is_sliced(token: Token) -> bool:
+    return token.hidden not in (None, COVERED)
+
+
+def is_struck(token: Token) -> bool:
+    return token.is_struck or bool(token.shown and ("~~" in token.text or style_of(token).is_struck))
+
+
+def ends_turn(side: Side, token: Token) -> bool:
+    return bool(token.shown and side.ends_line(token) and icons_under(token.shown.screen, token.shown.line))
+
+
+def is_open_between(side: Side, first: int, last: int) -> bool:
+    """Whether nothing can lie unseen between two tokens. An index past the end stands for the lower edge."""
+    inside = side.tokens[max(first, 0) : last + 1]
+    if first < 0 or any(one.scroll != other.scroll for one, other in pairwise(inside)):
+        return False
+    screen = shown(inside[-1]).screen
+    if side.at(last) is None and not (screen.ends_blank or ends_turn(side, inside[-1])):
+        return False
+    boxes = [shown(token).line.box for token in inside if shown(token).screen is screen]
+    area = boxes[0].union(*boxes)._replace(left=0, right=screen.width)
+    is_hidden = any(area.holds_middle_of(box) for box in (*screen.covers, *screen.unread))
+    return not is_hidden and not any(token.hidden for token in inside)

@@ -7,15 +7,16 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from forensics.compare.align.sequences import Index
+from forensics.alignment import Index
+from forensics.labels import Labels
 from forensics.model.conversation import EventKind
 from forensics.model.screen import Line, Screen
 from forensics.model.source import Source
 from forensics.normalise import SYMBOLS, loose, loose_in_bulk
 
-Extra = Literal["icon", "citation", "language", "target", "chip", "omission"]
+Extra = Literal["icon", "citation", "language", "number", "target", "omission"]
 """What an app may draw that the archive's text lacks: an icon, a citation's chip, a code block's language,
-a link's target, the fill behind inline code, or whatever the export left out there."""
+a list item's number, a link's target, or whatever the export left out there."""
 Opening = Literal["", "line", "block"]
 
 SPEECH: frozenset[EventKind] = frozenset({"prompt", "prose"})
@@ -25,17 +26,21 @@ _PROBE = 14
 _COPY = -1
 _CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _WORD = re.compile(rf"[{_CJK}{SYMBOLS}]\ufe0f?|[^\s{_CJK}{SYMBOLS}]+")
-_BULLET = re.compile(r"\s*(?:[•·●◦○▪■‣⁃└]\s*|[-–*+>]\s+)*")
+_BULLET = re.compile(r"\s*(?:[•·●◦○▪■‣⁃└›❯]\s*|[-–*+>]\s+)*")
 _NUMBERING = re.compile(r"(?:\d{1,3}|[a-h]|[ivx]{1,4})[.)](?=\s)|\d\.$|\d{1,2}\.(?=[A-Z][a-z])")
 
 
-class Glimpse(NamedTuple):
-    """Where a token was seen: `line.text[start:end]`. A symbol has no text in its line."""
+class Shown(NamedTuple):
+    """Where a screenshot shows a token."""
 
     screen: Screen
     line: Line
-    start: int
-    end: int
+    # The indices of its words in the line.
+    words: range
+    # Its text, with `UNREADABLE` for each character that is hidden.
+    clear_text: str
+    # A bullet that was taken off its start. In a wrapped line, that may have been a sign.
+    bullet: str = ""
 
     @property
     def em(self) -> float:
@@ -56,6 +61,7 @@ class Token:
     # A list number, which apps count for themselves.
     is_numbering: bool = False
     is_code: bool = False
+    is_struck: bool = False
     # In a list or table, whose lines lie closer than paragraphs do.
     is_item: bool = False
     table_row: int | None = None
@@ -63,7 +69,9 @@ class Token:
     extras_after: tuple[Extra, ...] = ()
     # Why pixels cannot speak for this word, if so.
     hidden: str | None = None
-    glimpse: Glimpse | None = None
+    shown: Shown | None = None
+    # On a screen, one line, or its part up to a wide gap. In a transcript, the unit.
+    segment: int = 0
     # Screenshots that do not overlap have different scrolls.
     scroll: int = 0
     # Its place in its side, and that of the token it repeats, which differ only in a second copy.
@@ -89,6 +97,7 @@ class Side:
 
     medium: Literal["screen", "log", "paste"]
     tokens: Sequence[Token]
+    labels: Labels
     form: str = ""
     # Calls, output and instructions, which a card on screen may show.
     tool_texts: Sequence[str] = ()
@@ -182,11 +191,15 @@ def ends_sentence(token: Token) -> bool:
 
 
 def is_in_table(token: Token) -> bool:
-    return token.table_row is not None or (token.glimpse is not None and token.glimpse.line.setting == "cell")
+    return token.table_row is not None or (token.shown is not None and token.shown.line.setting == "cell")
 
 
 def units_of(tokens: Sequence[Token]) -> list[list[Token]]:
     return [list(unit) for _, unit in groupby(tokens, key=lambda token: token.unit)]
+
+
+def segments_of(tokens: Sequence[Token]) -> list[list[Token]]:
+    return [list(part) for _, part in groupby(tokens, key=lambda token: (token.unit, token.segment))]
 
 
 def text_of(tokens: Sequence[Token]) -> str:

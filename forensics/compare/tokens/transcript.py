@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from forensics.compare.tokens.markdown import EXTRAS, DrawnLine, drawn_lines
+from forensics.compare.tokens.markdown import EXTRAS, STRUCK, DrawnLine, drawn_lines
 from forensics.compare.tokens.token import SPEECH, Extra, Side, Token, numbered, word_spans
+from forensics.labels import Labels
 from forensics.model.conversation import Conversation, Event
 from forensics.normalise import SYMBOLS
 
 _PICTOGRAPH = re.compile(f"(?![{SYMBOLS}])[\u2190-\u2bff\U0001f000-\U0001faff]")
-_PLACEHOLDERS = dict.fromkeys(map(ord, EXTRAS))
-# The recogniser knows Latin and CJK letters. It reads others as Latin ones, and with confidence.
+_PLACEHOLDERS = dict.fromkeys(map(ord, (*EXTRAS, STRUCK)))
+# The readers know Latin and CJK letters only.
 _OTHER_SCRIPT = re.compile("(?=[^\\W\\d_])[\u0370-\u1dff\u1f00-\u1fff\ua000-\ud7ff\ufb50-\ufeff]")
 _FORMULA = re.compile(r"\\[a-zA-Z]{2,}[{_^]|\$\$|\\(?:times|approx|cdot|div|[lg]eq?|sum|pi|left|right)\b")
 
 
-def archived_side(conversation: Conversation) -> Side:
+def archived_side(conversation: Conversation, labels: Labels) -> Side:
     is_log = conversation.marks_speakers
     kinds = {*SPEECH, "reasoning", "timer"} | (set() if is_log else {"row", "tool_output"})
     tokens: list[Token] = []
@@ -39,6 +40,7 @@ def archived_side(conversation: Conversation) -> Side:
     return Side(
         "log" if is_log else "paste",
         numbered(tokens),
+        labels,
         conversation.format,
         tool_texts,
         conversation.records_calls,
@@ -92,6 +94,7 @@ def _line_tokens(line: DrawnLine, like: Token) -> Iterator[Token]:
             is_final=like.is_final,
             is_numbering=is_numbering,
             is_code=line.is_code,
+            is_struck=STRUCK in word or "~~" in word,
             is_item=line.is_item,
             table_row=like.table_row,
             extras_before=_extras_in(word[:first_letter]),
@@ -107,8 +110,6 @@ def _extras_in(text: str) -> tuple[Extra, ...]:
 
 
 def _unreadable(word: str, line: DrawnLine) -> str | None:
-    if not line.is_code and word.count("~~"):
-        return "struck through"
     if not line.is_code and _FORMULA.search(word) and ":\\" not in word:
         return "a formula"
     return "a script that OCR cannot read" if not word.isascii() and _OTHER_SCRIPT.search(word) else None

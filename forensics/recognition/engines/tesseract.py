@@ -1,4 +1,4 @@
-"""The second engine: Tesseract, through pytesseract, on the same prepared crops."""
+"""Tesseract, through pytesseract, on the crops that PP-OCR gets."""
 
 import os
 import re
@@ -9,7 +9,7 @@ import pytesseract
 
 from forensics.errors import InputError
 from forensics.screens.geometry.ink import Pixels
-from forensics.screens.lines.crops import FULL_HEIGHT
+from forensics.screens.lines.crops import CROP_ROWS
 from forensics.screens.lines.engine import Glyph
 
 _SECONDS = 120
@@ -19,8 +19,6 @@ _LINES_A_SHEET = 200
 
 
 class Tesseract:
-    rows = FULL_HEIGHT
-
     def __init__(self, seconds: float = _SECONDS) -> None:
         self._seconds = seconds
         # With a process a core, Tesseract's own threads fight each other.
@@ -43,7 +41,7 @@ class Tesseract:
             if text := text.strip():
                 # Tesseract takes a sans-serif I for a bar, which chats hardly hold.
                 text = re.sub(r"^\|(?=$|['’])", "I", text)
-                index = (int(top) + int(height) // 2 - _MARGIN) // FULL_HEIGHT
+                index = (int(top) + int(height) // 2 - _MARGIN) // CROP_ROWS
                 start, step = int(left) - _MARGIN, int(span) / len(text)
                 readings[min(max(index, 0), len(crops) - 1)] += [
                     Glyph(char, start + min(place + 0.5, len(text)) * step, float(confidence) / 100)
@@ -56,4 +54,4 @@ class Tesseract:
             config = "--psm 6 --dpi 200 -c tessedit_do_invert=0"
             return str(pytesseract.image_to_data(sheet, config=config, timeout=self._seconds))
         except (RuntimeError, OSError) as error:
-            raise InputError(f"Tesseract failed on it ({error}). Try --engine ppocr.") from error
+            raise InputError(f"Tesseract failed on it ({error}). Drop --engine.") from error

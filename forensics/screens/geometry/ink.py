@@ -21,6 +21,7 @@ _FAINTEST_INK_LEVELS = 26
 _RINGING_SPAN_PX = 9
 _RINGING_SHARE = 0.3
 _LETTER_GAP_PX = 3
+_CORE_RANK_SHARE = 0.92
 
 _LETTER_HEIGHTS_PX = (4, 120)
 _LETTER_WIDTHS_PER_HEIGHT = (1 / 3, 12)
@@ -85,14 +86,6 @@ def opened(mask: Pixels, width: float, height: float) -> Pixels:
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=0)
 
 
-def vivid_mask(colours: Pixels, levels: int) -> Pixels:
-    """255 where two colour channels differ by more than `levels`."""
-    red, green, blue = cv2.split(colours)
-    spread = cv2.max(cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue)), cv2.absdiff(red, blue))
-    vivid: Pixels = cv2.threshold(spread, levels, WHITE, cv2.THRESH_BINARY)[1]
-    return vivid
-
-
 def outlines(mask: Pixels) -> list[Box]:
     """The box of each connected patch of `mask`, those inside another's hole included."""
     contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
@@ -129,6 +122,15 @@ def runs(flags: Pixels) -> list[tuple[int, int]]:
     padded[1:-1] = flags
     edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def strength(ink: Ink, box: Box) -> float:
+    """How far the cores of the strokes in `box` stand from their background, in grey levels."""
+    depths = within(ink.depth, box)[within(ink.mask, box) > 0]
+    if not len(depths):
+        return 0.0
+    rank = int(_CORE_RANK_SHARE * (len(depths) - 1))
+    return float(np.partition(depths, rank)[rank])
 
 
 def inked_part(mask: Pixels, box: Box) -> Box | None:

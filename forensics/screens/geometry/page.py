@@ -1,14 +1,10 @@
 """The geometry of one screenshot, found before any text is read."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import cv2
-import numpy as np
-from PIL import Image
 
 from forensics.model.source import Box
-from forensics.screens.geometry.branches import Branch, erase_branches
 from forensics.screens.geometry.fragments import Fragment, find_fragments
 from forensics.screens.geometry.highlights import lift_highlights
 from forensics.screens.geometry.ink import SMALLEST_CELL_PX, Ink, Pixels, estimate_em, find_blots, find_ink
@@ -32,11 +28,8 @@ class Page:
     surfaces: list[Surface]
     level_edges: list[Box]
     upright_edges: list[Box]
-    # Patches where someone drew on the capture.
-    marks: list[Box]
     # Bands behind highlighted lines.
     highlights: list[Box]
-    branches: list[Branch]
 
     @property
     def boxes(self) -> list[Box]:
@@ -58,15 +51,7 @@ class Page:
         return [blot for blot in level if box.holds_middle_of(blot)]
 
 
-class _Writing(NamedTuple):
-    ink: Ink
-    em: float
-    marks: list[Box]
-    highlights: list[Box]
-    branches: list[Branch]
-
-
-def _writing(colours: Pixels) -> _Writing:
+def find_geometry(colours: Pixels) -> Page:
     grey = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY)
     ink = find_ink(grey, SMALLEST_CELL_PX)
     blots = find_blots(ink.mask)
@@ -75,19 +60,7 @@ def _writing(colours: Pixels) -> _Writing:
         ink = find_ink(grey, cell)
         blots = find_blots(ink.mask)
     highlights = lift_highlights(ink, blots, em)
-    branches = erase_branches(ink, blots, em)
-    return _Writing(ink, em, erase_strokes(ink, colours, blots, em), highlights, branches)
-
-
-def written_ink(colours: Pixels) -> tuple[Ink, float, list[Box]]:
-    """The ink without rules, frames and bands, the text size, and the patches of drawn marks."""
-    writing = _writing(colours)
-    return writing.ink, writing.em, writing.marks
-
-
-def find_geometry(picture: Image.Image) -> Page:
-    colours = np.asarray(picture)
-    ink, em, marks, highlights, branches = _writing(colours)
+    erase_strokes(ink, blots, em)
     surfaces = find_surfaces(ink.grey, em)
     window = find_window(ink.grey, surfaces, em)
     blots = find_blots(ink.mask)
@@ -95,6 +68,4 @@ def find_geometry(picture: Image.Image) -> Page:
         blots = [blot for blot in blots if window.holds(blot)]
     level, upright = find_level_edges(ink.grey, em), find_upright_edges(ink.grey, em)
     fragments = find_fragments(blots, em, upright)
-    return Page(
-        colours, ink, em, window, blots, fragments, surfaces, level, upright, marks, highlights, branches
-    )
+    return Page(colours, ink, em, window, blots, fragments, surfaces, level, upright, highlights)

@@ -9,7 +9,7 @@ from forensics.screens.layout.composer import find_composer
 from forensics.screens.layout.composer_signs import starts_with_caret
 from forensics.screens.layout.footer import above_footer, with_trays
 from forensics.screens.layout.header import header_bottom
-from forensics.screens.layout.panes import find_panes, likeliest_pane
+from forensics.screens.layout.panes import find_panes, likeliest_pane, without_panes_above
 from forensics.screens.lines.line_reader import LineReader
 
 _MARGIN_EMS = 1.2
@@ -32,7 +32,6 @@ _LOWEST_TITLE_BAR_EMS = 1.4
 class Layout:
     panel: Box
     composer: Box | None = None
-    has_header: bool = False
     # A composer's controls were found and its box was not, so the last lines may be typed in it.
     may_end_in_draft: bool = False
 
@@ -52,11 +51,11 @@ def find_layout(page: Page, reader: LineReader) -> Layout:
         bottom, may_end_in_draft = above_footer(page, reader, column._replace(bottom=ground.bottom))
     else:
         column = column.clipped(ground.union(composer))
-    column = Box(column.left, min(ground.top, bottom), column.right, bottom)
+    column = without_panes_above(page, Box(column.left, min(ground.top, bottom), column.right, bottom))
     pane = Box(max(pane.left, ground.left), column.top, min(pane.right, ground.right), bottom)
     in_window = sum(bool(page.fragments_in(strip)) for strip in panes) > 1 or column.top > page.em
     top = header_bottom(page, reader, pane.union(column), column, in_window=in_window)
-    return Layout(column._replace(top=top), composer, top > column.top, may_end_in_draft)
+    return Layout(column._replace(top=top), composer, may_end_in_draft)
 
 
 def _column_above(page: Page, pane: Box, composer: Box) -> Box:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import WHITE
+from forensics.screens.geometry.ink import WHITE, strength
 from forensics.screens.geometry.page import Page
 from forensics.screens.geometry.rows import rows_of
 from forensics.screens.layout.composer_signs import CERTAIN_POINTS, ENOUGH_POINTS, points_of
-from forensics.screens.lines.crops import strength
 from forensics.screens.lines.line_reader import LineReader
 
 _NARROWEST_EMS = 14

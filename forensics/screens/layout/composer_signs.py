@@ -1,12 +1,10 @@
 """Weighs what marks a box as a composer. No single sign is enough, and none needs the app's language."""
 
 from forensics.model.source import Box
-from forensics.screens import labels
-from forensics.screens.geometry.ink import within
+from forensics.screens.geometry.ink import strength, within
 from forensics.screens.geometry.page import Page
 from forensics.screens.geometry.rows import bounds_of, gutters_of, rows_of
 from forensics.screens.geometry.shapes import is_caret, is_solid
-from forensics.screens.lines.crops import strength
 from forensics.screens.lines.line_reader import LineReader
 
 ENOUGH_POINTS = 3
@@ -43,7 +41,9 @@ def points_of(page: Page, reader: LineReader, box: Box, prose_strength: float) -
         return 0
     hints = [row[0] for row in rows[:2] if row[0].left < box.left + _HINT_INSET_EMS * em]
     pieces = reader.read(hints, em)
-    if any(labels.ROW.fullmatch(piece.text) or labels.timer_seconds(piece.text) for piece in pieces):
+    if any(
+        reader.labels.find("row", piece.text) or reader.labels.timer_seconds(piece.text) for piece in pieces
+    ):
         return 0
     under = box._replace(top=box.bottom, bottom=box.bottom + page.px(CONTROLS_EMS))
     footer = rows_of(page.text_in(under, _WORD_EMS))[:1]
@@ -56,13 +56,15 @@ def points_of(page: Page, reader: LineReader, box: Box, prose_strength: float) -
         and rows[-1][0].top - bounds_of(rows[-2]).bottom > _CONTROLS_GAP_EMS * em
     )
     has_toolbar = len(rows) > 1 and _has_toolbar(page, box, bounds_of(rows[0]).bottom)
-    has_model = bool(labels.MODEL.search(reader.text(controls, em)))
+    has_model = bool(reader.labels.find("model", reader.text(controls, em)))
     # A folded tool card begins with a caret too, but is not set in monospace.
     has_caret = all(piece.is_monospace is not False for piece in pieces) and starts_with_caret(page, box)
-    is_approval = len(rows) > 2 and bool(labels.APPROVAL.search(reader.text((row[0] for row in rows), em)))
+    is_approval = len(rows) > 2 and bool(
+        reader.labels.find("approval", reader.text((row[0] for row in rows), em))
+    )
     signs = (
         (
-            any(labels.PLACEHOLDER.match(piece.text) for piece in pieces),
+            any(reader.labels.find("placeholder", piece.text) for piece in pieces),
             _STRONG if is_dim or has_controls else _WEAK,
         ),
         (has_model and (len(rows) <= 1 or is_dim or has_controls or has_toolbar or not footer), _STRONG),
@@ -74,7 +76,7 @@ def points_of(page: Page, reader: LineReader, box: Box, prose_strength: float) -
         # A terminal shows earlier prompts with the same caret, but none is empty or ruled, or has a cursor.
         (has_caret and (not rows or _is_unfilled(page, box)), _STRONG),
         (len(rows) <= _MOST_ROWS_WITH_HINT and _has_text_cursor(page, box), _STRONG),
-        (any(labels.is_status(reader.text(row, em)) for row in footer), _STRONG),
+        (any(reader.labels.has("status", reader.text(row, em)) for row in footer), _STRONG),
         (is_approval, ENOUGH_POINTS),
     )
     return sum(points for holds, points in signs if holds)

@@ -1,7 +1,6 @@
 """Finds the chrome between the conversation and the composer, and a composer that has no box."""
 
 from forensics.model.source import Box
-from forensics.screens import labels
 from forensics.screens.geometry.page import Page
 from forensics.screens.geometry.rows import bounds_of, rows_of
 from forensics.screens.layout.composer_signs import CONTROLS_EMS, LONGEST_CONTROL_EMS
@@ -39,7 +38,7 @@ def with_trays(page: Page, reader: LineReader, composer: Box) -> Box:
             docked = docked._replace(top=box.top)
     strip = docked._replace(top=docked.top - page.px(_DOCKED_GAPS_EMS[1] + 1 / 2), bottom=docked.top)
     for row in rows_of(page.text_in(strip, _LABEL_EMS))[-1:]:
-        if labels.is_status(text := reader.text(row, em)) or labels.BARE_TRAY.fullmatch(text):
+        if reader.labels.has("status", text := reader.text(row, em)) or reader.labels.find("bare_tray", text):
             docked = docked._replace(top=bounds_of(row).top - page.px(_TOUCHING_EMS))
     return docked
 
@@ -62,7 +61,7 @@ def _is_tray(page: Page, reader: LineReader, box: Box, composer: Box) -> bool:
         and min(insets) > _LEAST_INSET_EMS * em
         and max(insets) - min(insets) < _TOUCHING_EMS * em
     )
-    if labels.TRAY.search(reader.text(parts, em)):
+    if reader.labels.find("tray", reader.text(parts, em)):
         return True
     # A code block can be scrolled against the composer, and be as narrow.
     return is_seated and not any(piece.is_monospace for piece in reader.read(parts, em))
@@ -87,11 +86,11 @@ def above_footer(page: Page, reader: LineReader, column: Box) -> tuple[int, bool
         row, text = bounds_of(rows[index]), reader.text(rows[index], em)
         gap = rows[index][0].top - bounds_of(rows[index - 1]).bottom
         is_label = len(text.split()) <= _MOST_FOOTER_WORDS and not text.endswith((".", ":", "?"))
-        model = labels.MODEL.search(text)
+        model = reader.labels.find("model", text)
         is_picker = model is not None and len(model[0]) > _MODEL_LABEL_SHARE * len(text) and ":" not in text
-        is_placeholder = labels.PLACEHOLDER.match(text) is not None
+        is_placeholder = reader.labels.find("placeholder", text) is not None
         is_control = is_label and gap > _FOOTER_GAP_EMS * em and (is_placeholder or is_picker)
-        if is_control or (gap > _STATUS_GAP_EMS * em and labels.is_status(text)):
+        if is_control or (gap > _STATUS_GAP_EMS * em and reader.labels.has("status", text)):
             around = [
                 box.top
                 for box in page.boxes
@@ -112,4 +111,4 @@ def controls_text(page: Page, reader: LineReader, panel: Box, composer: Box | No
         if box.width < LONGEST_CONTROL_EMS * page.em or box in reader.pieces
     ]
     texts = (reader.text(row, page.em) for row in reversed(rows_of(parts)))
-    return "\n".join(text for text in texts if not labels.PLACEHOLDER.match(text))
+    return "\n".join(text for text in texts if not reader.labels.find("placeholder", text))

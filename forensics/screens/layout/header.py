@@ -5,7 +5,6 @@ import re
 import cv2
 
 from forensics.model.source import Box
-from forensics.screens import labels
 from forensics.screens.geometry.ink import within
 from forensics.screens.geometry.page import Page
 from forensics.screens.geometry.rows import bounds_of, rows_of
@@ -79,7 +78,7 @@ def _is_conversation(page: Page, reader: LineReader, row: list[Box], column: Box
     ):
         return True
     piece = reader.read([widest], em)[0]
-    if labels.timer_seconds(piece.text) is not None or labels.ROW.fullmatch(piece.text):
+    if reader.labels.timer_seconds(piece.text) is not None or reader.labels.find("row", piece.text):
         return True
     if _has_window_buttons(page, pane, bounds_of(row)):
         return False

@@ -4,10 +4,9 @@ import re
 from itertools import pairwise
 
 from forensics.model.source import Box
-from forensics.screens import labels
+from forensics.screens.geometry.ink import strength
 from forensics.screens.geometry.page import Page
 from forensics.screens.geometry.rows import bounds_of, gutters_of, rows_of
-from forensics.screens.lines.crops import strength
 from forensics.screens.lines.line_reader import LineReader
 
 _PLAIN_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,:;?!)\"”]*")
@@ -20,6 +19,7 @@ _CROSSING_RULE_EMS = 2
 # A header and a status bar may span all panes.
 _HEADER_EMS = 3
 _STATUS_BAR_EMS = 2
+_DOCK_WIDTH_SHARE = 0.9
 _OUTER_RULES_SHARE = 0.12
 _NARROWEST_GUTTER_EMS = 2
 _ABREAST_EMS = 5
@@ -53,6 +53,30 @@ def find_panes(page: Page) -> list[Box]:
     }
     sides = (bounds.left, *sorted(cuts), bounds.right)
     return [bounds._replace(left=left, right=right) for left, right in pairwise(sides)]
+
+
+def without_panes_above(page: Page, pane: Box) -> Box:
+    """An editor docks its terminal under its other panes, whose dividers end on the terminal's top."""
+    reach = _CROSSING_RULE_EMS * page.em
+    for rule in sorted(page.level_edges, key=lambda rule: -rule.top):
+        is_across = (
+            rule.shared_width(pane) > _DOCK_WIDTH_SHARE * pane.width and rule.width > page.window.width / 2
+        )
+        has_room = rule.bottom < pane.bottom - _SHORTEST_DIVIDER_EMS * page.em
+        if (
+            is_across
+            and has_room
+            and any(
+                rule.left + reach < edge.left < rule.right - reach
+                and abs(edge.bottom - rule.top) < page.em
+                and edge.height > _SHORTEST_DIVIDER_EMS * page.em
+                and edge.top < page.window.top + 2 * _HEADER_EMS * page.em
+                and not _is_crossed(page, [], edge)
+                for edge in page.upright_edges
+            )
+        ):
+            return pane._replace(top=max(pane.top, rule.bottom))
+    return pane
 
 
 def _dividers(page: Page, text: list[Box]) -> list[int]:
@@ -127,7 +151,9 @@ def _likeness(page: Page, reader: LineReader, pane: Box) -> float:
     monospace = sum(bool(piece.is_monospace) for piece in sample) / len(sample)
     narrowest, widest = (ems * em for ems in _ROW_WIDTHS_EMS)
     short = reader.read([box for box in boxes if narrowest < box.width < widest][:_SAMPLED_ROWS], em)
-    has_row = any(labels.timer_seconds(piece.text) or labels.ROW.fullmatch(piece.text) for piece in short)
+    has_row = any(
+        reader.labels.timer_seconds(piece.text) or reader.labels.find("row", piece.text) for piece in short
+    )
     prose = (
         plain
         * length

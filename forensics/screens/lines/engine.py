@@ -1,4 +1,4 @@
-"""What an OCR engine is to the rest of the program."""
+"""What the OCR engines are to the rest of the program."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -14,9 +14,24 @@ class Glyph(NamedTuple):
     confidence: float
 
 
-class Engine(Protocol):
-    # The height of crop that it reads first. If below the full height, doubtful words are read again.
-    rows: int
+class FirstReader(Protocol):
+    """Our own network. It alone says what is hidden, what is an icon, and how the text is set."""
 
+    @property
+    def alphabet(self) -> tuple[str, ...]:
+        """The first is "", for a step with no character."""
+
+    def odds(self, strip: Pixels) -> tuple[Pixels, Pixels]:
+        """Of each character at each step, and the columns of `outputs` for each frame."""
+
+
+class SecondReader(Protocol):
     def read(self, crops: Sequence[Pixels]) -> list[list[Glyph]]:
         """The glyphs of each one-line crop."""
+
+
+class Engine(NamedTuple):
+    first: FirstReader
+    second: SecondReader
+    # The second gives all of the wording, and not just that of doubtful words and other scripts.
+    prefers_second: bool = False

@@ -1,94 +1,87 @@
-"""Reads fragments on demand, each once, so that most of the chrome never reaches the engine."""
+"""Reads a page's text on demand, each track once, so that most of the chrome is never read."""
 
-import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from forensics.model.screen import SURE
+from forensics.labels import Labels
+from forensics.model.pixels import Track
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import Ink
-from forensics.screens.lines.crops import FULL_HEIGHT, cut
-from forensics.screens.lines.engine import Engine, Glyph
-from forensics.screens.lines.words import Group, Piece, groups_of, piece_of
+from forensics.screens.geometry.page import Page
+from forensics.screens.lines.engine import Engine
+from forensics.screens.lines.reading import Reading, read_track
+from forensics.screens.lines.second_reading import with_second_reading
+from forensics.screens.lines.tracks import joined, tracks_of
+from forensics.screens.lines.words import Piece, band_of, pieces_of
 
-_WIDER_TIMES = 1.2
-_CREDIT_TIMES = 1.3
-_SHAPELY = frozenset("'\"‘’“”-–—")
-_SURE_OF_SHAPELY = 0.4
-_LONG_WORD_CHARACTERS = 8
+_MOST_ROUNDS = 5
+# The text of a tooltip stands this near to a line that it covers, and nearer than the next line does.
+_OVERLAY_REACH_EMS = 1.0
+
+
+class PaneText(NamedTuple):
+    pieces: list[Piece]
+    # The stretches of its lines that are hidden.
+    hidden: list[Box]
 
 
 class LineReader:
-    def __init__(self, ink: Ink, engine: Engine) -> None:
-        self._ink = ink
-        self._engine = engine
-        self._first_readings: dict[Box, list[Group]] = {}
+    def __init__(self, page: Page, engine: Engine, labels: Labels) -> None:
+        self._page, self._engine = page, engine
+        self.labels = labels
+        self._readings: dict[tuple[Track, int, int], Reading] = {}
+        # What finding the layout has read.
         self.pieces: dict[Box, Piece] = {}
 
     def read(self, boxes: Iterable[Box], em: float) -> list[Piece]:
-        wanted = list(boxes)
-        new = [box for box in dict.fromkeys(wanted) if box not in self.pieces]
-        for box, glyphs in zip(new, self._glyphs(new, em, self._engine.rows), strict=True):
-            groups = groups_of(self._ink, box, glyphs, em)
-            self._first_readings[box] = groups
-            self.pieces[box] = piece_of(self._ink, box, groups, em)
-        return [self.pieces[box] for box in wanted]
-
-    def read_carefully(self, boxes: Iterable[Box], em: float) -> list[Piece]:
-        """For the conversation. Finding the layout needs no more than the gist."""
-        wanted = list(boxes)
-        self.read(wanted, em)
-        for box in wanted:
-            groups = self._first_readings.pop(box, None)
-            if groups and self._engine.rows < FULL_HEIGHT and (spans := _doubtful_spans(groups)):
-                self.pieces[box] = piece_of(self._ink, box, self._read_again(box, groups, spans, em), em)
-        return [self.pieces[box] for box in wanted]
+        """The gist of each box, as one piece."""
+        return [self.pieces.get(box) or self.pieces.setdefault(box, self._gist(box, em)) for box in boxes]
 
     def text(self, boxes: Iterable[Box], em: float) -> str:
         return " ".join(piece.text for piece in self.read(boxes, em) if piece.words)
 
-    def _read_again(
-        self, piece: Box, groups: list[Group], spans: list[tuple[int, int]], em: float
-    ) -> list[Group]:
-        """Reads doubtful words larger and wider. The surer of the two readings stands."""
-        boxes = [piece._replace(left=groups[first].left, right=groups[end - 1].right) for first, end in spans]
-        readings = self._glyphs(boxes, em, FULL_HEIGHT, _WIDER_TIMES)
-        groups = list(groups)
-        for (first, end), box, glyphs in reversed(list(zip(spans, boxes, readings, strict=True))):
-            again = groups_of(self._ink, box, glyphs, em)
-            if again and _sureness(again) > _sureness(groups[first:end]):
-                groups[first:end] = again
-        return groups
+    def read_pane(self, fragments: Iterable[Box], panel: Box, em: float) -> PaneText:
+        """Reads each line again until its track fits it, and reaches across whatever covers it."""
+        tracks = joined(track for box in fragments for track in tracks_of(self._page.ink, box, em))
+        for _ in range(_MOST_ROUNDS - 1):
+            tracks = joined(
+                self._reading(track, panel).better_track(panel.left, panel.right) for track in tracks
+            )
+        readings = [self._reading(track, panel) for track in tracks]
+        covering = [reading for reading in readings if reading.hidden]
+        readings = [each for each in readings if not any(_lies_on(each, line) for line in covering)]
+        readings = with_second_reading(self._page.colours, readings, self._engine)
+        return PaneText(
+            [piece for reading in readings for piece in pieces_of(self._page.ink, reading)],
+            [band_of(reading, left, right) for reading in readings for left, right, _ in reading.hidden],
+        )
 
-    def _glyphs(self, boxes: list[Box], em: float, rows: int, stretch: float = 1.0) -> list[list[Glyph]]:
-        crops = [cut(self._ink, box, em, stretch, rows) for box in boxes]
-        readings = self._engine.read([crop.pixels for crop in crops])
-        return [
-            [glyph._replace(x=crop.page_x(glyph.x)) for glyph in glyphs]
-            for crop, glyphs in zip(crops, readings, strict=True)
-        ]
+    def _reading(self, track: Track, pane: Box) -> Reading:
+        key = track, max(track.left, pane.left), min(track.right, pane.right)
+        if key not in self._readings:
+            self._readings[key] = read_track(self._page.colours, track, self._engine.first, pane)
+        return self._readings[key]
 
-
-def _doubtful_spans(groups: list[Group]) -> list[tuple[int, int]]:
-    """A short word brings its neighbours, which the recogniser needs."""
-    doubtful = [at for at, group in enumerate(groups) if len(group.glyphs) > 1 and _is_doubtful(group)]
-    # Blurred or sliced text gets no better.
-    if len(doubtful) > 2 + len(groups) / 2:
-        return []
-    spans: list[tuple[int, int]] = []
-    for at in doubtful:
-        reach = len(groups[at].glyphs) < _LONG_WORD_CHARACTERS
-        first = spans.pop()[0] if spans and at - reach < spans[-1][1] else max(at - reach, 0)
-        spans.append((first, min(at + reach + 1, len(groups))))
-    return spans
+    def _gist(self, box: Box, em: float) -> Piece:
+        track = next(tracks_of(self._page.ink, box, em), None)
+        pieces = pieces_of(self._page.ink, self._reading(track, self._page.window)) if track else []
+        if not pieces:
+            return Piece(box, box.bottom, (), (), None)
+        words = tuple(word for piece in pieces for word in piece.words)
+        return Piece(box, pieces[0].baseline, words, (), pieces[0].marker)
 
 
-def _is_doubtful(group: Group) -> bool:
-    """A quote or dash is often torn between two shapes, which are one to every later stage."""
-    return any(
-        glyph.confidence < (_SURE_OF_SHAPELY if glyph.text in _SHAPELY else SURE) for glyph in group.glyphs
-    )
+def _clear_places(reading: Reading) -> list[float]:
+    places = (glyph.x for glyph in reading.glyphs if glyph.text != " ")
+    return [x for x in places if not any(left <= x <= right for left, right, _ in reading.hidden)]
 
 
-def _sureness(groups: list[Group]) -> float:
-    """A reading must not win by leaving out a hard character, so each one that it holds earns a little."""
-    return math.prod(glyph.confidence * _CREDIT_TIMES for group in groups for glyph in group.glyphs)
+def _lies_on(reading: Reading, line: Reading) -> bool:
+    """Whether it is the text or the outline of something that covers a longer line."""
+    distance = abs(reading.measured.baseline - line.measured.baseline)
+    if reading is line or distance > _OVERLAY_REACH_EMS * line.measured.size:
+        return False
+    places = _clear_places(reading)
+    if not places:
+        return line.track.left <= reading.track.left and reading.track.right <= line.track.right
+    inside = sum(left <= x <= right for x in places for left, right, _ in line.hidden)
+    return 2 * inside > len(places) and line.track.right - line.track.left > places[-1] - places[0]

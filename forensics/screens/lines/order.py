@@ -1,12 +1,12 @@
-"""Puts the conversation's fragments in reading order: row by row, and a table cell by cell."""
+"""Puts the conversation's pieces in reading order: row by row, and a table cell by cell."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
 from forensics.model.source import Box
-from forensics.screens.geometry.fragments import Fragment
 from forensics.screens.geometry.rows import bounds_of, gutters_of, rows_of
+from forensics.screens.lines.words import Piece
 
 _SHORTEST_RULE_EMS = 9
 _SAME_TABLE_EMS = 1.5
@@ -23,18 +23,19 @@ _WORD_EMS = 1.6
 _ABREAST_SHARE = 0.6
 _SHARED_GUTTER_EMS = 0.6
 _RAGGED_COLUMN_EMS = 9
+_SAME_LINE_EMS = 0.45
 
 
 @dataclass(frozen=True)
 class Row:
-    parts: list[Box]
+    parts: list[Piece]
     # The rows of one table cell share this box.
     cell: Box | None = None
 
 
-def reading_order(fragments: list[Fragment], rules: list[Box], covers: list[Box], em: float) -> list[Row]:
+def reading_order(pieces: list[Piece], rules: list[Box], em: float) -> list[Row]:
     rules = [rule for rule in rules if rule.width > _SHORTEST_RULE_EMS * em]
-    bands = _bands(fragments, rules, em)
+    bands = _bands(pieces, rules, em)
     tables: dict[tuple[int, int], list[int]] = defaultdict(list)
     for index, band in enumerate(bands):
         if rule := _rule_beside(bounds_of(part.box for part in band), rules, em):
@@ -46,21 +47,21 @@ def reading_order(fragments: list[Fragment], rules: list[Box], covers: list[Box]
             tables[next(known, (rule.left, rule.right))].append(index)
     cuts: dict[int, list[int]] = {}
     for members in tables.values():
-        cuts |= _column_cuts({index: bands[index] for index in members}, covers, em)
-    return [row for index, band in enumerate(bands) for row in _rows(band, cuts.get(index, []))]
+        cuts |= _column_cuts({index: bands[index] for index in members}, em)
+    return [row for index, band in enumerate(bands) for row in _rows(band, cuts.get(index, []), em)]
 
 
-def _bands(fragments: list[Fragment], rules: list[Box], em: float) -> list[list[Fragment]]:
+def _bands(pieces: list[Piece], rules: list[Box], em: float) -> list[list[Piece]]:
     """Runs of lines with neither a rule nor a paragraph's space between them."""
-    bands: list[list[Fragment]] = []
+    bands: list[list[Piece]] = []
     bottom = 0
-    for fragment in sorted(fragments, key=lambda fragment: fragment.box.top):
-        box = fragment.box
+    for piece in sorted(pieces, key=lambda piece: piece.box.top):
+        box = piece.box
         between = range(bottom - _RULE_SLACK_PX, box.top + _RULE_SLACK_PX + 1)
         is_ruled = any(rule.top in between and rule.shared_width(box) > 0 for rule in rules)
         if not bands or box.top - bottom > _PARAGRAPH_GAP_EMS * em or (is_ruled and box.top >= bottom):
             bands.append([])
-        bands[-1].append(fragment)
+        bands[-1].append(piece)
         bottom = max(bottom, box.bottom)
     return bands
 
@@ -71,14 +72,12 @@ def _rule_beside(band: Box, rules: list[Box], em: float) -> Box | None:
     return max(near, key=lambda rule: rule.shared_height(band), default=None)
 
 
-def _column_cuts(bands: dict[int, list[Fragment]], covers: list[Box], em: float) -> dict[int, list[int]]:
+def _column_cuts(bands: dict[int, list[Piece]], em: float) -> dict[int, list[int]]:
     """Where each ruled band parts into cells. A narrow gutter counts if the bands beside it share it."""
     gutters = {}
     for index, band in bands.items():
-        blots = [blot for fragment in band for blot in fragment.blots]
-        extent = bounds_of(fragment.box for fragment in band)
-        # The hole that a button makes in a line is no gutter.
-        blots += filter(extent.overlaps, covers)
+        blots = [blot for piece in band for blot in piece.boxes]
+        extent = bounds_of(piece.box for piece in band)
         gutters[index] = [
             (start, end)
             for start, end in gutters_of(blots, _NARROWEST_GUTTER_EMS * em)
@@ -118,12 +117,20 @@ def _shares(start: int, end: int, gutters: list[tuple[int, int]], em: float) -> 
     )
 
 
-def _rows(band: list[Fragment], cuts: list[int]) -> list[Row]:
+def _rows(band: list[Piece], cuts: list[int], em: float) -> list[Row]:
     if not cuts:
-        return [Row(parts) for parts in rows_of(fragment.box for fragment in band)]
+        return [Row(parts) for parts in _lines(band, em)]
     rows: list[Row] = []
-    for left, right in pairwise([0, *cuts, max(fragment.box.right for fragment in band) + 1]):
-        shares = ([blot for blot in fragment.blots if left <= blot.middle_x < right] for fragment in band)
-        boxes = [bounds_of(blots) for blots in shares if blots]
-        rows += [Row(parts, bounds_of(boxes)) for parts in rows_of(boxes)]
+    for left, right in pairwise([0, *cuts, max(piece.box.right for piece in band) + 1]):
+        parts = [part for piece in band if (part := piece.between(left, right))]
+        rows += [Row(line, bounds_of(part.box for part in parts)) for line in _lines(parts, em)]
     return rows
+
+
+def _lines(pieces: list[Piece], em: float) -> list[list[Piece]]:
+    lines: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.baseline):
+        if not lines or piece.baseline - lines[-1][0].baseline > _SAME_LINE_EMS * em:
+            lines.append([])
+        lines[-1].append(piece)
+    return [sorted(line, key=lambda piece: piece.box) for line in lines]

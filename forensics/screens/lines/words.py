@@ -1,204 +1,238 @@
-"""Turns an engine's glyphs into words with exact boxes."""
+"""Turns a reading into words, each with its box, its style and what hides it."""
 
-import re
-from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, takewhile
 from statistics import fmean
-from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from forensics.model.screen import Word
+from forensics.model.screen import UNREADABLE, Hiding, Marker, Style, Word
 from forensics.model.source import Box
-from forensics.screens.geometry.ink import Ink, inked_part, outlines, runs, within
-from forensics.screens.lines import pitch
+from forensics.screens.geometry.fragments import WORD_GAP
+from forensics.screens.geometry.ink import Ink, inked_part
+from forensics.screens.geometry.rows import bounds_of
+from forensics.screens.lines import outputs
 from forensics.screens.lines.engine import Glyph
-from forensics.screens.lines.icons import is_icon
+from forensics.screens.lines.reading import HiddenStretch, Reading
+from forensics.screens.lines.strips import FRAME_PX
 
-# Sans-serif I and l are one shape, so only the word can tell them apart.
-_CAPITAL_I = re.compile(
-    r"^\W*(l)(?:['’](?:m|ll|ve|d))?[,.]?$|\b[A-Z]+(l)[A-Z]*s?\b(?<!ls)|\b(l)[A-Z]{1,3}\b"
-    r"|(?<=[a-z])(l)(?:[DPO]s?(?![A-Za-z])|SO(?![a-z]))"
-)
-_SMALL_L = re.compile(r"(?<=[a-z]{2})I(?=\d)|(?<=[a-z]\d)I(?![A-Za-z])")
-# A monospace l is nearly a 1. Where the recogniser wavers, the letters around it decide.
-_LONE_ONE = re.compile(r"^\D*[a-z]{3}(1)\D*$")
-_SURE_ONE = 0.97
-# These capitals differ from their small letters by size alone.
-_CASE_BY_SIZE = re.compile(r"[-.]*[cosuvwxzCOSUVWXZ]+\.?")
-_SMALL_LETTER_EMS = 0.6
-_CLOSING = re.compile(r"[.,;:!?)\]]+$")
+_BORDER = "│"
+_PICTURES = (outputs.ICON, outputs.EMOJI)
+NOT_TEXT = frozenset((*_PICTURES, *"│└├─✓✗⚠✅❌🟢🔴🟡"))
+_MARKERS: dict[str, Marker] = {
+    **dict.fromkeys("•●○■·", "bullet"),
+    **dict.fromkeys(">›❯", "caret"),
+    **dict.fromkeys((outputs.EMOJI, *"✅❌⚠🟢🔴🟡"), "emoji"),
+    **dict.fromkeys((outputs.ICON, *"✓✗□▶▼"), "icon"),
+    "▌": "bar",
+}
+_NARROW = frozenset("iljI.,:;'’‘|!│()[]")
+_WIDE = frozenset((*"mwMW%@—…→←↔⇒●○■□✓✗⚠✅❌🟢🔴🟡", *_PICTURES, outputs.OTHER_SCRIPT))
 
-# A recogniser places a glyph no better than this.
-_GLYPH_SLACK_EMS = 0.1
-# Gaps that are spaces though none was read: between two letters, and beside anything else.
-_SPACE_EMS = 0.5
-_SPACE_BESIDE_SIGN_EMS = 0.7
-_LINE_HEIGHT_EMS = 1.2
-_BASELINE_INK_SHARE = 0.42
-_BAR_WIDTH_EMS = 0.25
-_BAR_DESCENT_EMS = 0.12
-_RAISED_DOT_EMS = 0.15
-# Ink that lies this far before the first glyph was passed over.
-_SKIPPED_EMS = 0.95
-_ICON_GAP_EMS = 0.18
-_LOWEST_ICON_EMS = 0.42
-
+# All in font sizes. Letters reach this far above and below the baseline.
+_ASCENT, _DESCENT = 0.95, 0.3
+# A hidden stretch takes in the characters whose middles are this near.
+_HIDDEN_REACH = 0.2
+# A hidden stretch with no letter read in it may hide one if it is this wide.
+_NARROWEST_HIDDEN = 0.3
+# The rows of a strip that most letters stand in.
+_BODY_ROWS = slice(7, 25)
+_INK_RANK_SHARE = 0.02
+_STROKE_PARTS = 6
+_FEWEST_PITCH_LETTERS = 3
 _CONFIDENCE_DIGITS = 3
-# The mean confidence that text has: junk is often one or two characters, read fairly surely.
-_MOST_JUNK_CHARACTERS = 3
-_SHORT_TEXT_CONFIDENCE = 0.75
 _TEXT_CONFIDENCE = 0.5
 
 
 @dataclass(frozen=True)
 class Piece:
-    """One fragment, read."""
+    """A stretch of one line, up to a wide gap or a table's border."""
 
     box: Box
+    baseline: float
     words: tuple[Word, ...]
     icons: tuple[Box, ...]
-    # None where the text is too short to tell.
-    is_monospace: bool | None
+    marker: Marker | None
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
-        scores = [score for word in self.words for score in word.confidences]
-        least = _SHORT_TEXT_CONFIDENCE if len(scores) <= _MOST_JUNK_CHARACTERS else _TEXT_CONFIDENCE
-        return bool(scores) and fmean(scores) > least
+        scores = _scores(self.words)
+        return bool(scores) and fmean(scores) > _TEXT_CONFIDENCE
 
-    def as_icon(self) -> "Piece":
-        return Piece(self.box, (), (self.box,), None)
+    @property
+    def is_monospace(self) -> bool | None:
+        return is_monospace(self.words)
 
+    @property
+    def boxes(self) -> list[Box]:
+        return [*(word.box for word in self.words), *self.icons]
 
-class Group(NamedTuple):
-    """The glyphs of one word, and its span of the line."""
-
-    glyphs: list[Glyph]
-    left: int
-    right: int
-
-
-def mean_confidence(words: tuple[Word, ...]) -> float:
-    return round(fmean(score for word in words for score in word.confidences), _CONFIDENCE_DIGITS)
-
-
-def baseline_of(ink: Ink, box: Box) -> int:
-    """The row under the last that is dense with ink."""
-    profile = np.count_nonzero(within(ink.mask, box), axis=1)
-    return box.top + int(np.flatnonzero(profile >= _BASELINE_INK_SHARE * profile.max())[-1]) + 1
+    def between(self, left: int, right: int) -> "Piece | None":
+        words = tuple(word for word in self.words if left <= word.box.middle_x < right)
+        icons = tuple(box for box in self.icons if left <= box.middle_x < right)
+        if not words and not icons:
+            return None
+        box = bounds_of([*(word.box for word in words), *icons])
+        return Piece(box, self.baseline, words, icons, self.marker if box.left == self.box.left else None)
 
 
-def piece_of(ink: Ink, box: Box, groups: list[Group], em: float) -> Piece:
-    is_monospace = pitch.is_monospace((group.glyphs for group in groups), em)
-    icons: list[Box] = []
-    if groups and (skipped := _skipped_icon(ink, box, groups[0], em)):
-        icons.append(skipped[0])
-        groups = [groups[0]._replace(left=skipped[1]), *groups[1:]]
-    words = [_word(ink, box, group, em) for group in groups]
-    # A terminal's corner can be an L in every measure. No sentence begins with that letter alone.
-    if is_monospace is not False and len(words) > 2 and words[0].text == "L":
-        words[0] = words[0]._replace(text="└")
-    # In a row of icons, those in the middle show once the outer ones are gone.
-    while found := [
-        word.box
-        for index, word in enumerate(words)
-        if is_icon(words, index, em, is_monospace=bool(is_monospace))
-    ]:
-        icons += found
-        words = [word for word in words if word.box not in found]
-    return Piece(box, tuple(words if is_monospace else _close_up(words)), tuple(icons), is_monospace)
+def half_width(char: str) -> float:
+    """At most, in font sizes."""
+    return 0.25 if char in _NARROW else 0.65 if char in _WIDE or char > "\u2e7f" else 0.42
 
 
-def _gaps(ink: Ink, box: Box) -> list[tuple[int, int]]:
-    return [(box.left + start, box.left + end) for start, end in runs(within(ink.mask, box).max(axis=0) == 0)]
+def _scores(words: Sequence[Word]) -> list[float]:
+    pairs = (pair for word in words for pair in zip(word.text, word.confidences, strict=True))
+    return [score for char, score in pairs if char != UNREADABLE]
 
 
-def _skipped_icon(ink: Ink, box: Box, first: Group, em: float) -> tuple[Box, int] | None:
-    """An icon that the recogniser passed over, and where the first word begins after it."""
-    x = first.glyphs[0].x
-    if x - box.left < _SKIPPED_EMS * em:
-        return None
-    gaps = [gap for gap in _gaps(ink, box) if gap[1] - gap[0] >= _ICON_GAP_EMS * em and gap[1] < first.right]
-    start, end = max(
-        (gap for gap in gaps if gap[1] <= x + _GLYPH_SLACK_EMS * em), default=(box.left, box.left)
-    )
-    icon = inked_part(ink.mask, box._replace(right=start)) if start > box.left else None
-    return (icon, end) if icon and icon.height >= _LOWEST_ICON_EMS * em else None
+def mean_confidence(words: Sequence[Word]) -> float:
+    return round(fmean(_scores(words) or [0.0]), _CONFIDENCE_DIGITS)
 
 
-def groups_of(ink: Ink, box: Box, glyphs: list[Glyph], em: float) -> list[Group]:
-    """Parts glyphs, in page coordinates, at spaces that were read or merely seen."""
-    gaps = _gaps(ink, box)
-    middles = [(start + end) / 2 for start, end in gaps]
-    slack, size = _GLYPH_SLACK_EMS * em, max(em, box.height / _LINE_HEIGHT_EMS)
-    groups: list[Group] = []
-    current: list[Glyph] = []
-    left, spaced = box.left, False
-    for glyph in glyphs:
-        if glyph.text.isspace():
-            spaced = True
-            continue
-        if current:
-            low, high = current[-1].x, glyph.x
-            between = gaps[bisect_left(middles, low - slack) : bisect_right(middles, high + slack)]
-            middle = round((low + high) / 2)
-            start, end = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
-            both_letters = current[-1].text.isalpha() and glyph.text.isalpha()
-            if spaced or end - start > (_SPACE_EMS if both_letters else _SPACE_BESIDE_SIGN_EMS) * size:
-                groups.append(Group(current, left, max(start, left + 1)))
-                current, left = [], end
-        current.append(glyph)
-        spaced = False
-    return [*groups, Group(current, min(left, box.right - 1), box.right)] if current else groups
+def is_monospace(words: Sequence[Word]) -> bool | None:
+    """None where the text is too short to tell."""
+    votes = [word.style.is_monospace for word in words for char in word.text if char.isalnum()]
+    return 3 * sum(votes) > 2 * len(votes) if len(votes) >= _FEWEST_PITCH_LETTERS else None
 
 
-def _word(ink: Ink, piece: Box, group: Group, em: float) -> Word:
-    glyphs, box = group.glyphs, Box(group.left, piece.top, group.right, piece.bottom)
-    if inked := inked_part(ink.mask, box):
-        box = Box(box.left, inked.top, box.right, inked.bottom)
-    text = "".join(glyph.text for glyph in glyphs)
-    scores = tuple(round(glyph.confidence, _CONFIDENCE_DIGITS) for glyph in glyphs for _ in glyph.text)
-    if text in ("I", "l", "1", "[", "]") and _is_bar(ink, box, piece, em):
-        return Word("|", box, scores, piece)
-    if text == "." and baseline_of(ink, piece) - box.bottom > _RAISED_DOT_EMS * em:
-        return Word("·", box, scores, piece)
-    for match in _CAPITAL_I.finditer(text):
-        place = match.start(match.lastindex or 0)
-        text = f"{text[:place]}I{text[place + 1 :]}"
-    text = _SMALL_L.sub("l", text)
-    if (one := _LONE_ONE.search(text)) and scores[one.start(1)] < _SURE_ONE:
-        text = f"{text[: one.start(1)]}l{text[one.end(1) :]}"
-    if _CASE_BY_SIZE.fullmatch(text) and box.height < _SMALL_LETTER_EMS * em:
-        text = text.lower()
-    if text in ("Ill", "Im", "Ive", "Id") and len(outlines(within(ink.mask, box))) > len(text):
-        # Between two upright strokes, an apostrophe is passed over. Its blot is still there.
-        text, scores = f"I'{text[1:]}", (scores[0], *scores)
-    return Word(text, box, scores, piece)
+def usual_style(words: Sequence[Word]) -> Style:
+    """The colours of the word of middling contrast, with the face that most characters have."""
+    plain = [word for word in words if not word.hidden and any(map(str.isalnum, word.text))] or words
+    styles = sorted((word.style for word in plain for _ in word.text[::2]), key=lambda style: style.contrast)
+    traits = (2 * sum(trait) > len(styles) for trait in list(zip(*styles, strict=True))[3:])
+    middle = len(styles) // 2
+    return Style(*styles[middle][:2], sorted(style.size for style in styles)[middle], *traits)
 
 
-def _is_bar(ink: Ink, box: Box, line: Box, em: float) -> bool:
-    """A bare stroke that goes below the baseline."""
-    shape = within(ink.mask, box)
-    is_bare = box.width <= _BAR_WIDTH_EMS * em and shape[1:-1].any() and (shape[1:-1] == shape[1]).all()
-    return bool(is_bare and box.bottom - baseline_of(ink, line) > _BAR_DESCENT_EMS * em)
+def band_of(reading: Reading, left: float, right: float) -> Box:
+    """From the ascenders to the descenders."""
+    _, _, baseline, size = reading.measured
+    return Box(round(left), round(baseline - _ASCENT * size), round(right), round(baseline + _DESCENT * size))
 
 
-def _close_up(words: list[Word]) -> list[Word]:
-    """A code chip's padding looks like a space before the punctuation that follows it."""
-    closed: list[Word] = []
-    for word in words:
-        if closed and (_CLOSING.match(word.text) or closed[-1].text == "("):
-            last = closed.pop()
-            word = Word(
-                last.text + word.text,
-                last.box.union(word.box),
-                last.confidences + word.confidences,
-                word.piece,
-            )
-        closed.append(word)
-    return closed
+def pieces_of(ink: Ink, reading: Reading) -> list[Piece]:
+    maker, pieces = _WordMaker(ink, reading), []
+    parts: list[Word] = []
+    is_tree = any(glyph.text in "└├" for glyph in reading.glyphs)
+    for word in (*maker.words(), None):
+        is_border = word is not None and not word.text.strip("│─") and not is_tree
+        if parts and (
+            word is None or is_border or word.box.left - parts[-1].box.right > WORD_GAP * maker.size
+        ):
+            pieces.append(_piece(parts, reading.measured.baseline))
+            parts = []
+        if word and not is_border:
+            parts.append(word)
+    return pieces
+
+
+def _piece(parts: list[Word], baseline: float) -> Piece:
+    first, second = (*parts, parts[0])[:2]
+    # In some fonts a terminal's corner is an L in every measure. No sentence begins with that letter alone.
+    if (
+        first.text == "L"
+        and second.style.is_monospace
+        and second.box.left - first.box.right > second.box.height
+    ):
+        parts = [first._replace(text="└"), *parts[1:]]
+    words = tuple(word for word in parts if word.text not in (*_PICTURES, "▌"))
+    icons = tuple(word.box for word in parts if word not in words)
+    return Piece(bounds_of(word.box for word in parts), baseline, words, icons, _MARKERS.get(parts[0].text))
+
+
+class _WordMaker:
+    def __init__(self, ink: Ink, reading: Reading) -> None:
+        self._ink, self._reading = ink, reading
+        self.size = reading.measured.size
+        self._body = reading.strip.pixels[_BODY_ROWS]
+        self._grey = cv2.cvtColor(self._body, cv2.COLOR_RGB2GRAY)
+
+    def words(self) -> Iterator[Word]:
+        """Icons and borders come as words of their own."""
+        glyphs = sorted([*self._reading.glyphs, *self._unreadable()], key=lambda glyph: glyph.x)
+        start = 0
+        for end, glyph in enumerate(glyphs, 1):
+            following = glyphs[end] if end < len(glyphs) else None
+            if glyph.text == " ":
+                start = end
+            elif following is None or self._are_parted(glyph, following):
+                yield self._word(glyphs[start:end], glyphs[start - 1] if start else None, following)
+                start = end
+
+    def _are_parted(self, glyph: Glyph, following: Glyph) -> bool:
+        if following.text == " " or not {*_PICTURES, _BORDER, "▌"}.isdisjoint((glyph.text, following.text)):
+            return True
+        is_far = following.x - glyph.x > WORD_GAP * self.size
+        return is_far and not (self._stretch_at(glyph.x) or self._stretch_at(following.x))
+
+    def _unreadable(self) -> Iterator[Glyph]:
+        """One mark for each part of a hidden stretch where letters may be, and none was read."""
+        read = [glyph.x for glyph in self._reading.glyphs if glyph.text != " "]
+        for left, right, _ in self._reading.hidden:
+            places = [left, *(x for x in read if left < x < right), right]
+            for at, (start, end) in enumerate(pairwise(places)):
+                taken = 0.5 * ((at > 0) + (at < len(places) - 2))
+                if end - start > (_NARROWEST_HIDDEN + taken) * self.size:
+                    yield Glyph(UNREADABLE, (start + end) / 2, 0.0)
+
+    def _stretch_at(self, x: float) -> HiddenStretch | None:
+        reach = _HIDDEN_REACH * self.size
+        return next(
+            (each for each in self._reading.hidden if each.left - reach <= x <= each.right + reach), None
+        )
+
+    def _word(self, glyphs: list[Glyph], before: Glyph | None, after: Glyph | None) -> Word:
+        first, last = glyphs[0], glyphs[-1]
+        left, right = first.x - half_width(first.text) * self.size, last.x + half_width(last.text) * self.size
+        if before:
+            left = max(left, before.x if before.text == " " else (before.x + first.x) / 2)
+        if after:
+            right = min(right, after.x if after.text == " " else (after.x + last.x) / 2)
+        band = band_of(self._reading, left, max(right, left + 1)).clipped(self._ink.bounds)
+        box = inked_part(self._ink.mask, band) or band
+        text = "".join(glyph.text for glyph in glyphs)
+        scores = tuple(round(glyph.confidence, _CONFIDENCE_DIGITS) for glyph in glyphs for _ in glyph.text)
+        word = Word(text, box, scores, self._style(left, right))
+        stretches = [self._stretch_at(glyph.x) for glyph in glyphs] if self._reading.hidden else []
+        if not any(stretches):
+            return word
+        for glyph, stretch in zip(glyphs, stretches, strict=True):
+            if stretch and glyph.text == UNREADABLE:
+                start = stretch.left if glyph is first else box.left
+                end = stretch.right if glyph is last else box.right
+                start, end = max(start, before.x if before else start), min(end, after.x if after else end)
+                box = box.union(band_of(self._reading, start, end).clipped(self._ink.bounds))
+        cause: Hiding = next(stretch.cause for stretch in stretches if stretch)
+        head, tail = (
+            len(list(takewhile(lambda each: each is None, side))) for side in (stretches, stretches[::-1])
+        )
+        return word._replace(box=box, hidden=cause, clear_ends=(head, tail))
+
+    def _style(self, left: float, right: float) -> Style:
+        start, end = self._reading.frame_at(left), self._reading.frame_at(right) + 1
+        columns = slice(start * FRAME_PX, end * FRAME_PX)
+        grey, colours = self._grey[:, columns].ravel(), self._body[:, columns].reshape(-1, 3)
+        order = grey.argsort(kind="stable")
+        rank = int(_INK_RANK_SHARE * len(order))
+        if 2 * int(grey[order[len(order) // 2]]) < int(grey[order[rank]]) + int(grey[order[-rank - 1]]):
+            order = order[::-1]
+        # Even bold letters leave a third of the pixels bare.
+        bare, strokes = order[-len(order) // 4], order[: len(order) // _STROKE_PARTS]
+        # Subpixel fringes cancel out over many pixels, but only a few have the full contrast.
+        ground, level = colours[bare], int(grey[bare])
+        gain = (int(grey[order[rank]]) - level) / (float(grey[strokes].mean()) - level or 1)
+        ink = (ground + gain * (colours[strokes].mean(axis=0) - ground)).clip(0, 255).astype(int)
+        frames = self._reading.frames[start:end]
+        monospace, struck, bold, _, log_size = np.add.reduce(frames[:, outputs.MONOSPACE :]).tolist()
+        count = len(frames)
+        size = round(self._reading.track.size * float(np.exp(log_size / count)), 1)
+        traits = (2 * odds > count for odds in (monospace, bold, struck))
+        return Style(tuple(ground.tolist()), tuple(ink.tolist()), size, *traits)

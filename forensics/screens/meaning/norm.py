@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from forensics.labels import Labels
 from forensics.model.source import Box
 from forensics.screens.meaning.style import StyledRow
 
@@ -19,7 +20,7 @@ _OTHER_GROUND_LEVELS = 110
 _PROSE_RANK_SHARE = 0.88
 _MOST_VOTES = 8
 _FEWEST_TERMINAL_ROWS = 3
-_TERMINAL_SHARE = 0.9
+_TERMINAL_SHARE = 0.85
 _LINE_PITCH_EMS = 1.9
 
 
@@ -31,6 +32,7 @@ class Norm:
     is_terminal: bool
     column: Box
     em: float
+    labels: Labels
 
     def is_coloured(self, row: StyledRow) -> bool:
         return (
@@ -43,7 +45,7 @@ class Norm:
         return abs(row.ground - self.ground) > _OTHER_GROUND_LEVELS
 
     def begins_bright(self, row: StyledRow) -> bool:
-        return row.first_strength > _BRIGHT_SHARE * self.strength
+        return row.words[0].style.contrast > _BRIGHT_SHARE * self.strength
 
     def is_dim(self, row: StyledRow) -> bool:
         # A link is darker than prose too, but by its hue.
@@ -51,14 +53,14 @@ class Norm:
 
 
 def _tint(row: StyledRow) -> tuple[float, float]:
-    red, green, blue = row.colour
+    red, green, blue = row.style.ink
     return red - green, blue - green
 
 
-def norm_of(rows: list[StyledRow], panel: Box, em: float) -> Norm:
+def norm_of(rows: list[StyledRow], panel: Box, em: float, labels: Labels) -> Norm:
     votes = sorted((row for row in rows for _ in row.words[:_MOST_VOTES]), key=lambda row: row.strength)
     usual = votes[int(_PROSE_RANK_SHARE * (len(votes) - 1))]
-    bare = [row for row in rows if not row.frame and row.is_monospace is not None]
+    bare = [row for row in rows if not (row.frame or row.cell) and row.is_monospace is not None]
     column = rows[0].box.union(*(row.outer_frame or row.box for row in rows)).clipped(panel)
     is_terminal = (
         len(bare) >= _FEWEST_TERMINAL_ROWS
@@ -72,6 +74,7 @@ def norm_of(rows: list[StyledRow], panel: Box, em: float) -> Norm:
         is_terminal,
         column,
         em,
+        labels,
     )
 
 

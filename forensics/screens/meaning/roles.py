@@ -3,10 +3,9 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from forensics.model.screen import Role
+from forensics.model.screen import LIST_MARKER, Role
 from forensics.model.source import Box
-from forensics.screens import labels
-from forensics.screens.meaning.norm import DATA, Norm, follows_closely, norm_of
+from forensics.screens.meaning.norm import DATA, Norm, follows_closely
 from forensics.screens.meaning.style import StyledRow
 from forensics.screens.meaning.terminal_roles import terminal_roles
 
@@ -26,8 +25,7 @@ class _Above(NamedTuple):
     role: Role | None
 
 
-def assign_roles(rows: list[StyledRow], panel: Box, em: float) -> list[Role | None]:
-    norm = norm_of(rows, panel, em)
+def assign_roles(rows: list[StyledRow], norm: Norm) -> list[Role | None]:
     roles = terminal_roles(rows, norm) if norm.is_terminal else _window_roles(rows, norm)
     # Bubbles, code blocks and a table's header may have any colour.
     return [
@@ -53,22 +51,22 @@ def _bare_role(row: StyledRow, above: _Above | None, norm: Norm) -> Role | None:
     """`above` is the row before, if this one could be its next line."""
     text = row.text
     # A sentence can be mostly a link or dim code. A row can have a bright verb.
-    is_dim = norm.is_dim(row) and not (norm.begins_bright(row) and not labels.DEED.match(text))
+    is_dim = norm.is_dim(row) and not (norm.begins_bright(row) and not norm.labels.find("action", text))
     has_icon = row.marker in ("icon", "caret")
     wraps = above is not None and above.role == "prose" and not has_icon
     if row.cell:
         return None if is_dim else "prose"
     if is_dim or not wraps:
-        if labels.timer_seconds(text) is not None:
+        if norm.labels.timer_seconds(row.lead, is_dim=is_dim) is not None:
             return "timer"
-        if labels.ROW.fullmatch(text):
+        if norm.labels.find("row", text):
             return "row"
     if is_dim:
-        return _dim_role(row, None if has_icon else above)
+        return _dim_role(row, None if has_icon else above, norm)
     is_sentence = text.endswith((".", ":"))
-    if (has_icon or row.marker == "emoji") and labels.TOOL_VERB.match(text) and not is_sentence:
+    if (has_icon or row.marker == "emoji") and norm.labels.find("tool_verb", text) and not is_sentence:
         return "row"
-    if has_icon and not is_sentence and labels.DEED.match(text) and above is None:
+    if has_icon and not is_sentence and norm.labels.find("action", text) and above is None:
         return None
     if row.is_monospace and above and above.role in (None, "row", "tool_output"):
         return None
@@ -77,7 +75,7 @@ def _bare_role(row: StyledRow, above: _Above | None, norm: Norm) -> Role | None:
     return None if is_far_right and not wraps else "prose"
 
 
-def _dim_role(row: StyledRow, above: _Above | None) -> Role | None:
+def _dim_role(row: StyledRow, above: _Above | None, norm: Norm) -> Role | None:
     """Rows are dim, but so are reasoning, quotations and a line that fades out."""
     text = row.text
     if above and above.role in (None, "prose") and row.marker is None and _is_full(above.row):
@@ -87,7 +85,9 @@ def _dim_role(row: StyledRow, above: _Above | None) -> Role | None:
     is_label = len(text) > 2 and len(row.words) <= _MOST_LABEL_WORDS and not text.endswith((".", ":"))
     continues = above is not None and above.role == "row" and _is_full(above.row)
     return (
-        "row" if is_label or continues or row.marker in ("icon", "caret") or labels.DEED.match(text) else None
+        "row"
+        if is_label or continues or row.marker in ("icon", "caret") or norm.labels.find("action", text)
+        else None
     )
 
 
@@ -107,18 +107,18 @@ def _framed_roles(rows: list[StyledRow], frame: Box, above: _Above | None, norm:
     if is_bubble and not all(dim) and (is_far_right or not is_code):
         return ["prompt"] * len(rows)
     follows_tool = above is not None and above.role in ("row", "tool_output")
-    if above and labels.LANGUAGE.fullmatch(above.row.text):
+    if above and norm.labels.find("language", above.row.text):
         return ["prose"] * len(rows)
-    if labels.LANGUAGE.fullmatch(first.text) and (dim[0] or len(rows) > 1) and not follows_tool:
+    if norm.labels.find("language", first.text) and (dim[0] or len(rows) > 1) and not follows_tool:
         return ["row" if row is first else "prose" for row in rows]
-    has_label = any(labels.ROW.fullmatch(row.text) for row in rows) or (
-        labels.DEED.match(first.text) is not None
+    has_label = any(norm.labels.is_row(row.lead) for row in rows) or (
+        norm.labels.find("action", first.text) is not None
         and not first.is_monospace
-        and (dim[0] or (first.marker is not None and labels.TOOL_VERB.match(first.text) is not None))
+        and (dim[0] or (first.marker is not None and norm.labels.find("tool_verb", first.text) is not None))
     )
     has_code = any(row.is_monospace for row in rows)
     if has_label or (has_code and follows_tool):
-        return _card_roles(rows)
+        return _card_roles(rows, norm)
     if dim[0] or sum(dim) > _DIM_ROWS_SHARE * len(rows):
         return _dim_card_roles(rows, dim, above, norm)
     follows_prose = above is not None and above.role == "prose"
@@ -130,12 +130,13 @@ def _framed_roles(rows: list[StyledRow], frame: Box, above: _Above | None, norm:
     return ["prose" if follows_prose and is_wide else None] * len(rows)
 
 
-def _card_roles(rows: list[StyledRow]) -> list[Role | None]:
+def _card_roles(rows: list[StyledRow], norm: Norm) -> list[Role | None]:
     roles: list[Role | None] = []
     for row in rows:
         runs_on = row.is_monospace is None and roles[-1:] == ["tool_output"] and row.marker is None
         is_output = row.is_monospace or runs_on or DATA.search(row.text)
-        roles.append("tool_output" if is_output and not labels.ROW.fullmatch(row.text) else "row")
+        is_label = not is_output or norm.labels.has("row", row.text)
+        roles.append("timer" if norm.labels.has("timer", row.lead) else "row" if is_label else "tool_output")
     return roles
 
 
@@ -149,11 +150,11 @@ def _dim_card_roles(
     if follows_prose and has_heading and not any(dim[1:]):
         return ["row" if row is rows[0] else "prose" for row in rows]
     if all(dim):
-        return [None] * len(rows) if is_introduced else _card_roles(rows)
+        return [None] * len(rows) if is_introduced else _card_roles(rows, norm)
     is_code = all(row.is_monospace is not False for row in rows)
     if is_code and (is_introduced or (follows_prose and any(map(norm.is_coloured, rows)))):
         return ["prose"] * len(rows)
-    return _card_roles(rows) if rows[0].marker == "icon" else [None] * len(rows)
+    return _card_roles(rows, norm) if rows[0].marker == "icon" else [None] * len(rows)
 
 
 def number_blocks(rows: list[StyledRow], roles: list[Role | None], em: float) -> list[int]:
@@ -168,6 +169,6 @@ def number_blocks(rows: list[StyledRow], roles: list[Role | None], em: float) ->
         elif role == "row":
             joins = _is_full(above) and row.marker is None and follows_closely(above, row, em)
         else:
-            joins = follows_closely(above, row, em) and not labels.LIST_MARKER.match(row.text)
+            joins = follows_closely(above, row, em) and not LIST_MARKER.match(row.text)
         blocks.append((blocks[-1] if blocks else 0) + (not joins))
     return blocks

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from forensics.model.screen import Role
-from forensics.screens import labels
 from forensics.screens.meaning.norm import DATA, Norm, follows_closely
 from forensics.screens.meaning.style import StyledRow
 
@@ -26,7 +25,7 @@ def terminal_roles(rows: list[StyledRow], norm: Norm) -> list[Role | None]:
     for paragraph in _paragraphs(rows, margin, norm):
         first = paragraph[0]
         if output_left is not None and first.start >= output_left - _MARGIN_EMS * norm.em:
-            roles += [_timer(row) or "tool_output" for row in paragraph]
+            roles += [_timer(row, norm) or "tool_output" for row in paragraph]
             continue
         corner = _output_start(paragraph, margin, norm)
         head, output = paragraph[:corner], paragraph[corner:]
@@ -37,8 +36,8 @@ def terminal_roles(rows: list[StyledRow], norm: Norm) -> list[Role | None]:
         )
         if role == "prompt" and first.text.startswith(">") and not first.frame and not norm.is_dim(first):
             # Some agents begin their own messages with it. Those that do have no dots.
-            role = "prompt" if any(row.marker in ("dot", "icon") for row in rows) else None
-        roles += [_timer(row) or _line_role(row, role, first, norm) for row in head]
+            role = "prompt" if any(row.marker in ("bullet", "icon") for row in rows) else None
+        roles += [_timer(row, norm) or _line_role(row, role, first, norm) for row in head]
         roles += ["tool_output"] * len(output)
         output_left = _text_left(output[0]) if output else None
     return roles
@@ -88,8 +87,8 @@ def _text_left(row: StyledRow) -> int:
     return next((word.box.left for word in row.words if word.text != "└"), row.box.left)
 
 
-def _timer(row: StyledRow) -> Role | None:
-    return "timer" if not row.cell and labels.timer_seconds(row.text) is not None else None
+def _timer(row: StyledRow, norm: Norm) -> Role | None:
+    return "timer" if not row.cell and norm.labels.timer_seconds(row.lead) is not None else None
 
 
 def _head_role(
@@ -106,13 +105,13 @@ def _head_role(
         return "prompt"
     if first.frame:
         return None
-    is_call = _CALL.fullmatch(text) or _SHELL_LINE.match(text) or labels.ROW.fullmatch(first.text)
-    is_deed = labels.DEED.match(text) and _COMMAND_LIKE.search(first.text)
+    is_call = _CALL.fullmatch(text) or _SHELL_LINE.match(text) or norm.labels.find("row", first.text)
+    is_deed = norm.labels.find("action", text) and _COMMAND_LIKE.search(first.text)
     is_flush = first.start < margin + norm.em
     if not is_sentence and (is_flush and (has_output or is_call or is_deed)):
         return "row"
     if 2 * sum(map(norm.is_dim, rows)) > len(rows):
-        return _dim_role(rows, text, is_indented=is_indented and previous in ("row", "tool_output"))
+        return _dim_role(rows, text, norm, is_indented=is_indented and previous in ("row", "tool_output"))
     if is_marked:
         # A tick or a cross stands before the app's own notices.
         return None if first.marker == "icon" and len(rows) == 1 and not is_sentence else "prose"
@@ -120,12 +119,14 @@ def _head_role(
     return "prose" if previous == "prose" or not (is_indented or has_output) else None
 
 
-def _dim_role(rows: list[StyledRow], text: str, *, is_indented: bool) -> Role | None:
+def _dim_role(rows: list[StyledRow], text: str, norm: Norm, *, is_indented: bool) -> Role | None:
     """Reasoning, tips and banners are dim as well."""
     if is_indented or DATA.search(text):
         return "tool_output"
     is_label = (
-        len(rows[0].words) <= _MOST_LABEL_WORDS or labels.DEED.match(text) or labels.ROW.fullmatch(text)
+        len(rows[0].words) <= _MOST_LABEL_WORDS
+        or norm.labels.find("action", text)
+        or norm.labels.find("row", text)
     )
     return "row" if len(rows) == 1 and is_label else None
 

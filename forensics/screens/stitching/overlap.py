@@ -1,26 +1,27 @@
 """Finds where scrolled screenshots overlap, by their content, and merges their lines."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
+from forensics.alignment import Pair, heaviest_chain
 from forensics.model.recording import stretches_of
 from forensics.model.screen import SURE, Line, Screen
 from forensics.normalise import loose_in_bulk
+from forensics.screens.stitching.wording import are_alike, firmly_differ, is_running_timer
 
 _ALIKE_PERCENT = 88
 # Characters that two screenshots must share. Less could be a phrase that merely recurs.
 _LEAST_OVERLAP_CHARACTERS = 24
-_NUMBER = re.compile(r"\d{2,}")
 _KEY_CHARACTERS = 20
 _SHORTEST_KEY_CHARACTERS = 10
 _SHORTEST_FIRM_CHARACTERS = 6
 _NEIGHBOURS = 6
-_TRIED_SHIFTS = 6
-_LINES_OF_A_TABLE_ROW = 4
+# In characters, for each line that only one of two screenshots has between two that they share.
+_SKIP_COST = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +62,13 @@ def _joined(screens: Sequence[Screen]) -> list[Scroll]:
     scrolls = {index: Scroll([screen], _placed(screen)) for index, screen in enumerate(screens)}
     owner = list(range(len(screens)))
     links = [
-        (_best_shift(scrolls[one].lines, scrolls[other].lines), one, other)
+        (_overlap(scrolls[one].lines, scrolls[other].lines)[0], one, other)
         for one, other in _suspects(scrolls)
     ]
-    for _, one, other in sorted(((link[0], one, other) for link, one, other in links if link), reverse=True):
+    for _, one, other in sorted((link for link in links if link[0]), reverse=True):
         first, second = sorted((owner[one], owner[other]))
-        if first != second and (link := _best_shift(scrolls[first].lines, scrolls[second].lines)):
-            scrolls[first] = _merged(scrolls[first], scrolls.pop(second), link[1])
+        if first != second and (pairs := _overlap(scrolls[first].lines, scrolls[second].lines)[1]):
+            scrolls[first] = _merged(scrolls[first], scrolls.pop(second), pairs)
             owner = [first if index == second else index for index in owner]
     return list(scrolls.values())
 
@@ -94,65 +95,78 @@ def _suspects(scrolls: dict[int, Scroll]) -> set[tuple[int, int]]:
     }
 
 
-def _best_shift(upper: list[Placed], lower: list[Placed]) -> tuple[int, int] | None:
-    """The characters shared, and the index in `upper` of the first line of `lower`, which may be negative."""
+def _overlap(ones: list[Placed], others: list[Placed]) -> tuple[int, list[Pair]]:
+    """The characters and lines that they share, or none if they say different things in one place."""
     places: dict[str, list[int]] = defaultdict(list)
-    for index, placed in enumerate(upper):
-        places[placed.key[:_KEY_CHARACTERS]].append(index)
-    votes = Counter(
-        index - own
-        for own, placed in enumerate(lower)
-        for index in places.get(placed.key[:_KEY_CHARACTERS], ())
+    for at, placed in enumerate(ones):
+        places[placed.key[:_KEY_CHARACTERS]].append(at)
+    weights = {
+        (at, own): float(len(placed.key))
+        for own, placed in enumerate(others)
+        for at in places.get(placed.key[:_KEY_CHARACTERS], ())[-_NEIGHBOURS:]
+        if _is_same_line(ones[at], placed)
+    }
+    pairs = heaviest_chain(weights, _skip_cost)
+    shared = sum(len(ones[at].key) for at, _ in pairs)
+    is_contradicted = any(
+        any(_stands_firm(each, theirs, others) for each in mine)
+        and any(_stands_firm(each, mine, ones) for each in theirs)
+        for mine, theirs in _between(ones, others, pairs)
     )
-    shifts = [shift for shift, _ in votes.most_common(_TRIED_SHIFTS)]
-    best = max(((_agreement(upper, lower, shift), shift) for shift in shifts), default=None)
-    return best if best and best[0] >= _LEAST_OVERLAP_CHARACTERS else None
+    return (0, []) if is_contradicted or shared < _LEAST_OVERLAP_CHARACTERS else (shared, pairs)
 
 
-def _agreement(upper: list[Placed], lower: list[Placed], shift: int) -> int:
-    """The characters that agree, or none if any whole line in the overlap disagrees."""
-    pairs = list(zip(upper[max(shift, 0) :], lower[max(-shift, 0) :], strict=False))
-    shared = 0
-    for index, (one, other) in enumerate(pairs):
-        if fuzz.ratio(one.key, other.key) >= _ALIKE_PERCENT:
-            if _firm_numbers_differ(one.line, other.line):
-                return 0
-            shared += len(one.key)
-            continue
-        # A table row that the viewport cuts loses lines, and so falls out of step.
-        near_edge = min(index, len(pairs) - 1 - index) < (
-            _LINES_OF_A_TABLE_ROW if "cell" in (one.line.setting, other.line.setting) else 1
-        )
-        is_poor = (
-            min(one.line.confidence, other.line.confidence) < SURE
-            or max(len(one.key), len(other.key)) < _SHORTEST_FIRM_CHARACTERS
-        )
-        if not (one.line.flaws or other.line.flaws or is_poor or (near_edge and len(pairs) > 2)):
-            return 0
-    return shared
-
-
-def _firm_numbers_differ(one: Line, other: Line) -> bool:
+def _is_same_line(one: Placed, other: Placed) -> bool:
     """Two runs of one test differ in little but their numbers."""
-    if one.flaws or other.flaws or any(word.confidence < SURE for word in (*one.words, *other.words)):
-        return False
-    return _NUMBER.findall(one.text.replace(" ", "")) != _NUMBER.findall(other.text.replace(" ", ""))
+    is_alike = fuzz.ratio(one.key, other.key) >= _ALIKE_PERCENT
+    return one.line.text == other.line.text or (is_alike and not firmly_differ(one.line, other.line))
 
 
-def _merged(one: Scroll, other: Scroll, shift: int) -> Scroll:
-    upper, lower = (one, other) if shift >= 0 else (other, one)
-    start = abs(shift)
-    pairs = list(zip(upper.lines[start:], lower.lines, strict=False))
-    shared = [
-        _better(above, below, in_upper_half=2 * index < len(pairs))
-        for index, (above, below) in enumerate(pairs)
-    ]
-    rest = upper.lines[start + len(shared) :] or lower.lines[len(shared) :]
-    return Scroll(upper.screens + lower.screens, upper.lines[:start] + shared + rest)
+def _skip_cost(earlier: Pair, later: Pair) -> float | None:
+    steps = later[0] - earlier[0], later[1] - earlier[1]
+    return _SKIP_COST * abs(steps[0] - steps[1]) if min(steps) > 0 else None
 
 
-def _better(above: Placed, below: Placed, *, in_upper_half: bool) -> Placed:
-    if fuzz.ratio(above.key, below.key) < _ALIKE_PERCENT and bool(above.line.flaws) == bool(below.line.flaws):
-        # Trust the screenshot in which the line lies further from the edge.
-        return above if in_upper_half else below
-    return max(above, below, key=lambda placed: placed.quality)
+def _between(
+    ones: list[Placed], others: list[Placed], pairs: list[Pair]
+) -> Iterator[tuple[list[Placed], list[Placed]]]:
+    """The lines of each before every pair, and after the last."""
+    for (start, own_start), (end, own_end) in pairwise([(-1, -1), *pairs, (len(ones), len(others))]):
+        yield ones[start + 1 : end], others[own_start + 1 : own_end]
+
+
+def _stands_firm(placed: Placed, facing: list[Placed], everything: list[Placed]) -> bool:
+    """Rows come and go in a turn, so only a message's whole line or a finished timer can contradict."""
+    line = placed.line
+    is_kept = line.role in ("prompt", "prose") or (line.role == "timer" and not is_running_timer(line))
+    is_whole = not line.flaws and line.confidence >= SURE and len(placed.key) >= _SHORTEST_FIRM_CHARACTERS
+    is_elsewhere = any(placed.key == other.key for other in everything)
+    return (
+        is_kept and is_whole and not is_elsewhere and not any(_streamed_into(placed, each) for each in facing)
+    )
+
+
+def _streamed_into(placed: Placed, other: Placed) -> bool:
+    """Its last letter may be a cursor, or half drawn."""
+    return len(placed.key) < len(other.key) and other.key.startswith(placed.key[:-1])
+
+
+def _merged(one: Scroll, other: Scroll, pairs: list[Pair]) -> Scroll:
+    lines: list[Placed] = []
+    for (mine, theirs), pair in zip(_between(one.lines, other.lines, pairs), [*pairs, None], strict=True):
+        mine = [each for each in mine if not any(_gives_way(each, rival) for rival in theirs)]
+        theirs = [each for each in theirs if not any(_gives_way(each, rival) for rival in mine)]
+        lines += [*mine, *theirs]
+        if pair:
+            lines.append(max(one.lines[pair[0]], other.lines[pair[1]], key=lambda placed: placed.quality))
+    return Scroll(one.screens + other.screens, lines)
+
+
+def _gives_way(placed: Placed, rival: Placed) -> bool:
+    """Whether the other screenshot has a fuller, later or better reading in its place."""
+    line, other = placed.line, rival.line
+    if _streamed_into(placed, rival) or (is_running_timer(line) and other.role in ("timer", "row", "prose")):
+        return True
+    is_cut = not {"sliced", "faded"}.isdisjoint(line.flaws) and not other.flaws
+    is_reading = are_alike(line, other) and not firmly_differ(line, other)
+    return is_cut or (is_reading and placed.quality <= rival.quality)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from forensics.model.conversation import Conversation, Event, EventKind, Session, Span
 from forensics.model.screen import SURE, Role, Screen
 from forensics.model.source import Source
-from forensics.screens import labels
 from forensics.screens.stitching.overlap import Placed, Scroll, scrolls_of
 
 _KINDS: Mapping[Role | None, EventKind] = {
@@ -87,5 +86,5 @@ def _event(block: list[Placed], turn: int) -> Event:
         turn,
         spans=tuple(spans),
         doubtful=frozenset(doubtful),
-        seconds=labels.timer_seconds(text) if first.line.role == "timer" else None,
+        seconds=first.line.seconds if first.line.role == "timer" else None,
     )

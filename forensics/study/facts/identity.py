@@ -3,17 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from forensics.identity.mentions import find_test_ids
 from forensics.model.conversation import Conversation
 from forensics.privacy.chats import prompt_text, stated_test_ids
 from forensics.study.facts.surfaces import surface_of
 from forensics.study.names import level_name, split_label
 from forensics.study.run import Identity
 
-_TEST_ID = re.compile(
-    r"(?<![^\W_])Test(?:\\?[ _-])?[IL1]D[*_`]*\s*[:=][\s*_`\"']*"
-    r"([A-Za-z]{1,8} ?[-‐‑–—] ?\d+[a-z]?\b(?![-_.]\w)|[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*)",
-    re.IGNORECASE,
-)
 _STUDY_ID = re.compile(r"[A-Z]+-\d+[a-z]?")
 # The reports of raw tracks open with this field, and are often saved without their prompt.
 _TEST_FIELD = re.compile(r"^\W*TEST\\?_ID\b.*", re.MULTILINE)
@@ -22,12 +18,6 @@ _ASKED_URL = re.compile(r"\b(?:fetch|URL)\b[^\n]{0,40}?\s*[<\[`]?(?=https?://)",
 _EXPECTED_SIZE = re.compile(
     r"Expected size[*_]*:[\s*_~≈]*(\d{1,9}(?:,\d{3})?(?:\.\d+)?)\s*([KM])i?B\b", re.IGNORECASE
 )
-
-
-def find_test_ids(text: str) -> list[str]:
-    """The distinct IDs after `Test ID:`, wherever it stands. One without a digit is a placeholder."""
-    found = (re.sub(r" ?[-‐‑–—] ?", "-", match[1]) for match in _TEST_ID.finditer(text))
-    return list(dict.fromkeys(name for name in found if any(map(str.isdigit, name))))
 
 
 def identify(conversation: Conversation, labels: Iterable[str | None] = ()) -> Identity:

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from forensics.identity.fingerprints import fingerprint_of
+from forensics.identity.fit import measure
+from forensics.identity.mentions import find_test_ids
 from forensics.model.conversation import Conversation
 from forensics.model.source import Problem
 from forensics.privacy.chats import prompt_text
 from forensics.study.disk_store import DiskStore
-from forensics.study.facts.identity import find_test_ids, identify
+from forensics.study.facts.identity import identify
 from forensics.study.pairing.clock import local_span
-from forensics.study.pairing.fingerprints import fingerprint_of
-from forensics.study.pairing.fit import measure
 from forensics.study.pairing.index import Candidate, RunIndex
 from forensics.study.pairing.threads import join_thread, with_calls_of
 from forensics.study.self_report.parsing import read_report

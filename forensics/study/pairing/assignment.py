@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import PurePath
 
+from forensics.identity.fit import LEAST_SHARED_WORDING, Fit, measure
 from forensics.study.pairing.captures import Shot, neighbours_of
-from forensics.study.pairing.fit import LEAST_SHARED_WORDING, Fit, measure
 from forensics.study.pairing.index import CROWD, Candidate, RunIndex
 from forensics.study.run import Pairing
 

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from pathlib import PurePath
 
-from forensics.study.pairing.fingerprints import Fingerprint
+from forensics.identity.fingerprints import Fingerprint
 
 _LEAST_PHRASES = 12
 _ONE_SCROLL = timedelta(seconds=90)

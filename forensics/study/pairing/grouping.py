@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
+from forensics.identity.fit import measure
 from forensics.model.conversation import Conversation
 from forensics.model.source import Problem
 from forensics.study.disk_store import DiskStore
 from forensics.study.pairing.archives import Archive, archive_of
 from forensics.study.pairing.assignment import Paired, Unpaired, pair
 from forensics.study.pairing.captures import Shot
-from forensics.study.pairing.fit import measure
 from forensics.study.pairing.folders import Folders, folder_of
 from forensics.study.pairing.index import Candidate, RunIndex
 from forensics.study.pairing.manifest import FILE_NAME, ManifestRun

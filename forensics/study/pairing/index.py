@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from forensics.study.pairing.fingerprints import Fingerprint
+from forensics.identity.fingerprints import Fingerprint
 
 # A phrase or number that more runs than this have is boilerplate, and a sample of them stands for all.
 CROWD = 40

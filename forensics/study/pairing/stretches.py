@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import reduce
 
+from forensics.identity.fingerprints import Fingerprint, fingerprint_of
 from forensics.model.recording import stretches_of
 from forensics.model.screen import Screen
 from forensics.model.source import Problem, clock_time
 from forensics.screens.stitching.stitch import stitch
 from forensics.study.pairing.captures import Shot
 from forensics.study.pairing.clock import capture_time
-from forensics.study.pairing.fingerprints import Fingerprint, fingerprint_of
 from forensics.study.pairing.grouping import Group
 from forensics.study.pairing.manifest import ManifestRun
 from forensics.study.run import Pairing

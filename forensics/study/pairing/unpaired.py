@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
+from forensics.identity.fingerprints import Fingerprint
+from forensics.identity.fit import measure
 from forensics.model.source import Problem
 from forensics.study.pairing.captures import Shot, neighbours_of
-from forensics.study.pairing.fingerprints import Fingerprint
-from forensics.study.pairing.fit import measure
 from forensics.study.pairing.index import Candidate, RunIndex
 from forensics.study.pairing.manifest import FILE_NAME
 from forensics.study.run import Run

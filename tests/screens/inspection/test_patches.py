@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from forensics.screens.inspection.patches import inspect_patch
 from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.invented.covers import COVERS
 from forensics.model.source import Box
-from forensics.screens.inspection.patches import inspect_patch
 from tests.drawing import DARK, LIGHT
 
 EM = 24

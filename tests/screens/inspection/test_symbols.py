@@ -2,11 +2,11 @@ import io
 
 import numpy as np
 import pytest
+from forensics.screens.inspection.symbols import find_symbols
 from PIL import Image
 
 from forensics.model.source import Box
 from forensics.normalise import CROSS, TICK, WARNING
-from forensics.screens.inspection.symbols import find_symbols
 
 MEANINGS = {
     **dict.fromkeys("✅✔🟢", TICK),

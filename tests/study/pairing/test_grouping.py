@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from forensics.identity.fingerprints import Fingerprint
 from forensics.study.pairing.archives import archive_of
 from forensics.study.pairing.captures import Shot
-from forensics.study.pairing.fingerprints import Fingerprint
 from forensics.study.pairing.grouping import group_files
 from forensics.study.pairing.manifest import ManifestRun
 from forensics.study.run import Identity

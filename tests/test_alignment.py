@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensics.compare.align import sequences as align
+from forensics import alignment as align
 
 KEYS = st.lists(st.sampled_from("abcd"), max_size=60)
 

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from forensics.identity.mentions import find_test_ids
 from forensics.model.conversation import TIMER_SLACK_SECONDS, Conversation, Event
 from forensics.privacy.chats import prompt_text
-from forensics.study.facts.identity import find_test_ids
 
 _NEVER_DRAWN = re.compile(r"\]\([^)\s]{0,2000}\)|\ue200[^\ue201]{0,200}\ue201|^[ \t]*(?:```|~~~).*", re.M)
 # One-digit numbers are mostly list marks. Scripts without spaces give a token a character.

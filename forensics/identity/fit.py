@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from forensics.study.pairing.fingerprints import Fingerprint
+from forensics.identity.fingerprints import Fingerprint
 
 # Below this share of a screenshot's answer, the run is another conversation, not an edited one.
 LEAST_SHARED_WORDING = 0.6
@@ -59,9 +59,12 @@ def measure(shot: Fingerprint, run: Fingerprint) -> Fit:
             shared.append(number)
     timer_agrees = _timers_agree(shot, run)
     points = _WORDING_POINTS * len(common) / max(len(shot.phrases), _SHORT_TEXT_PHRASES)
+    # A short answer is outnumbered by the app's own words, so there it counts that the whole chat is shown.
+    is_short = 0 < len(run.phrases - run.prompt_phrases) < _SHORT_TEXT_PHRASES
+    shown = len(common) / len(run.phrases) if is_short and run.phrases - run.prompt_phrases <= common else 0
     return Fit(
         points + sum(map(_weight, shared)) + bool(timer_agrees),
-        len(common & judged) / max(len(judged), _FEWEST_PHRASES),
+        max(len(common & judged) / max(len(judged), _FEWEST_PHRASES), shown),
         tuple(shared),
         tuple(replaced),
         tuple(absent),

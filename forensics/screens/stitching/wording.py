@@ -12,9 +12,8 @@ _ONE_SHAPE = str.maketrans("I|O‘’“”–—−", "ll0''\"\"---")
 _LINK_TARGET = re.compile(r"\]\s?\(.*?(?:\)|$)")
 # Letters, digits, a number's sign and point, operators, and ticks and crosses. No Markdown.
 _MEANING = re.compile(r"[^\W_]|[-+~≈<>](?=\d)|(?<=\d)[.,](?=\d)|[=%≠≤≥✓✔✗✘✅❌⚠]")
+_RUNNING_TIMER = re.compile(r"(?:\S{1,2} |\W*)[A-Z][a-z]+ing\b.{0,40}\b\d+(?:\.\d)?\s?(?:[hms]|min|sec)\b")
 _ALIKE = 60
-_SCATTERED = 3
-_TALLER = 1.3
 
 
 def key_of(text: str) -> str:
@@ -28,8 +27,8 @@ def gist_of(text: str) -> str:
 
 def are_alike(one: Line, other: Line) -> bool:
     first, second = key_of(one.text), key_of(other.text)
-    if is_disturbed(one, other) or is_disturbed(other, one):
-        # Beside a pointer, letters drop out.
+    if is_disturbed(one) or is_disturbed(other):
+        # Under a cover, letters drop out.
         return LCSseq.similarity(first, second) >= _ALIKE / 100 * min(len(first), len(second))
     return fuzz.ratio(first, second) >= _ALIKE
 
@@ -37,12 +36,9 @@ def are_alike(one: Line, other: Line) -> bool:
 def firmly_differ(one: Line, other: Line) -> bool:
     """Whether they differ in meaning at some place where both are whole and surely read."""
     (first, first_sure), (second, second_sure) = _characters(one), _characters(other)
-    if gist_of(one.text) == gist_of(other.text) or _is_marked(one, other) or _is_marked(other, one):
+    if gist_of(one.text) == gist_of(other.text):
         return False
     edits = [edit for edit in Levenshtein.opcodes(first, second) if edit.tag != "equal"]
-    if is_disturbed(one, other) or is_disturbed(other, one):
-        # A pointer upsets the reading of the whole line, where an edit is in one place.
-        edits = edits if len(edits) < _SCATTERED else []
     return any(
         gist_of(first[edit.src_start : edit.src_end + 1])
         != gist_of(second[edit.dest_start : edit.dest_end + 1])
@@ -52,20 +48,16 @@ def firmly_differ(one: Line, other: Line) -> bool:
     )
 
 
-def _is_marked(line: Line, other: Line) -> bool:
-    """A bullet, spinner or corner before a row is read now as a letter and now as a sign."""
-    first, _, rest = line.text.partition(" ")
-    return (
-        line.role in ("row", "tool_output")
-        and len(first) == 1
-        and first.isalpha()
-        and gist_of(rest) == gist_of(other.text)
-    )
+def counts_seconds(text: str) -> bool:
+    return _RUNNING_TIMER.match(text) is not None
 
 
-def is_disturbed(line: Line, other: Line) -> bool:
-    """Whether something lies on it, or has made it taller than another reading of the line."""
-    return "covered" in line.flaws or line.box.height > _TALLER * other.box.height
+def is_running_timer(line: Line) -> bool:
+    return line.role in ("row", "timer") and counts_seconds(line.text)
+
+
+def is_disturbed(line: Line) -> bool:
+    return "covered" in line.flaws
 
 
 def _characters(line: Line) -> tuple[str, list[bool]]:

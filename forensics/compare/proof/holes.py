@@ -1,0 +1,121 @@
+"""A patch of the ground's colour leaves nothing to see. But edited text reflows, and a hole stays open."""
+
+import math
+from itertools import pairwise
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from forensics.compare.proof.place import Place
+from forensics.compare.tokens.screenshots import box_of, is_sure, shown, style_of
+from forensics.compare.tokens.token import Token, ends_sentence, key_of, text_of
+from forensics.compare.tokens.typography import Typography
+from forensics.normalise import strict
+from forensics.screens.meaning.ending import icons_under
+
+# In font sizes.
+_WIDEST_SPACE_EM = 0.9
+_NARROWEST_HOLE_EM = 0.3
+_EDGE_EM = 0.9
+_CHIP_PADDING_EM = 0.4
+_FURTHEST_LINE_EM = 3.8
+# Widths are estimates, so words fit where this share of them does.
+_FITTING_SHARE = 0.75
+# In line pitches: the least that a paragraph adds, and the error of measuring.
+_PARAGRAPH_PITCHES = 0.25
+_PITCH_TOLERANCE = 0.35
+
+
+def has_hole(place: Place, typography: Typography) -> bool:
+    """Whether the screenshot has room for the words that it lacks."""
+    if not _is_remnant(place):
+        return False
+    em, recorded = typography.em, typography.width(text_of(place.rival))
+    missing = max(recorded - typography.width(text_of(place.own)), _NARROWEST_HOLE_EM * em)
+    allowed = typography.space + min(
+        max(_FITTING_SHARE * missing, _NARROWEST_HOLE_EM * em), _WIDEST_SPACE_EM * em
+    )
+    if any(_gap(*pair) > allowed for line in place.lines for pair in pairwise(line)):
+        return True
+    above, below = place.anchor(-1), place.anchor(1)
+    if len(place.lines) == 1 and above and below:
+        return False
+    baselines = [shown(line[0]).line.baseline for line in place.lines]
+    if any(lower - upper > _FURTHEST_LINE_EM * em for upper, lower in pairwise(baselines)) or _reaches_side(
+        place
+    ):
+        return True
+    last = [above, *place.own][-1]
+    spare = _spare_lines(place, typography)
+    if last and place.recorded.ends_block(place.rival[-1]) and not place.rival[0].opens:
+        # At a paragraph's end, blank space after a full stop is ordinary. A sentence that breaks off is not.
+        if ends_sentence(place.rival[-1]) and not ends_sentence(last):
+            return True
+        if ends_sentence(last) and not place.own and not spare:
+            return False
+    return spare >= 0 and _room(place, typography, spare) >= recorded - (1 - _FITTING_SHARE) * missing
+
+
+def _is_remnant(place: Place) -> bool:
+    """Whether `own` could be what a patch left of `rival`: its head, its tail and broken letters."""
+    own, rival = (strict(text_of(each).replace(" ", "")) for each in (place.own, place.rival))
+    head, tail = Prefix.similarity(own, rival), Postfix.similarity(own, rival)
+    is_broken = len(own) - head - tail <= bool(head) + bool(tail)
+    has_new_word = any(is_sure(token) and token.key not in key_of(place.rival) for token in place.own)
+    return len(own) < len(rival) and (is_broken or not has_new_word)
+
+
+def _gap(left: Token, right: Token) -> float:
+    """Less the icons that stand in it, and the padding of inline code."""
+    screen, line, em = shown(left).screen, shown(left).line, shown(left).em
+    between = line.box._replace(left=box_of(left).right, right=box_of(right).left)
+    icons = sum(icon.width + em / 2 for icon in screen.icons if between.holds_middle_of(icon))
+    chips = sum(style_of(token).is_monospace != line.style.is_monospace for token in (left, right))
+    return between.width - icons - chips * _CHIP_PADDING_EM * em
+
+
+def _reaches_side(place: Place) -> bool:
+    """A crop that falls in a space cuts no letter, and leaves a line that looks whole."""
+    screen, reach = shown(place.stretch[0]).screen, _EDGE_EM * shown(place.stretch[0]).em
+    return any(
+        (line[0] is not place.anchor(-1) and box.left < reach and "cut_left" in shown(line[0]).line.flaws)
+        or (line[-1] is not place.anchor(1) and box.right > screen.width - reach)
+        for line in place.lines
+        for box in [shown(line[0]).line.box]
+    )
+
+
+def _room(place: Place, typography: Typography, spare_lines: int) -> float:
+    start = min(shown(line[0]).line.box.left for line in place.lines)
+    room = spare_lines * (typography.right - typography.left)
+    for line in place.lines:
+        left = box_of(line[0]).right if line[0] is place.anchor(-1) else start
+        right = box_of(line[-1]).left if line[-1] is place.anchor(1) else typography.right
+        room += max(right - left - typography.space, 0)
+    return room
+
+
+def _spare_lines(place: Place, typography: Typography) -> int:
+    """How many more lines there is height for than `rival` must begin. Negative if it has too little."""
+    recorded = [*place.rival, *filter(None, [place.recorded.at(place.rival[-1].index + 1)])]
+    starts = [
+        token
+        for token in recorded[not place.anchor(-1) :]
+        if (token.opens == "block" or (token.opens and token.is_code)) and not _continues_row(place, token)
+    ]
+    baselines = [shown(line[0]).line.baseline for line in place.lines]
+    if not place.anchor(1):
+        last, following = shown(place.stretch[-1]), place.shown.at(place.stretch[-1].index + 1)
+        lower = icons_under(last.screen, last.line) or (box_of(following) if following else None)
+        baselines.append(
+            max((lower.top if lower else last.screen.height) + 0.75 * typography.em, baselines[-1])
+        )
+        starts += [] if starts and starts[-1] not in place.rival else place.rival[-1:]
+    paragraphs = sum(not (token.is_item or token.is_code) for token in starts)
+    lines = (baselines[-1] - baselines[0]) / typography.pitch - _PARAGRAPH_PITCHES * paragraphs
+    present = len(baselines) - 1
+    return max(math.floor(lines + _PITCH_TOLERANCE), present) - max(len(starts), present)
+
+
+def _continues_row(place: Place, token: Token) -> bool:
+    previous = place.recorded.at(token.index - 1)
+    return token.table_row is not None and previous is not None and previous.table_row == token.table_row

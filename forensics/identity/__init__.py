@@ -1,0 +1,1 @@
+"""Whether a capture and a transcript are of the same run, judged before they are aligned."""

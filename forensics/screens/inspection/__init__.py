@@ -1,1 +1,0 @@
-"""Measures single places of a picture, for the diff: whether text lies undisturbed, and its symbols."""

@@ -1,0 +1,96 @@
+"""What our reader makes of one track. This is the only place that decides what is hidden."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from forensics.model.pixels import Track
+from forensics.model.screen import Hiding
+from forensics.model.source import Box
+from forensics.screens.geometry.ink import Pixels, runs
+from forensics.screens.lines import outputs
+from forensics.screens.lines.decoding import glyphs_of
+from forensics.screens.lines.engine import FirstReader, Glyph
+from forensics.screens.lines.strips import BASELINE_ROW, FONT_PX, FRAME_PX, STEP_PX, Strip, cut_strip
+
+_CAUSES: dict[int, Hiding] = {outputs.COVERED: "covered", outputs.SLICED: "sliced", outputs.FADED: "faded"}
+# A hidden stretch has a frame with the first odds of being hidden, and reaches as far as they are the second.
+_SURELY_HIDDEN, _PERHAPS_HIDDEN = 0.7, 0.3
+# A track is read again if the reader finds its baseline or size off by more than this.
+_BASELINE_SLACK_EMS = 0.12
+_SIZE_SLACK_TIMES = 1.2
+# A cover that reaches the end of a track is followed by this much.
+_FOLLOWED_EMS = 5
+
+
+class HiddenStretch(NamedTuple):
+    left: float
+    right: float
+    cause: Hiding
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    track: Track
+    strip: Strip
+    # In the picture's coordinates.
+    glyphs: list[Glyph]
+    frames: Pixels
+
+    def frame_at(self, x: float) -> int:
+        return min(max(int((x - self.strip.left) * self.strip.across / FRAME_PX), 0), len(self.frames) - 1)
+
+    @cached_property
+    def hidden(self) -> list[HiddenStretch]:
+        odds = 1 - self.frames[:, outputs.CLEAR]
+        return [
+            HiddenStretch(
+                self.strip.picture_x(start * FRAME_PX),
+                self.strip.picture_x(end * FRAME_PX),
+                _CAUSES[1 + int(self.frames[start:end, outputs.COVERED : outputs.FADED + 1].sum(0).argmax())],
+            )
+            for start, end in runs(odds > _PERHAPS_HIDDEN)
+            if odds[start:end].max() > _SURELY_HIDDEN
+        ]
+
+    @cached_property
+    def measured(self) -> Track:
+        """The track with the baseline and size that its letters have."""
+        letters = [self.frame_at(glyph.x) for glyph in self.glyphs if glyph.text.isalnum()]
+        if not letters:
+            return self.track
+        drop, log_size = np.sort(self.frames[letters, outputs.DROP :], axis=0)[len(letters) // 2].tolist()
+        baseline = self.strip.top + (BASELINE_ROW + drop) / self.strip.down
+        return self.track._replace(baseline=baseline, size=FONT_PX * math.exp(log_size) / self.strip.down)
+
+    def better_track(self, left: int, right: int) -> Track:
+        """The one to read next, between `left` and `right`. It is the same if this reading will do."""
+        track, measured = self.track, self.measured
+        is_off = abs(measured.baseline - track.baseline) > _BASELINE_SLACK_EMS * track.size
+        if is_off or abs(math.log(measured.size / track.size)) > math.log(_SIZE_SLACK_TIMES):
+            track = measured
+        reach, slack = round(_FOLLOWED_EMS * track.size), track.size / 4
+        for stretch in (stretch for stretch in self.hidden if stretch.cause == "covered"):
+            if stretch.left < track.left + slack:
+                track = track._replace(left=max(track.left - reach, min(left, track.left)))
+            if stretch.right > track.right - slack:
+                track = track._replace(right=min(track.right + reach, max(right, track.right)))
+        return track
+
+
+def read_track(colours: Pixels, track: Track, reader: FirstReader, pane: Box) -> Reading:
+    """What lies beside the `pane` is left out: a wallpaper there covers nothing."""
+    strip = cut_strip(
+        colours[:, pane.left : pane.right],
+        track._replace(left=track.left - pane.left, right=track.right - pane.left),
+    )
+    strip = strip._replace(left=track.left)
+    odds, frames = reader.odds(strip.pixels)
+    glyphs = [
+        Glyph(text, strip.picture_x(x), confidence)
+        for text, x, confidence in glyphs_of(odds, reader.alphabet, STEP_PX)
+    ]
+    return Reading(track, strip, glyphs, frames)

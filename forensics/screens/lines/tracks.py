@@ -1,0 +1,63 @@
+"""Finds where lines of text run, roughly. The reader then corrects each baseline, size and end."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from forensics.model.pixels import Track
+from forensics.model.source import Box
+from forensics.screens.geometry.ink import Ink, runs, within
+
+# Between the baseline and the top of an x, each row has at least this share of the fullest row's ink.
+_DENSE_SHARE = 0.42
+# A box this high may hold two lines that a pointer has joined.
+_TWO_LINES_EMS = 1.9
+_LOWEST_BODY_EMS = 0.3
+_CAPITAL_EMS = 0.76
+_SHORT_EMS = 3
+_TOP_INK_SHARE = 0.1
+_HEADING_TIMES = 1.3
+_MARGIN_EMS = 0.6
+_SAME_BASELINE_EMS = 0.3
+# Text on one baseline is read in one piece across a gap this wide, so that a cover in the gap is seen.
+_BRIDGED_EMS = 1.5
+
+
+def tracks_of(ink: Ink, box: Box, em: float) -> Iterator[Track]:
+    profile = np.count_nonzero(within(ink.mask, box), axis=1)
+    if not profile.any():
+        return
+    dense = runs(profile >= _DENSE_SHARE * profile.max())
+    bodies = [(top, end) for top, end in dense if end - top >= _LOWEST_BODY_EMS * em]
+    margin = round(_MARGIN_EMS * em)
+    if box.height > _TWO_LINES_EMS * em and len(bodies) > 1:
+        yield from (Track(box.left - margin, box.right + margin, box.top + end, em) for _, end in bodies)
+        return
+    # A lone 7 or T is dense only at its top.
+    end = (
+        max(dense[-1][1], min(len(profile), round(_CAPITAL_EMS * em)))
+        if box.width < _SHORT_EMS * em
+        else dense[-1][1]
+    )
+    size = (end - int(np.argmax(profile >= _TOP_INK_SHARE * profile.max()))) / _CAPITAL_EMS
+    is_heading = size > _HEADING_TIMES * em and box.width > 2 * size
+    yield Track(box.left - margin, box.right + margin, box.top + end, size if is_heading else em)
+
+
+def joined(tracks: Iterable[Track]) -> list[Track]:
+    """Tracks that share a baseline and nearly meet become one, which is set as the longest of them."""
+    kept: list[Track] = []
+    for track in sorted(tracks, key=lambda track: (track.left - track.right, track)):
+        while meeting := next((other for other in kept if _meet(track, other)), None):
+            kept.remove(meeting)
+            longer = max(meeting, track, key=lambda each: each.right - each.left)
+            track = longer._replace(left=min(track.left, meeting.left), right=max(track.right, meeting.right))
+        kept.append(track)
+    return kept
+
+
+def _meet(one: Track, other: Track) -> bool:
+    return (
+        abs(one.baseline - other.baseline) <= _SAME_BASELINE_EMS * min(one.size, other.size)
+        and max(one.left, other.left) - min(one.right, other.right) < _BRIDGED_EMS * one.size
+    )
