@@ -35,5 +35,8 @@ class PixelInspector:
         colours = open_colours(screen.path, screen.sha256, screen.time)
         if reader == "second":
             return ppocr_for(self._options).lattice(cut_crop(colours, track).pixels)
-        odds, _ = screen_reader().odds(cut_strip(colours, track).pixels)
+        # Our reader takes ink at the very end of a strip for a cover, so blank margins are added.
+        margin = round(track.size)
+        wider = track._replace(left=track.left - margin, right=track.right + margin)
+        odds, _ = screen_reader().odds(cut_strip(colours, wider, within_sides=track[:2]).pixels)
         return lattice_of(odds, screen_reader().alphabet)

@@ -26,7 +26,7 @@ _BOTH_NATS = 13.0
 _MOST_NATS = 99.0
 # How unlikely the screen's wording may be to a reader, for each word, and still be quoted.
 _DOUBT_NATS, _DOUBT_NATS_A_WORD = 2.5, 0.5
-_CONTEXT_WORDS = 1
+_CONTEXT_WORDS = 2
 _FEW_WORDS = 3
 _MOST_WORDS = 12
 # Beside a line's first or last word, what was taken for an icon or a speck may be a letter.
@@ -45,7 +45,8 @@ class _Question(NamedTuple):
 def check(place: Place, inspector: Inspector) -> Check:
     question = _question(place)
     first, first_doubt = _margin(question, "first", inspector)
-    if first <= 0:
+    most_doubt = _DOUBT_NATS + _DOUBT_NATS_A_WORD * len(question.as_read.split())
+    if first <= 0 and first + first_doubt < most_doubt:
         return Check("read", "same", "", dict.fromkeys(MARGINS, 0.0))
     # PP-OCR knows few ticks and crosses, so there our own reader must do for both.
     is_symbols = all(map(is_symbol, (*place.own, *place.rival)))
@@ -53,15 +54,12 @@ def check(place: Place, inspector: Inspector) -> Check:
     values = {name: round(max(nats, 0.0), 1) for name, nats in zip(MARGINS, (first, second), strict=True)}
     # PP-OCR drops signs and miscounts digits, just as an edit may. It does not invent the archive's spelling.
     is_spelling = not question.disputed and not any(map(str.isdigit, text_of([*place.own, *place.rival])))
-    if (is_spelling and second <= 0) or (min(first, second) <= _LIKELY_NATS and first + second <= _SLIP_NATS):
+    is_slip = (is_spelling and second <= 0) or (min(first, second) <= _LIKELY_NATS and first + second <= _SLIP_NATS)
+    if is_slip and min(first + first_doubt, second + second_doubt) < most_doubt + _LIKELY_NATS:
         return Check("read", "same", "", values)
-    is_read_well = min(first_doubt, second_doubt) < _DOUBT_NATS + _DOUBT_NATS_A_WORD * len(
-        question.as_read.split()
-    )
-    is_smudged = (
-        len(place.own) <= _FEW_WORDS and not all(map(is_sure, place.own)) and second_doubt > _DOUBT_NATS
-    )
-    if min(first, second) < _EACH_NATS or first + second < _BOTH_NATS or not is_read_well or is_smudged:
+    is_smudged = len(place.own) <= _FEW_WORDS and not all(map(is_sure, place.own)) and second_doubt > _DOUBT_NATS
+    is_read_well = min(first_doubt, second_doubt) < most_doubt and not is_smudged
+    if min(first, second) < _EACH_NATS or first + second < _BOTH_NATS or not is_read_well:
         return Check("read", "unclear", _UNSETTLED, values)
     others = "" if is_symbols else f", and PP-OCR by {second:.0f}"
     return Check(

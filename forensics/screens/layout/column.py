@@ -25,6 +25,7 @@ _SAME_WIDTH_EMS = 3
 # Sentences this close to a surface show that it is a card among them.
 _BESIDE_CARD_EMS = 2.5
 _TALLEST_SURROUND_EMS = 60
+_PINNED_PROMPT_EMS = 2
 _LOWEST_TITLE_BAR_EMS = 1.4
 
 
@@ -45,7 +46,7 @@ def find_layout(page: Page, reader: LineReader) -> Layout:
         column = _column_above(page, pane, with_trays(page, reader, composer))
     else:
         column = pane = likeliest_pane(page, reader, panes)
-    ground = _with_pinned_prompt(page, _ground(page, column, composer)).clipped(page.window)
+    ground = _with_pinned_prompt(page, reader, _ground(page, column, composer)).clipped(page.window)
     bottom, may_end_in_draft = column.bottom, False
     if not composer:
         bottom, may_end_in_draft = above_footer(page, reader, column._replace(bottom=ground.bottom))
@@ -115,8 +116,11 @@ def _holds_text(page: Page, outer: Box, inner: Box) -> bool:
     )
 
 
-def _with_pinned_prompt(page: Page, ground: Box) -> Box:
+def _with_pinned_prompt(page: Page, reader: LineReader, ground: Box) -> Box:
     """A terminal's prompt may be a band from side to side, as a title bar is, but is lower or has a caret."""
+    above = ground._replace(top=ground.top - page.px(_PINNED_PROMPT_EMS), bottom=ground.top)
+    if carets := [piece for piece in reader.read(page.text_in(above, _PHRASE_EMS), page.em) if piece.marker == "caret" and piece.is_monospace]:
+        return ground._replace(top=min(piece.box.top for piece in carets) - page.px(_MARGIN_EMS / 2))
     for box in (*page.highlights, *page.boxes):
         is_seated = abs(box.bottom - ground.top) < page.em and abs(box.left - ground.left) < page.em
         is_across = is_seated and box.width > _GROUND_WIDTH_SHARE * ground.width

@@ -11,7 +11,7 @@ from forensics.screens.lines.engine import Engine
 from forensics.screens.lines.reading import Reading, read_track
 from forensics.screens.lines.second_reading import with_second_reading
 from forensics.screens.lines.tracks import joined, tracks_of
-from forensics.screens.lines.words import Piece, band_of, pieces_of
+from forensics.screens.lines.words import NOT_TEXT, Piece, band_of, pieces_of
 
 _MOST_ROUNDS = 5
 # The text of a tooltip stands this near to a line that it covers, and nearer than the next line does.
@@ -47,8 +47,9 @@ class LineReader:
                 self._reading(track, panel).better_track(panel.left, panel.right) for track in tracks
             )
         readings = [self._reading(track, panel) for track in tracks]
-        covering = [reading for reading in readings if reading.hidden]
-        readings = [each for each in readings if not any(_lies_on(each, line) for line in covering)]
+        readings = [
+            each for each in readings if not any(_lies_on(each, line) for line in readings if each.hidden or line.hidden)
+        ]
         readings = with_second_reading(self._page.colours, readings, self._engine)
         return PaneText(
             [piece for reading in readings for piece in pieces_of(self._page.ink, reading)],
@@ -70,18 +71,14 @@ class LineReader:
         return Piece(box, pieces[0].baseline, words, (), pieces[0].marker)
 
 
-def _clear_places(reading: Reading) -> list[float]:
-    places = (glyph.x for glyph in reading.glyphs if glyph.text != " ")
-    return [x for x in places if not any(left <= x <= right for left, right, _ in reading.hidden)]
-
-
 def _lies_on(reading: Reading, line: Reading) -> bool:
     """Whether it is the text or the outline of something that covers a longer line."""
     distance = abs(reading.measured.baseline - line.measured.baseline)
-    if reading is line or distance > _OVERLAY_REACH_EMS * line.measured.size:
+    places = reading.clear_places
+    if distance > _OVERLAY_REACH_EMS * line.measured.size or len(places) >= len(line.clear_places):
         return False
-    places = _clear_places(reading)
-    if not places:
+    if not places and not any(glyph.text in NOT_TEXT for glyph in reading.glyphs):
         return line.track.left <= reading.track.left and reading.track.right <= line.track.right
-    inside = sum(left <= x <= right for x in places for left, right, _ in line.hidden)
-    return 2 * inside > len(places) and line.track.right - line.track.left > places[-1] - places[0]
+    places = places or [glyph.x for glyph in reading.glyphs]
+    # Seen from a tooltip's own baseline, it is the line that looks disturbed.
+    return 2 * sum(map(line.hides, places)) > len(places) or sum(map(reading.hides, line.clear_places)) > len(places)

@@ -57,6 +57,15 @@ class Reading:
         ]
 
     @cached_property
+    def clear_places(self) -> list[float]:
+        """Of the letters and digits that nothing hides."""
+        places = (glyph.x for glyph in self.glyphs if glyph.text.isalnum() or glyph.text == outputs.OTHER_SCRIPT)
+        return [x for x in places if not self.hides(x)]
+
+    def hides(self, x: float) -> bool:
+        return any(left <= x <= right for left, right, _ in self.hidden)
+
+    @cached_property
     def measured(self) -> Track:
         """The track with the baseline and size that its letters have."""
         letters = [self.frame_at(glyph.x) for glyph in self.glyphs if glyph.text.isalnum()]
@@ -73,7 +82,8 @@ class Reading:
         if is_off or abs(math.log(measured.size / track.size)) > math.log(_SIZE_SLACK_TIMES):
             track = measured
         reach, slack = round(_FOLLOWED_EMS * track.size), track.size / 4
-        for stretch in (stretch for stretch in self.hidden if stretch.cause == "covered"):
+        # A track with no text of its own may run at any height, and would take other lines for covers.
+        for stretch in (each for each in self.hidden if each.cause == "covered" and self.clear_places):
             if stretch.left < track.left + slack:
                 track = track._replace(left=max(track.left - reach, min(left, track.left)))
             if stretch.right > track.right - slack:
@@ -83,11 +93,7 @@ class Reading:
 
 def read_track(colours: Pixels, track: Track, reader: FirstReader, pane: Box) -> Reading:
     """What lies beside the `pane` is left out: a wallpaper there covers nothing."""
-    strip = cut_strip(
-        colours[:, pane.left : pane.right],
-        track._replace(left=track.left - pane.left, right=track.right - pane.left),
-    )
-    strip = strip._replace(left=track.left)
+    strip = cut_strip(colours, track, within_sides=(pane.left, pane.right))
     odds, frames = reader.odds(strip.pixels)
     glyphs = [
         Glyph(text, strip.picture_x(x), confidence)

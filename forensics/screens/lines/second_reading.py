@@ -55,8 +55,7 @@ def _spans(reading: Reading, takes_all: bool) -> Iterator[tuple[int, int]]:
     glyphs = reading.glyphs
 
     def is_text(at: int) -> bool:
-        x = glyphs[at].x
-        return glyphs[at].text not in NOT_TEXT and not any(a <= x <= b for a, b, _ in reading.hidden)
+        return glyphs[at].text not in NOT_TEXT and not reading.hides(glyphs[at].x)
 
     for run in (list(run) for is_kept, run in groupby(range(len(glyphs)), is_text) if is_kept):
         words = [

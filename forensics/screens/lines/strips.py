@@ -36,20 +36,23 @@ class Strip(NamedTuple):
         return self.left + x / self.across
 
 
-def cut_strip(colours: Pixels, track: Track, rows: int = ROWS) -> Strip:
-    """Nothing is cleaned up: the reader must see whatever lies over or beside the letters."""
+def cut_strip(colours: Pixels, track: Track, rows: int = ROWS, within_sides: tuple[int, int] | None = None) -> Strip:
+    """Nothing is cleaned up: the reader must see whatever lies over or beside the letters.
+
+    Beyond the picture, or beyond `within_sides`, the ground goes on.
+    """
     top = round(track.baseline - BASELINE_ROW / FONT_PX * track.size)
     bottom = top + max(round(ROWS / FONT_PX * track.size), 2)
     scale = FONT_PX / track.size * rows / ROWS
     left, right = track.left, max(track.right, track.left + 1)
-    area = _area(colours, Box(left, top, right, bottom))
+    start, end = within_sides or (0, colours.shape[1])
+    area = _area(colours[:, max(start, 0) : end], Box(left, top, right, bottom).moved(-max(start, 0), 0))
     columns = FRAME_PX * max(round((right - left) * scale / FRAME_PX), 2)
     pixels = cv2.resize(area, (columns, rows), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     return Strip(pixels, left, top, columns / (right - left), rows / (bottom - top))
 
 
 def _area(colours: Pixels, box: Box) -> Pixels:
-    """Beyond the picture's edges, the ground goes on."""
     shown = box.clipped(Box(0, 0, colours.shape[1], colours.shape[0]))
     if shown == box:
         return within(colours, box)
