@@ -26,7 +26,7 @@ _SIGN_SHAPES = str.maketrans(
     | {form: symbol for symbol, forms in _SYMBOL_FORMS.items() for form in forms}
 )
 # Many fonts draw I, l and 1 alike, and O and 0. Case is folded first, which brings i and L along.
-_LOOK_ALIKES = str.maketrans("ilıoø", "11100")
+_LOOK_ALIKES = str.maketrans("ilıoø○", "111000")
 _NUMBER_SIGN = (
     r"(?<=\d)[.,:/-](?=\d)|(?<![^\W_])(?<!\S-)[-+~<>$€£±](?=[$€£]?\.?\d)|(?<![^\s+-])\.(?=\d)|(?<=\d)%"
 )

@@ -50,7 +50,7 @@ class Cover:
 
     def lay(self) -> tuple[Pixels, Pixels]:
         """The picture with the cover on it, and true where it is hidden."""
-        kinds: dict[Callable[[], None], int] = {self._pointer: 8, self._tooltip: 8, self._button: 4}
+        kinds: dict[Callable[[], None], int] = {self._pointer: 8, self._tooltip: 11, self._button: 4}
         kinds |= {self._mark: 3, self._paint: 2, self._smear: 1, self._other_picture: 1}
         self._rng.choices(list(kinds), list(kinds.values()))[0]()
         layer, picture = self._layer.reduce(self._zoom), Image.fromarray(self._picture)
@@ -91,7 +91,12 @@ class Cover:
     def _tooltip(self) -> None:
         """Also a menu, a toast or a tray."""
         rng, writer = self._rng, Writer(self._rng)
-        size = max(6, round(self._em * rng.choice((rng.uniform(0.7, 1.05), rng.uniform(0.45, 1.6)))))
+        size = max(
+            6,
+            round(
+                self._em * rng.choice((rng.uniform(0.7, 1.05), rng.uniform(0.45, 1.3), rng.uniform(0.9, 2.4)))
+            ),
+        )
         font = _font(rng.choice(_LABEL_FONTS), size)
         lines = [
             " ".join(writer.word("en") for _ in range(rng.randint(1, 4))).capitalize()
@@ -100,10 +105,10 @@ class Cover:
         across, down = size * rng.uniform(0.4, 1), size * rng.uniform(0.22, 0.6)
         box = self._box(max(map(font.getlength, lines)) + 2 * across, size * 1.25 * len(lines) + 2 * down)
         fill = rng.choice(
-            (self._grey(20, 70), self._grey(225, 255), self._near_ground(0, 25), self._any_colour())
+            (self._grey(20, 70), self._grey(225, 255), self._near_ground(0, 30), self._any_colour())
         )
         is_faint = abs(fill[1] - self._ground[1]) < 8
-        border = self._near_ground(25, 90) if rng.random() < (0.8 if is_faint else 0.3) else None
+        border = self._near_ground(25, 90) if rng.random() < (0.6 if is_faint else 0.25) else None
         self._pen.rounded_rectangle(box, size * rng.uniform(0, 0.6), fill, border, self._zoom)
         for number, line in enumerate(lines):
             place = box[0] + across, box[1] + down + number * 1.25 * size

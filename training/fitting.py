@@ -16,12 +16,12 @@ from training.batches import Batch
 from training.network import Network
 from training.samples import UNTAUGHT
 
-_MATRIX_RATE, _OTHER_RATE = 0.012, 0.003
+_MATRIX_RATE, _OTHER_RATE = 0.009, 0.002
 _WEIGHT_DECAY = 0.02
 _MOMENTUM = 0.95
 _WARM_UP_STEPS = 200
 # The rate falls to nothing over this share of the steps.
-_COOLING_SHARE = 0.6
+_COOLING_SHARE = 0.8
 _REPORT_STEPS = 1000
 _FORBIDDEN_NATS = 40.0
 

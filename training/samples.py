@@ -44,7 +44,10 @@ class _Scene:
 
     def __init__(self, colours: Pixels, line: Line, rng: Random) -> None:
         self._rng, self._line, self._em = rng, line, line.size
-        margins = (line.size * rng.choice((0.5, 0.5, rng.uniform(0.2, 1.6))) for _ in range(2))
+        margins = (
+            line.size * rng.choices((0.5, rng.uniform(0.2, 1.6), rng.uniform(1.6, 6)), (6, 3, 1))[0]
+            for _ in range(2)
+        )
         left = max(round(line.glyphs[0, LEFT] - next(margins)), 0)
         top = max(round(line.baseline - 1.9 * line.size), 0)
         right, bottom = round(line.glyphs[-1, RIGHT] + next(margins)), round(line.baseline + 1.2 * line.size)
@@ -63,9 +66,9 @@ class _Scene:
 
     def sample(self) -> Sample:
         rng = self._rng
-        if rng.random() < 0.24:
+        if rng.random() < 0.27:
             self._cover()
-        for chance, harm in ((0.06, self._slice), (0.02, self._slice_side), (0.035, self._fade)):
+        for chance, harm in ((0.07, self._slice), (0.02, self._slice_side), (0.035, self._fade)):
             if rng.random() < chance:
                 harm()
                 break
@@ -92,7 +95,7 @@ class _Scene:
 
     def _cover(self) -> None:
         rng, before = self._rng, self._picture
-        x, y = rng.uniform(0, before.shape[1]), self._baseline - self._em * (0.3 + rng.uniform(-1.4, 1.4))
+        x, y = rng.uniform(0, before.shape[1]), self._baseline - self._em * (0.3 + rng.triangular(-1.7, 1.7))
         self._picture, hidden = Cover(rng, before, self._ground, x, y, self._em).lay()
         # A cover of the ground's own colour on blank ground cannot be seen, except between what it changed.
         changed = np.flatnonzero(

@@ -50,10 +50,14 @@ def aligned(before: Side, after: Side) -> tuple[View, list[Hunk]]:
     visible = [pair for pair in agreed if not ("screen" in media and any(token.hidden for token in pair))]
     view = View(matching, visible, excluded=[*matching.exclusions, *matching.other_exclusions, *beyond])
     differing: list[Hunk] = []
-    for hunk in map(without_numbering, hunks):
-        rest, ends = (hunk, []) if is_same(hunk, fold) else without_alike_ends(hunk, fold)
+    for whole in hunks:
+        hunk = without_numbering(whole)
+        if is_same(hunk, fold):
+            view.alike.append(whole)
+            continue
+        rest, ends = without_alike_ends(hunk, fold)
         view.alike += ends
-        (view.alike if is_same(rest, fold) else differing).append(rest)
+        differing.append(rest)
     return view, differing
 
 

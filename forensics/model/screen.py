@@ -19,6 +19,7 @@ Colour = tuple[int, int, int]
 SURE = 0.9
 # Stands in a word where letters are hidden and none could be read.
 UNREADABLE = "\ufffd"
+_COLOURED_LEVELS = 45
 LIST_MARKER = re.compile(r"(?:[-–•·●○■*]|\d{1,2}[.)])(?=\s|$)")
 
 
@@ -37,6 +38,10 @@ class Style(NamedTuple):
     def contrast(self) -> float:
         """In grey levels."""
         return abs(grey_of(self.ink) - grey_of(self.ground))
+
+    @property
+    def is_coloured(self) -> bool:
+        return max(self.ink) - min(self.ink) > _COLOURED_LEVELS
 
 
 def grey_of(colour: Colour) -> float:

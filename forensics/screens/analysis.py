@@ -47,7 +47,7 @@ def read_picture(colours: Pixels, engine: Engine, labels: Labels, region: Box | 
         panel = inner
         text, em = _read_panel(page, reader, panel)
         rows = _rows(page, text.pieces, panel, em)
-    lines = _lines(rows, norm_of(rows, panel, em, labels), bounds.width) if rows else []
+    lines = _lines(rows, norm_of(rows, panel, em, labels), panel) if rows else []
     controls = controls_text(page, reader, panel, layout.composer)
     model, meter = labels.find("model", controls), labels.find("context_meter", controls)
     junk = (piece for piece in text.pieces if piece.words and not piece.is_text)
@@ -94,8 +94,16 @@ def _rows(page: Page, pieces: list[Piece], panel: Box, em: float) -> list[Styled
     # The composer's top is no rule of a table.
     rules = [edge for edge in page.level_edges if edge.overlaps(panel) and edge.bottom < panel.bottom]
     frames = frames_of(page, panel, [piece.box for piece in pieces if piece.is_text], em)
-    kept = [piece for piece in pieces if piece.is_text or all(word.hidden for word in piece.words)]
-    rows = (_without_avatar(row, frames, em) for row in reading_order(kept, rules, em))
+    baselines = {piece.baseline for piece in pieces if piece.is_text}
+    # A cover that lies on no line of text would join the rows around it.
+    kept = [
+        piece
+        for piece in pieces
+        if piece.is_text
+        or not piece.words
+        or (piece.baseline in baselines and all(word.hidden for word in piece.words))
+    ]
+    rows = (_without_avatar(row, frames, em) for row in reading_order(page.ink.grey, kept, rules, em))
     return [styled(row, frames) for row in rows if any(piece.is_text for piece in row.parts)]
 
 
@@ -111,9 +119,9 @@ def _without_avatar(row: Row, frames: list[Box], em: float) -> Row:
     return replace(row, parts=rest) if is_avatar else row
 
 
-def _lines(rows: list[StyledRow], norm: Norm, width: int) -> list[Line]:
+def _lines(rows: list[StyledRow], norm: Norm, panel: Box) -> list[Line]:
     roles = assign_roles(rows, norm)
-    blocks, flaws = number_blocks(rows, roles, norm.em), flaws_of(rows, width, norm.em)
+    blocks, flaws = number_blocks(rows, roles, norm.em), flaws_of(rows, panel, norm.em)
     return [
         Line(
             row.text,

@@ -76,7 +76,10 @@ def hunks_of(matching: Matching, fold: Fold) -> tuple[list[Hunk], list[TokenPair
     merged: list[tuple[int, int]] = []
     for start, end in spans:
         while merged and _belong_together(
-            hunk(*merged[-1]), hunk(start, end), start - merged[-1][1] + 1, fold
+            hunk(*merged[-1]),
+            hunk(start, end),
+            [ones[one] for one, _ in points[merged[-1][1] : start + 1][:3]],
+            fold,
         ):
             start = merged.pop()[0]
         merged.append((start, end))
@@ -106,13 +109,16 @@ def _left_in_turn(tokens: Sequence[Token], at: int, step: int) -> int:
     return len(list(takewhile(lambda token: token.turn == tokens[at].turn, outwards(tokens, at, step))))
 
 
-def _belong_together(one: Hunk, other: Hunk, between: int, fold: Fold) -> bool:
-    """A word or two that agree inside a rewritten sentence or around a moved word are chance."""
+def _belong_together(one: Hunk, other: Hunk, between: Sequence[Token], fold: Fold) -> bool:
+    """A word or two that agree may do so by chance: in a rewritten sentence, or where they occur twice."""
     one, other = without_numbering(one), without_numbering(other)
-    if is_same(one, fold) or is_same(other, fold) or any(map(_is_guess, (*one.tokens, *other.tokens))):
+    if len(between) > 2 or is_same(one, fold) or is_same(other, fold):
         return False
+    tokens = (*one.tokens, *other.tokens)
+    if {token.key for token in between} <= {token.key for token in tokens}:
+        return True
     is_moved = one.growth * other.growth < 0
-    return between < 3 and (is_moved or between < min(one.size, other.size))
+    return not any(map(_is_guess, tokens)) and (is_moved or len(between) < min(one.size, other.size))
 
 
 def is_same(hunk: Hunk, fold: Fold) -> bool:
@@ -167,8 +173,9 @@ def _alike_start(ones: Sequence[Token], others: Sequence[Token], step: int, fold
 
 def without_numbering(hunk: Hunk) -> Hunk:
     """Drops list numbers, unless one is a wrapped sentence's last number and so faces a word."""
+    is_number_faced = all(any(map(str.isdigit, text_of(tokens))) for tokens in (hunk.before, hunk.after))
     choices = (
-        ([token for token in tokens if not token.is_numbering], tokens)
+        ([token for token in tokens if not token.is_numbering], tokens)[: 1 + is_number_faced]
         for tokens in (hunk.before, hunk.after)
     )
     before, after = min(product(*choices), key=lambda sides: Levenshtein.distance(*map(key_of, sides)))

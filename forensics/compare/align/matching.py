@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, takewhile
+from statistics import mode
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
@@ -96,10 +97,22 @@ def _match(before: Side, after: Side) -> Matching:
     if pairs and is_part:
         bounds = _bound(pairs[0], ones, others, -1), _bound(pairs[-1], ones, others, 1)
     pairs = align.filled([bounds[0], *pairs, bounds[1]], _keys(ones), _keys(others))[1:-1] if pairs else []
+    if (before.medium, after.medium) == ("screen", "log"):
+        pairs = _one_message_a_line(pairs, ones, others)
     earlier = before.tokens[: starts[0]], after.tokens[: starts[1]]
     return Matching(
         before, after, ones, others, _slid(pairs, ones, others), exclusions, other_exclusions, earlier
     )
+
+
+def _one_message_a_line(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token]) -> list[Pair]:
+    """No line holds two messages, so a word that pairs with another than its line's does so by chance."""
+    kept = []
+    for _, members in groupby(pairs, key=lambda pair: ones[pair[0]].segment):
+        line = list(members)
+        message = mode(others[other].message for _, other in line)
+        kept += [pair for pair in line if others[pair[1]].message == message]
+    return kept
 
 
 def _shared_start(before: Side, after: Side) -> tuple[int, int]:

@@ -7,20 +7,34 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from itertools import pairwise
+
 from rapidfuzz import fuzz
 
 from forensics.compare.ownership.setting import Setting, is_item
 from forensics.compare.ownership.wording import SENTENCE_WORDS, is_known_row, is_label, is_sentence
-from forensics.compare.tokens.screenshots import ends_turn, shown, style_of
-from forensics.compare.tokens.token import SPEECH, Side, Token, TokenPair, key_of, segments_of, text_of
+from forensics.compare.tokens.screenshots import ends_turn, lines_of, shown, style_of
+from forensics.compare.tokens.token import (
+    SPEECH,
+    Side,
+    Token,
+    TokenPair,
+    ends_sentence,
+    key_of,
+    segments_of,
+    text_of,
+)
 
 TIMER, ROW, FOLDED = "a timer", "a tool row or card", "folded away"
 APPS_OWN, OVERLAY = "shown only on screen", "a button or tooltip"
 _ALIKE_PERCENT = 65
-_PART_ALIKE_PERCENT = 75
+_PART_ALIKE_PERCENT = 82
+_SAME_PERCENT = 92
 _SHORTEST_PART_LETTERS = 8
 # Beyond the first and last words that agree, a line's counterpart is looked for this far.
 _NEAR_WORDS = 80
+# From one baseline of a message to the next, in font sizes.
+_FURTHEST_LINE_EM = 3.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +47,7 @@ def exclusions_of(
     before: Side, after: Side, tokens: tuple[Sequence[Token], Sequence[Token]], pairs: Sequence[TokenPair]
 ) -> tuple[list[Exclusion], list[Exclusion]]:
     """Among the `tokens` of each record. `pairs` are the runs of words that agree."""
+    pairs = [pair for pair in pairs if all(token.kind != "timer" for token in pair)]
     if not pairs:
         return [], []
     mirrored = [(other, one) for one, other in pairs]
@@ -134,20 +149,34 @@ class _Owner:
         facing = [token for token in gap.facing if token.kind in SPEECH]
         if not facing:
             return False
+        if self._side.medium == "screen" and self._side.labels.is_row(text_of(segment)):
+            return key_of(segment) in key_of(facing) and not segment[0].hidden
+        if (
+            segment[0].shown
+            and segment[0].kind != "prompt"
+            and fuzz.partial_ratio(key_of(segment), key_of(facing)) < _SAME_PERCENT
+        ):
+            # Rows quote the prompt's words.
+            facing = [token for token in facing if token.kind != "prompt"]
         if _resembles(segment, facing) or (segment[0].kind in SPEECH and _is_among(segment, facing)):
             return True
         is_alone = 0 < len(gap.own) <= len(segment) + 1 and len(segment) / 3 <= len(facing) <= 3 * len(
             segment
         )
         is_row = any(self._side.labels.is_row(text_of(tokens)) for tokens in (segment, facing))
-        return is_alone and not is_row and all(tokens[0].is_final for tokens in (segment, facing))
+        return (
+            is_alone
+            and bool(facing)
+            and not is_row
+            and all(tokens[0].is_final for tokens in (segment, facing))
+        )
 
     def _screen_reason(self, segment: Sequence[Token], gap: _Gap, previous: Exclusion | None) -> str | None:
         """What only the screen has is the app's own, unless it is inside a message or set like one."""
         first, line = segment[0], shown(segment[0]).line
         if all(token.hidden for token in segment) and first.kind in SPEECH:
             return None
-        if self._is_overlay(segment):
+        if self._is_overlay(segment, gap):
             return OVERLAY
         is_row = first.kind not in SPEECH or is_known_row(segment, self._side, self._other)
         if gap.is_inside:
@@ -165,21 +194,23 @@ class _Owner:
             return APPS_OWN
         return FOLDED if self._other.medium == "screen" and self._is_folded(segment, gap) else None
 
-    def _is_overlay(self, segment: Sequence[Token]) -> bool:
+    def _is_overlay(self, segment: Sequence[Token], gap: _Gap) -> bool:
         """A few words on a ground of their own, away from every margin. Code has a ground of its own too."""
         is_code = all(style_of(token).is_monospace for token in segment)
         line = shown(segment[0]).line
-        is_placed = (line.role == "prompt" and bool(segment[0].opens)) or self._setting.shares_a_margin(
-            segment
-        )
+        is_prompt = line.role == "prompt" and bool(segment[0].opens) and not gap.is_inside
+        is_placed = is_prompt or self._setting.shares_a_margin(segment)
         return len(segment) < SENTENCE_WORDS and not (
             is_code or is_placed or self._setting.has_ground_of(segment)
         )
 
     def _touches(self, segment: Sequence[Token], neighbour: Token) -> bool:
-        """Whether no row, timer or end of a turn parts it from a word that agrees."""
+        """Whether no row, timer, wide space or end of a turn parts it from a word that agrees."""
         is_below_end = neighbour.index < segment[0].index and ends_turn(self._side, neighbour)
-        return neighbour.message == segment[0].message and not is_below_end
+        first, last = sorted((neighbour.index, segment[0].index))
+        steps = (b.baseline - a.baseline for a, b in pairwise(lines_of(self._side.tokens[first : last + 1])))
+        is_close = max(steps, default=0) < _FURTHEST_LINE_EM * shown(neighbour).em
+        return neighbour.message == segment[0].message and is_close and not is_below_end
 
     def _may_be_message(self, segment: Sequence[Token], is_beside_one: bool) -> bool:
         line, side = shown(segment[0]).line, self._side
@@ -191,7 +222,10 @@ class _Owner:
         if not self._setting.is_like(segment):
             return False
         is_action = side.labels.has("action", text_of(block)) and not text_of(block).endswith((".", ":"))
-        return is_sentence(block, side) or (is_beside_one and not is_action and line.marker != "bullet")
+        if is_sentence(block, side) and ("cut_left" not in line.flaws or ends_sentence(block[-1])):
+            return is_beside_one or line.role is not None
+        # Where an edge has taken its start, nothing is left to know a short row by.
+        return is_beside_one and not is_action and line.marker != "bullet" and "cut_left" not in line.flaws
 
     def _is_folded(self, segment: Sequence[Token], gap: _Gap) -> bool:
         """Between two screenshots."""

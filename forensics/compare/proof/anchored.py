@@ -185,6 +185,13 @@ def _is_shortened_prompt(place: Place) -> bool:
     hunk, side, rival = place.hunk, place.shown, place.rival
     if side.medium != "screen" or hunk.growth <= 0 or (place.is_inside and place.recorded.medium == "log"):
         return False
+    if (
+        hunk.above
+        and hunk.above[1].kind == "prompt"
+        and rival[0].message == hunk.above[1].message
+        and not place.own
+    ):
+        return True
     if hunk.above and hunk.above[0].kind == "prompt" and side.ends_message([hunk.above[0], *place.own][-1]):
         is_topmost = side.tokens[0].message == hunk.above[0].message
         if rival[0].message == hunk.above[1].message and place.recorded.medium != "paste":

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forensics.compare.ownership.setting import Setting, ground_step, has_same_ground, has_same_size
+from forensics.compare.ownership.setting import Setting, ground_step, has_same_ground
 from forensics.compare.ownership.wording import is_known_row
 from forensics.compare.proof.decorations import extras_near, slips_beside_link, surplus_of
 from forensics.compare.proof.place import Check, Place
@@ -14,7 +14,9 @@ _CITED = "The archive has a citation or a link here, which these words may stand
 _LONGEST_CITATION_WORDS = 5
 # Of the contrast of their line. A link is coloured, and an app's hint is dim and grey.
 _DIMMEST_SHARE = 0.7
-_COLOURED_LEVELS = 45
+# One word is measured less exactly than a line, above all in a JPEG.
+_GROUND_LEVELS = 12
+_SIZE_SHARES = (0.75, 1.3)
 
 
 def check(place: Place) -> Check:
@@ -47,15 +49,20 @@ def _belongs(place: Place, words: Sequence[Token], setting: Setting) -> bool:
     if words[0].kind not in SPEECH or is_known_row(segment, place.shown, place.recorded):
         return False
     is_code = place.is_inside and line.style.is_monospace and line.marker != "icon"
-    return is_code or setting.is_like(segment)
+    anchors = [shown(token).line.style for token in place.hunk.around(0) if token not in place.own]
+    is_on_ground = line.setting == "cell" or any(has_same_ground(line.style, style) for style in anchors)
+    return is_code or (
+        is_on_ground
+        and setting.is_like(segment)
+        and all(_continues_line(token) for token in words if len(token.key) > 1)
+    )
 
 
 def _continues_line(token: Token) -> bool:
     style, usual = style_of(token), shown(token).line.style
-    is_plain = (
-        style.contrast >= _DIMMEST_SHARE * usual.contrast
-        or max(style.ink) - min(style.ink) > _COLOURED_LEVELS
-    )
+    is_plain = style.is_coloured or style.contrast >= _DIMMEST_SHARE * usual.contrast
+    is_sized = _SIZE_SHARES[0] <= style.size / usual.size <= _SIZE_SHARES[1]
     # Inline code has a ground, a size and a colour of its own.
-    is_code = style.is_monospace != usual.is_monospace
-    return is_code or (is_plain and has_same_ground(style, usual) and has_same_size(style, usual))
+    return style.is_monospace != usual.is_monospace or (
+        is_plain and is_sized and ground_step(style, usual) <= _GROUND_LEVELS
+    )

@@ -26,7 +26,7 @@ _MARKUP = re.compile(
     r"</?[a-zA-Z][\w-]*(?:\s+[\w-]+(?:=(?:\"[^\"]*\"|'[^']*'))?)*\s*/?>|<!--.*?-->|\[\^\w+\]|(?<!\S):[a-z_]{3,}:"
 )
 _LINE_IN_NAME = re.compile(r"(?<=[a-z])[:#]L?(\d+)\W*$")
-_LINE_SHOWN = re.compile(r"\(lines? ([\d-]+)\)")
+_LINE_SHOWN = re.compile(r"(?:\(lines? |^|(?<= ))([\d-]+)\)")
 
 
 def drawn_by_the_app(place: Place) -> str | None:

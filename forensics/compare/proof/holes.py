@@ -1,12 +1,13 @@
 """A patch of the ground's colour leaves nothing to see. But edited text reflows, and a hole stays open."""
 
 import math
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rapidfuzz.distance import Postfix, Prefix
 
 from forensics.compare.proof.place import Place
-from forensics.compare.tokens.screenshots import box_of, is_sure, shown, style_of
+from forensics.compare.tokens.screenshots import box_of, is_sure, shown
 from forensics.compare.tokens.token import Token, ends_sentence, key_of, text_of
 from forensics.compare.tokens.typography import Typography
 from forensics.normalise import strict
@@ -15,7 +16,7 @@ from forensics.screens.meaning.ending import icons_under
 # In font sizes.
 _WIDEST_SPACE_EM = 0.9
 _NARROWEST_HOLE_EM = 0.3
-_EDGE_EM = 0.9
+EDGE_EM = 0.9
 _CHIP_PADDING_EM = 0.4
 _FURTHEST_LINE_EM = 3.8
 # Widths are estimates, so words fit where this share of them does.
@@ -34,7 +35,7 @@ def has_hole(place: Place, typography: Typography) -> bool:
     allowed = typography.space + min(
         max(_FITTING_SHARE * missing, _NARROWEST_HOLE_EM * em), _WIDEST_SPACE_EM * em
     )
-    if any(_gap(*pair) > allowed for line in place.lines for pair in pairwise(line)):
+    if any(gap > allowed for line in place.lines for gap in gaps_in(line)):
         return True
     above, below = place.anchor(-1), place.anchor(1)
     if len(place.lines) == 1 and above and below:
@@ -64,23 +65,23 @@ def _is_remnant(place: Place) -> bool:
     return len(own) < len(rival) and (is_broken or not has_new_word)
 
 
-def _gap(left: Token, right: Token) -> float:
-    """Less the icons that stand in it, and the padding of inline code."""
-    screen, line, em = shown(left).screen, shown(left).line, shown(left).em
-    between = line.box._replace(left=box_of(left).right, right=box_of(right).left)
-    icons = sum(icon.width + em / 2 for icon in screen.icons if between.holds_middle_of(icon))
-    chips = sum(style_of(token).is_monospace != line.style.is_monospace for token in (left, right))
-    return between.width - icons - chips * _CHIP_PADDING_EM * em
+def gaps_in(tokens: Sequence[Token]) -> Iterator[float]:
+    """Between the words of one line, less the icons that stand there and the padding of inline code."""
+    screen, line, em = shown(tokens[0]).screen, shown(tokens[0]).line, shown(tokens[0]).em
+    for left, right in pairwise(line.words[shown(tokens[0]).words.start : shown(tokens[-1]).words.stop]):
+        between = line.box._replace(left=left.box.right, right=right.box.left)
+        icons = sum(icon.width + em / 2 for icon in screen.icons if between.holds_middle_of(icon))
+        chips = sum(word.style.is_monospace != line.style.is_monospace for word in (left, right))
+        yield between.width - icons - chips * _CHIP_PADDING_EM * em
 
 
 def _reaches_side(place: Place) -> bool:
     """A crop that falls in a space cuts no letter, and leaves a line that looks whole."""
-    screen, reach = shown(place.stretch[0]).screen, _EDGE_EM * shown(place.stretch[0]).em
     return any(
-        (line[0] is not place.anchor(-1) and box.left < reach and "cut_left" in shown(line[0]).line.flaws)
-        or (line[-1] is not place.anchor(1) and box.right > screen.width - reach)
+        (line[0] is not place.anchor(-1) and left < EDGE_EM)
+        or (line[-1] is not place.anchor(1) and right < EDGE_EM)
         for line in place.lines
-        for box in [shown(line[0]).line.box]
+        for left, right in [shown(line[0]).margins]
     )
 
 

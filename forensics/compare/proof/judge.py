@@ -32,7 +32,7 @@ def rulings(
     hunks: Sequence[Hunk], matching: Matching, agreed: Sequence[TokenPair], inspector: Inspector
 ) -> Iterator[Ruling]:
     """What disturbs one place may reach the next, so no edit is proven beside a doubt."""
-    agreeing = {token for pair in agreed for token in pair}
+    agreeing = dict(agreed) | {other: one for one, other in agreed}
     found = [
         (hunk, _ruling(Place(hunk, matching.before, matching.after, agreeing), matching, inspector))
         for hunk in hunks

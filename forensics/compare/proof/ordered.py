@@ -44,7 +44,7 @@ def _objection(place: Place, matching: Matching, moved: int) -> Check | None:
         return None
     outer_rows = {matching.token_pairs[at][1].table_row for at in (0, -1)} - {None}
     is_outer_row = outer_rows & {token.table_row for token in hunk.around(1)} and len(place.lines) > 1
-    if hunk.growth and is_outer_row and _is_at_edge(place):
+    if hunk.growth and is_outer_row and (place.rival or 2 * moved >= len(place.own)) and _is_at_edge(place):
         return (
             Check("ordered", "unclear", _CUT_ROW)
             if _has_new_words(place)

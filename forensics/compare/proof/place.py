@@ -34,8 +34,8 @@ class Place:
     hunk: Hunk
     shown: Side
     recorded: Side
-    # The tokens of both that agree.
-    agreeing: set[Token]
+    # Each token that agrees, of either record, with its partner.
+    agreeing: dict[Token, Token]
 
     @property
     def own(self) -> Sequence[Token]:

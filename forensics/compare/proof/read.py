@@ -23,6 +23,8 @@ _LIKELY_NATS = 2.5
 _SLIP_NATS = 6.5
 _EACH_NATS = 4.0
 _BOTH_NATS = 13.0
+# Edits change words and damage changes letters, so a mere misspelling needs more.
+_MISSPELLING_NATS = 12.0
 _MOST_NATS = 99.0
 # How unlikely the screen's wording may be to a reader, for each word, and still be quoted.
 _DOUBT_NATS, _DOUBT_NATS_A_WORD = 2.5, 0.5
@@ -54,12 +56,17 @@ def check(place: Place, inspector: Inspector) -> Check:
     values = {name: round(max(nats, 0.0), 1) for name, nats in zip(MARGINS, (first, second), strict=True)}
     # PP-OCR drops signs and miscounts digits, just as an edit may. It does not invent the archive's spelling.
     is_spelling = not question.disputed and not any(map(str.isdigit, text_of([*place.own, *place.rival])))
-    is_slip = (is_spelling and second <= 0) or (min(first, second) <= _LIKELY_NATS and first + second <= _SLIP_NATS)
+    is_slip = (is_spelling and second <= 0) or (
+        min(first, second) <= _LIKELY_NATS and first + second <= _SLIP_NATS
+    )
     if is_slip and min(first + first_doubt, second + second_doubt) < most_doubt + _LIKELY_NATS:
         return Check("read", "same", "", values)
-    is_smudged = len(place.own) <= _FEW_WORDS and not all(map(is_sure, place.own)) and second_doubt > _DOUBT_NATS
+    is_smudged = (
+        len(place.own) <= _FEW_WORDS and not all(map(is_sure, place.own)) and second_doubt > _DOUBT_NATS
+    )
     is_read_well = min(first_doubt, second_doubt) < most_doubt and not is_smudged
-    if min(first, second) < _EACH_NATS or first + second < _BOTH_NATS or not is_read_well:
+    least = _MISSPELLING_NATS if is_spelling and place.is_respelling else _EACH_NATS
+    if min(first, second) < least or first + second < _BOTH_NATS or not is_read_well:
         return Check("read", "unclear", _UNSETTLED, values)
     others = "" if is_symbols else f", and PP-OCR by {second:.0f}"
     return Check(

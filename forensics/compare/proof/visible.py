@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+import regex
 from rapidfuzz.distance import LCSseq
 
-from forensics.compare.proof.holes import has_hole
+from forensics.compare.proof.holes import EDGE_EM, gaps_in, has_hole
 from forensics.compare.proof.place import NEAR_WORDS, Check, Place
-from forensics.compare.tokens.screenshots import COVERED, CUT, box_of, is_sure, lines_of, shown, words_of
+from forensics.compare.tokens.screenshots import (
+    COVERED,
+    CUT,
+    OTHER_SCRIPT,
+    box_of,
+    is_sure,
+    lines_of,
+    shown,
+    words_of,
+)
 from forensics.compare.tokens.token import Token, key_of, text_of
 from forensics.compare.tokens.typography import Typography
 from forensics.model.screen import SURE, UNREADABLE
@@ -21,20 +31,35 @@ _MISFIT = {
     _ELIDED: "The app shortened the text here, and the rest differs.",
 }
 _CUT_MISFIT = "The text is cut or faded here, and what is left of it differs."
+_UNREAD = "Some of this text is in a script or a notation that cannot be read."
 _HOLE = "The screenshot has a gap here, as if something hid the words."
 # In font sizes. A crop that falls in a space, or in a chip's padding, leaves this much before the edge.
-_EDGE_EM = 1.6
-_LETTER_EM = 0.9
+_WIDE_GAP_EM = 1.6
 _CODE_MARGIN_EM = 4.0
 # Widths are estimates, so words fit a space of this many times their width, and this many font sizes more.
 _FITTING_TIMES, _FITTING_EM = 1.35, 1.0
 _FEWEST_CROPPED_LINES = 2
+_LETTERS_A_SLIP = 5
+# 0 and 1 also stand for o, i and l, once folded.
+_DIGIT = re.compile("[2-9]")
+_LEFT, _RIGHT = 0, 1
 
 
 def check(place: Place) -> Check:
+    if any(
+        UNREADABLE in word.text and not word.hidden for line in lines_of(place.own) for word in line.words
+    ):
+        # Some letters of other scripts look like Latin ones, so none of the line's words is sure.
+        is_recorded = any(token.hidden == OTHER_SCRIPT for token in place.near(1, NEAR_WORDS, NEAR_WORDS))
+        return (
+            Check("visible", "not compared", OTHER_SCRIPT)
+            if is_recorded
+            else Check("visible", "unclear", _UNREAD)
+        )
     if reason := next((token.hidden for token in place.rival if token.hidden and not token.shown), None):
-        is_explained = len(place.own) <= len(place.rival) + 1 or not any(map(is_sure, place.own))
-        return Check("visible", "not compared" if is_explained else "unclear", reason)
+        if len(place.own) <= len(place.rival) + 1 or not any(map(is_sure, place.own)):
+            return Check("visible", "not compared", reason)
+        return Check("visible", "unclear", _UNREAD)
     screens = {id(shown(token).screen) for token in place.stretch}
     if len({token.scroll for token in place.stretch}) > 1 or (len(screens) > 1 and place.hunk.growth > 0):
         return Check("visible", "not compared", "scrolled away")
@@ -44,11 +69,11 @@ def check(place: Place) -> Check:
         cause = min(causes, key=lambda each: each == COVERED)
         if _spells(place, parts) and (cause != COVERED or _has_room(place, typography)):
             return Check("visible", "not compared", cause)
-        if any(token.hidden for token in place.own):
+        if any(token.hidden for token in place.own) or cause == CUT:
             return Check("visible", "unclear", _MISFIT.get(cause, _CUT_MISFIT))
     if has_hole(place, typography):
         return Check("visible", "unclear", _HOLE)
-    gaps = [b.left - a.right for line in place.lines for a, b in pairwise(map(box_of, line))]
+    gaps = [round(gap) for line in place.lines for gap in gaps_in(line)]
     widest, usual = max(gaps, default=0), round(typography.space)
     spacing = f", and its widest space is {widest} px where the usual one is {usual} px" * bool(gaps)
     sentence = f"The reader found nothing covered, cut or faded there{spacing}."
@@ -79,47 +104,53 @@ def _between(place: Place, upper: Token | None, lower: Token | None) -> str | No
     ends_line = upper is not None and place.shown.ends_line(upper)
     if upper and ends_line and _is_cut_at_right(place, upper):
         return CUT
-    if lower and lower.opens and _is_cropped(place, "cut_left"):
+    if lower and lower.opens and _is_cropped(place, _LEFT):
         return CUT
     return COVERED if any(_loose_covers(place, upper, lower)) else None
 
 
 def _is_cut_at_right(place: Place, token: Token) -> bool:
     screen, line, em = shown(token).screen, shown(token).line, shown(token).em
-    if "cut_right" in line.flaws and line.box.right < screen.width - _EDGE_EM * em:
+    is_near = shown(token).margins[1] < _WIDE_GAP_EM
+    if "cut_right" in line.flaws and not is_near:
         return True
     if place.rival and place.rival[0].is_code:
         # A block of code scrolls sideways.
         return (
             line.box.right > max(each.box.right for each in screen.conversation_lines) - _CODE_MARGIN_EM * em
         )
-    is_near = line.box.right > screen.width - _EDGE_EM * em or any(each.table_row for each in place.rival)
-    return is_near and _is_cropped(place, "cut_right")
+    return (is_near or any(each.table_row for each in place.rival)) and _is_cropped(place, _RIGHT)
 
 
-def _is_cropped(place: Place, side: str) -> bool:
+def _is_cropped(place: Place, side: int) -> bool:
     """Text close to an edge may be whole. A crop shows in a cut word, or in several lines that differ."""
     screen = shown(place.stretch[0]).screen
-    is_outermost = (lambda token: bool(token.opens)) if side == "cut_left" else place.shown.ends_line
-    reach = _LETTER_EM * shown(place.stretch[0]).em
-    touching = [
+    outermost = [
         token
         for token in place.shown.tokens
-        if shown(token).screen is screen and is_outermost(token)
-        if (box_of(token).left if side == "cut_left" else screen.width - box_of(token).right) < reach
+        if shown(token).screen is screen and shown(token).margins[side] < EDGE_EM
+        if (place.shown.ends_line(token) if side == _RIGHT else token.opens)
     ]
-    differing = [token for token in touching if token not in place.agreeing]
-    if len(differing) >= _FEWEST_CROPPED_LINES or any(token.hidden for token in differing):
+    differing = [
+        token for token in outermost if not _goes_on_alike(place, token, 1 if side == _RIGHT else -1)
+    ]
+    elsewhere = [token for token in differing if token not in place.stretch]
+    if len(elsewhere) >= _FEWEST_CROPPED_LINES - bool(place.hunk.growth > 0) or any(
+        token.hidden for token in differing
+    ):
         return True
-    is_piece = str.endswith if side == "cut_left" else str.startswith
-    pieces = (
-        token.key[1:] if side == "cut_left" else token.key[:-1] for token in differing if token in place.own
-    )
-    return any(
-        is_piece(word.key, piece) and len(word.key) > len(piece) + 1
-        for piece in pieces
-        for word in place.rival
-    )
+    step = 1 if side == _RIGHT else -1
+    pieces = [token.key[::step] for token in differing if token in place.own]
+    words = [token.key[::step] for token in place.rival]
+    return any(word.startswith(piece[:-1]) and len(word) > len(piece) for piece in pieces for word in words)
+
+
+def _goes_on_alike(place: Place, token: Token, step: int) -> bool:
+    """Whether it agrees, and so does the other record's next word in that line."""
+    partner = place.agreeing.get(token)
+    following = partner and place.recorded.at(partner.index + step)
+    is_last = following is None or bool((following if step > 0 else partner or following).opens)
+    return partner is not None and (is_last or following in place.agreeing)
 
 
 def _loose_covers(place: Place, upper: Token | None, lower: Token | None) -> Iterator[Box]:
@@ -159,9 +190,7 @@ def _spells(place: Place, parts: Sequence[tuple[str, str | None]]) -> bool:
     stretches = "".join(UNREADABLE if cause else loose(text) for text, cause in parts).split(UNREADABLE)
     # The letter right beside a cover or an edge may be misread.
     trimmed = [each[at > 0 : len(each) - (at < len(stretches) - 1)] for at, each in enumerate(stretches)]
-    if not re.fullmatch(
-        "(?>.*?{})".join(["{}", *[""] * (len(trimmed) - 2)]).format(*trimmed[:-1]) + f".*{trimmed[-1]}", rival
-    ):
+    if not _holds_in_order(rival, trimmed):
         return False
     words = (word for token in place.own if token.hidden == COVERED for word in words_of(token))
     sure = loose(
@@ -170,6 +199,18 @@ def _spells(place: Place, parts: Sequence[tuple[str, str | None]]) -> bool:
         )
     )
     return len(sure) - LCSseq.similarity(sure, rival) <= 1 + len(sure) // 5
+
+
+def _holds_in_order(text: str, stretches: Sequence[str]) -> bool:
+    """The first stretch begins `text` and the last ends it. A long one with no digit may have one slip."""
+    at = 0
+    for number, stretch in enumerate(stretches):
+        slips = int(len(stretch) >= _LETTERS_A_SLIP and not _DIGIT.search(stretch))
+        pattern = f"(?b){'^' * (number == 0)}(?:{regex.escape(stretch)}){{e<={slips}}}{'$' * (number == len(stretches) - 1)}"
+        if not (found := regex.search(pattern, text[at:])):
+            return False
+        at += found.end()
+    return True
 
 
 def _has_room(place: Place, typography: Typography) -> bool:

@@ -1,5 +1,6 @@
 """Screenshots as words, and what their pixels say about each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
@@ -14,6 +15,8 @@ from forensics.screens.stitching.stitch import blocks_of
 
 HIDDEN = {"covered": "covered", "sliced": "cut by an edge", "faded": "faded", "streaming": "still streaming"}
 COVERED, CUT = HIDDEN["covered"], HIDDEN["sliced"]
+OTHER_SCRIPT = "a script that OCR cannot read"
+_LINE_OF_LINK = re.compile(r"\(lines?|[\d-]+\)\W*")
 # A gap this wide parts a line's text from a button or a tooltip beside it.
 _SEGMENT_GAP_EMS = 1.5
 
@@ -66,14 +69,25 @@ def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator
             turn,
             unit,
             opens="" if place else "line",
-            is_numbering=is_numbering,
-            hidden=HIDDEN[causes[0]] if causes and UNREADABLE in clear_text[start:end] else None,
+            is_numbering=is_numbering or _is_line_of_link(words[0]),
+            hidden=(HIDDEN[causes[0]] if causes else OTHER_SCRIPT)
+            if UNREADABLE in clear_text[start:end]
+            else None,
             shown=Shown(
-                placed.screen, line, indices, clear_text[start:end], "" if place else line.text[:start]
+                placed.screen,
+                line,
+                indices,
+                clear_text[start:end],
+                "" if place else line.text[:start],
             ),
         )
         if token.key:
             yield token
+
+
+def _is_line_of_link(word: Word) -> bool:
+    """Apps add `(line 12)` to a link whose target names a line, in the link's colour."""
+    return word.style.is_coloured and _LINE_OF_LINK.fullmatch(word.text) is not None
 
 
 def _clear_text(word: Word, is_streaming: bool) -> str:

@@ -46,6 +46,12 @@ class Shown(NamedTuple):
     def em(self) -> float:
         return self.screen.text_size or 1.0
 
+    @property
+    def margins(self) -> tuple[float, float]:
+        """From its line to the left and the right side of the pane, in font sizes."""
+        panel, box = self.screen.panel or self.line.box, self.line.box
+        return (box.left - panel.left) / self.em, (panel.right - box.right) / self.em
+
 
 @dataclass(slots=True, eq=False)
 class Token:
@@ -58,7 +64,7 @@ class Token:
     unit: int
     opens: Opening = ""
     is_final: bool = False
-    # A list number, which apps count for themselves.
+    # A list's number or a link's line, which apps add for themselves.
     is_numbering: bool = False
     is_code: bool = False
     is_struck: bool = False

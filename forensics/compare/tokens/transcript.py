@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from forensics.compare.tokens.markdown import EXTRAS, STRUCK, DrawnLine, drawn_lines
+from forensics.compare.tokens.screenshots import OTHER_SCRIPT
 from forensics.compare.tokens.token import SPEECH, Extra, Side, Token, numbered, word_spans
 from forensics.labels import Labels
 from forensics.model.conversation import Conversation, Event
@@ -112,4 +113,4 @@ def _extras_in(text: str) -> tuple[Extra, ...]:
 def _unreadable(word: str, line: DrawnLine) -> str | None:
     if not line.is_code and _FORMULA.search(word) and ":\\" not in word:
         return "a formula"
-    return "a script that OCR cannot read" if not word.isascii() and _OTHER_SCRIPT.search(word) else None
+    return OTHER_SCRIPT if not word.isascii() and _OTHER_SCRIPT.search(word) else None

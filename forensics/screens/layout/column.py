@@ -119,7 +119,11 @@ def _holds_text(page: Page, outer: Box, inner: Box) -> bool:
 def _with_pinned_prompt(page: Page, reader: LineReader, ground: Box) -> Box:
     """A terminal's prompt may be a band from side to side, as a title bar is, but is lower or has a caret."""
     above = ground._replace(top=ground.top - page.px(_PINNED_PROMPT_EMS), bottom=ground.top)
-    if carets := [piece for piece in reader.read(page.text_in(above, _PHRASE_EMS), page.em) if piece.marker == "caret" and piece.is_monospace]:
+    if carets := [
+        piece
+        for piece in reader.read(page.text_in(above, _PHRASE_EMS), page.em)
+        if piece.marker == "caret" and piece.is_monospace
+    ]:
         return ground._replace(top=min(piece.box.top for piece in carets) - page.px(_MARGIN_EMS / 2))
     for box in (*page.highlights, *page.boxes):
         is_seated = abs(box.bottom - ground.top) < page.em and abs(box.left - ground.left) < page.em

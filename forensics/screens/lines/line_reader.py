@@ -1,6 +1,7 @@
 """Reads a page's text on demand, each track once, so that most of the chrome is never read."""
 
 from collections.abc import Iterable
+from statistics import median
 from typing import NamedTuple
 
 from forensics.labels import Labels
@@ -10,10 +11,12 @@ from forensics.screens.geometry.page import Page
 from forensics.screens.lines.engine import Engine
 from forensics.screens.lines.reading import Reading, read_track
 from forensics.screens.lines.second_reading import with_second_reading
-from forensics.screens.lines.tracks import joined, tracks_of
+from forensics.screens.lines.tracks import joined, reaching_out, tracks_of
 from forensics.screens.lines.words import NOT_TEXT, Piece, band_of, pieces_of
 
 _MOST_ROUNDS = 5
+_SHORTEST_BORDER_EMS = 5
+_SAME_GROUND_LEVELS = 6
 # The text of a tooltip stands this near to a line that it covers, and nearer than the next line does.
 _OVERLAY_REACH_EMS = 1.0
 
@@ -41,15 +44,14 @@ class LineReader:
 
     def read_pane(self, fragments: Iterable[Box], panel: Box, em: float) -> PaneText:
         """Reads each line again until its track fits it, and reaches across whatever covers it."""
-        tracks = joined(track for box in fragments for track in tracks_of(self._page.ink, box, em))
-        for _ in range(_MOST_ROUNDS - 1):
-            tracks = joined(
-                self._reading(track, panel).better_track(panel.left, panel.right) for track in tracks
-            )
-        readings = [self._reading(track, panel) for track in tracks]
-        readings = [
-            each for each in readings if not any(_lies_on(each, line) for line in readings if each.hidden or line.hidden)
-        ]
+        ink = self._page.ink
+        tracks = joined((reaching_out(ink, track) for box in fragments for track in tracks_of(ink, box, em)))
+        borders = [edge for edge in self._page.upright_edges if edge.height > _SHORTEST_BORDER_EMS * em]
+        for _ in range(_MOST_ROUNDS):
+            cells = [_cell_of(track, borders, panel) for track in tracks]
+            readings = [self._reading(track, cell) for track, cell in zip(tracks, cells, strict=True)]
+            tracks = joined(reading.better_track(cell) for reading, cell in zip(readings, cells, strict=True))
+        readings = _without_overlays(readings)
         readings = with_second_reading(self._page.colours, readings, self._engine)
         return PaneText(
             [piece for reading in readings for piece in pieces_of(self._page.ink, reading)],
@@ -71,14 +73,47 @@ class LineReader:
         return Piece(box, pieces[0].baseline, words, (), pieces[0].marker)
 
 
+def _cell_of(track: Track, borders: list[Box], panel: Box) -> Box:
+    """A track is not read across a table's border: the next cell's lines may stand at other heights."""
+    level = [round(edge.middle_x) for edge in borders if edge.top < track.baseline < edge.bottom]
+    reach = track.size
+    left = max((x + 2 for x in level if x < track.left + reach), default=panel.left)
+    right = min((x - 2 for x in level if x > track.right - reach), default=panel.right)
+    return (
+        panel._replace(left=max(left, panel.left), right=min(right, panel.right)) if left < right else panel
+    )
+
+
+def _without_overlays(readings: list[Reading]) -> list[Reading]:
+    """A tooltip's own words are no line. Seen from their baseline, it is the lines that look disturbed."""
+    if not any(reading.hidden for reading in readings):
+        return readings
+    usual = median(reading.ground for reading in readings for _ in reading.clear_places or [0])
+    ranks = {
+        each: (
+            bool(each.clear_places) and abs(each.ground - usual) <= _SAME_GROUND_LEVELS,
+            len(each.clear_places),
+        )
+        for each in readings
+    }
+    return [
+        each
+        for each in readings
+        if not any(
+            ranks[each] < ranks[line] and _lies_on(each, line)
+            for line in readings
+            if each.hidden or line.hidden
+        )
+    ]
+
+
 def _lies_on(reading: Reading, line: Reading) -> bool:
-    """Whether it is the text or the outline of something that covers a longer line."""
-    distance = abs(reading.measured.baseline - line.measured.baseline)
-    places = reading.clear_places
-    if distance > _OVERLAY_REACH_EMS * line.measured.size or len(places) >= len(line.clear_places):
+    size = max(reading.measured.size, line.measured.size)
+    if abs(reading.measured.baseline - line.measured.baseline) > _OVERLAY_REACH_EMS * size:
         return False
-    if not places and not any(glyph.text in NOT_TEXT for glyph in reading.glyphs):
+    places = reading.clear_places or [glyph.x for glyph in reading.glyphs if glyph.text in NOT_TEXT]
+    if not places:
         return line.track.left <= reading.track.left and reading.track.right <= line.track.right
-    places = places or [glyph.x for glyph in reading.glyphs]
-    # Seen from a tooltip's own baseline, it is the line that looks disturbed.
-    return 2 * sum(map(line.hides, places)) > len(places) or sum(map(reading.hides, line.clear_places)) > len(places)
+    return 2 * sum(map(line.hides, places)) > len(places) or sum(map(reading.hides, line.clear_places)) > len(
+        places
+    )

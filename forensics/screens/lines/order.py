@@ -4,7 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from forensics.model.source import Box
+from forensics.screens.geometry.ink import Pixels, within
 from forensics.screens.geometry.rows import bounds_of, gutters_of, rows_of
 from forensics.screens.lines.words import Piece
 
@@ -23,6 +26,8 @@ _WORD_EMS = 1.6
 _ABREAST_SHARE = 0.6
 _SHARED_GUTTER_EMS = 0.6
 _RAGGED_COLUMN_EMS = 9
+_BORDER_LEVELS = 12
+_WIDEST_BORDER_EMS = 0.3
 _SAME_LINE_EMS = 0.45
 
 
@@ -33,7 +38,7 @@ class Row:
     cell: Box | None = None
 
 
-def reading_order(pieces: list[Piece], rules: list[Box], em: float) -> list[Row]:
+def reading_order(grey: Pixels, pieces: list[Piece], rules: list[Box], em: float) -> list[Row]:
     rules = [rule for rule in rules if rule.width > _SHORTEST_RULE_EMS * em]
     bands = _bands(pieces, rules, em)
     tables: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -48,6 +53,9 @@ def reading_order(pieces: list[Piece], rules: list[Box], em: float) -> list[Row]
     cuts: dict[int, list[int]] = {}
     for members in tables.values():
         cuts |= _column_cuts({index: bands[index] for index in members}, em)
+    for index, band in enumerate(bands):
+        if borders := _borders(grey, band, em):
+            cuts[index] = sorted({*cuts.get(index, []), *borders})
     return [row for index, band in enumerate(bands) for row in _rows(band, cuts.get(index, []), em)]
 
 
@@ -64,6 +72,17 @@ def _bands(pieces: list[Piece], rules: list[Box], em: float) -> list[list[Piece]
         bands[-1].append(piece)
         bottom = max(bottom, box.bottom)
     return bands
+
+
+def _borders(grey: Pixels, band: list[Piece], em: float) -> list[int]:
+    """The gutters that an upright line runs through. Those part cells, whatever became of the level rules."""
+    extent, cuts = bounds_of(piece.box for piece in band), []
+    for start, end in gutters_of((box for piece in band for box in piece.boxes), _NARROWEST_GUTTER_EMS * em):
+        shades = np.median(within(grey, extent._replace(left=start + 2, right=end - 2)), axis=0)
+        differs = np.abs(shades - np.median(shades)) > _BORDER_LEVELS
+        if 0 < differs.sum() <= _WIDEST_BORDER_EMS * em + 3 and not (differs[0] or differs[-1]):
+            cuts.append((start + end) // 2)
+    return cuts
 
 
 def _rule_beside(band: Box, rules: list[Box], em: float) -> Box | None:

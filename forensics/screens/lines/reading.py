@@ -19,6 +19,7 @@ from forensics.screens.lines.strips import BASELINE_ROW, FONT_PX, FRAME_PX, STEP
 _CAUSES: dict[int, Hiding] = {outputs.COVERED: "covered", outputs.SLICED: "sliced", outputs.FADED: "faded"}
 # A hidden stretch has a frame with the first odds of being hidden, and reaches as far as they are the second.
 _SURELY_HIDDEN, _PERHAPS_HIDDEN = 0.7, 0.3
+_CAPITAL_EMS, _DESCENDER_EMS = 0.68, 0.16
 # A track is read again if the reader finds its baseline or size off by more than this.
 _BASELINE_SLACK_EMS = 0.12
 _SIZE_SLACK_TIMES = 1.2
@@ -39,27 +40,47 @@ class Reading:
     # In the picture's coordinates.
     glyphs: list[Glyph]
     frames: Pixels
+    # The height of the picture.
+    bottom: int
 
     def frame_at(self, x: float) -> int:
         return min(max(int((x - self.strip.left) * self.strip.across / FRAME_PX), 0), len(self.frames) - 1)
 
     @cached_property
     def hidden(self) -> list[HiddenStretch]:
+        left, right, baseline, size = self.measured
+        # The reader is not shown where the picture ends, and a y that has lost its tail is a good v.
+        if self.glyphs and not _CAPITAL_EMS * size <= baseline <= self.bottom - _DESCENDER_EMS * size:
+            return [HiddenStretch(left, right, "sliced")]
         odds = 1 - self.frames[:, outputs.CLEAR]
-        return [
-            HiddenStretch(
-                self.strip.picture_x(start * FRAME_PX),
-                self.strip.picture_x(end * FRAME_PX),
-                _CAUSES[1 + int(self.frames[start:end, outputs.COVERED : outputs.FADED + 1].sum(0).argmax())],
-            )
-            for start, end in runs(odds > _PERHAPS_HIDDEN)
-            if odds[start:end].max() > _SURELY_HIDDEN
-        ]
+        stretches: list[HiddenStretch] = []
+        for start, end in (
+            run for run in runs(odds > _PERHAPS_HIDDEN) if odds[slice(*run)].max() > _SURELY_HIDDEN
+        ):
+            cause = _CAUSES[
+                1 + int(self.frames[start:end, outputs.COVERED : outputs.FADED + 1].sum(0).argmax())
+            ]
+            first, last = (self.strip.picture_x(frame * FRAME_PX) for frame in (start, end))
+            # The blank middle of a wide cover looks like ground.
+            if stretches and not any(
+                stretches[-1].right < g.x < first and g.text != " " for g in self.glyphs
+            ):
+                first = stretches.pop().left
+            stretches.append(HiddenStretch(first, last, cause))
+        return stretches
+
+    @cached_property
+    def ground(self) -> float:
+        """The level of green behind its clear letters."""
+        columns = [self.frame_at(x) * FRAME_PX for x in self.clear_places] or slice(None)
+        return float(np.median(self.strip.pixels[:, columns, 1]))
 
     @cached_property
     def clear_places(self) -> list[float]:
         """Of the letters and digits that nothing hides."""
-        places = (glyph.x for glyph in self.glyphs if glyph.text.isalnum() or glyph.text == outputs.OTHER_SCRIPT)
+        places = (
+            glyph.x for glyph in self.glyphs if glyph.text.isalnum() or glyph.text == outputs.OTHER_SCRIPT
+        )
         return [x for x in places if not self.hides(x)]
 
     def hides(self, x: float) -> bool:
@@ -75,8 +96,8 @@ class Reading:
         baseline = self.strip.top + (BASELINE_ROW + drop) / self.strip.down
         return self.track._replace(baseline=baseline, size=FONT_PX * math.exp(log_size) / self.strip.down)
 
-    def better_track(self, left: int, right: int) -> Track:
-        """The one to read next, between `left` and `right`. It is the same if this reading will do."""
+    def better_track(self, pane: Box) -> Track:
+        """The one to read next. It is the same if this reading will do."""
         track, measured = self.track, self.measured
         is_off = abs(measured.baseline - track.baseline) > _BASELINE_SLACK_EMS * track.size
         if is_off or abs(math.log(measured.size / track.size)) > math.log(_SIZE_SLACK_TIMES):
@@ -85,9 +106,9 @@ class Reading:
         # A track with no text of its own may run at any height, and would take other lines for covers.
         for stretch in (each for each in self.hidden if each.cause == "covered" and self.clear_places):
             if stretch.left < track.left + slack:
-                track = track._replace(left=max(track.left - reach, min(left, track.left)))
+                track = track._replace(left=max(track.left - reach, min(pane.left, track.left)))
             if stretch.right > track.right - slack:
-                track = track._replace(right=min(track.right + reach, max(right, track.right)))
+                track = track._replace(right=min(track.right + reach, max(pane.right, track.right)))
         return track
 
 
@@ -99,4 +120,4 @@ def read_track(colours: Pixels, track: Track, reader: FirstReader, pane: Box) ->
         Glyph(text, strip.picture_x(x), confidence)
         for text, x, confidence in glyphs_of(odds, reader.alphabet, STEP_PX)
     ]
-    return Reading(track, strip, glyphs, frames)
+    return Reading(track, strip, glyphs, frames, len(colours))

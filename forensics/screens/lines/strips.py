@@ -36,7 +36,9 @@ class Strip(NamedTuple):
         return self.left + x / self.across
 
 
-def cut_strip(colours: Pixels, track: Track, rows: int = ROWS, within_sides: tuple[int, int] | None = None) -> Strip:
+def cut_strip(
+    colours: Pixels, track: Track, rows: int = ROWS, within_sides: tuple[int, int] | None = None
+) -> Strip:
     """Nothing is cleaned up: the reader must see whatever lies over or beside the letters.
 
     Beyond the picture, or beyond `within_sides`, the ground goes on.

@@ -19,8 +19,9 @@ _TOP_INK_SHARE = 0.1
 _HEADING_TIMES = 1.3
 _MARGIN_EMS = 0.6
 _SAME_BASELINE_EMS = 0.3
-# Text on one baseline is read in one piece across a gap this wide, so that a cover in the gap is seen.
-_BRIDGED_EMS = 1.5
+_NARROW_GAP_EMS = 1.5
+_REACH_EMS = 3
+_SAME_GROUND_LEVELS = 8
 
 
 def tracks_of(ink: Ink, box: Box, em: float) -> Iterator[Track]:
@@ -44,6 +45,23 @@ def tracks_of(ink: Ink, box: Box, em: float) -> Iterator[Track]:
     yield Track(box.left - margin, box.right + margin, box.top + end, size if is_heading else em)
 
 
+def reaching_out(ink: Ink, track: Track) -> Track:
+    """Another ground right beside the letters may be a cover, and the reader must see more of it."""
+    half, reach = round(_MARGIN_EMS * track.size / 2), round(_REACH_EMS * track.size)
+    band = Box(
+        track.left, round(track.baseline - _CAPITAL_EMS * track.size), track.right, round(track.baseline)
+    )
+    ground = _shade(ink, band.grown(0, half))
+    sides = band._replace(right=track.left + half), band._replace(left=track.right - half)
+    left, right = (reach * (abs(_shade(ink, side, ground) - ground) > _SAME_GROUND_LEVELS) for side in sides)
+    return track._replace(left=track.left - left, right=track.right + right)
+
+
+def _shade(ink: Ink, box: Box, default: int = 0) -> int:
+    grey = within(ink.grey, box)[::2].ravel()
+    return int(np.partition(grey, len(grey) // 2)[len(grey) // 2]) if len(grey) else default
+
+
 def joined(tracks: Iterable[Track]) -> list[Track]:
     """Tracks that share a baseline and nearly meet become one, which is set as the longest of them."""
     kept: list[Track] = []
@@ -59,5 +77,5 @@ def joined(tracks: Iterable[Track]) -> list[Track]:
 def _meet(one: Track, other: Track) -> bool:
     return (
         abs(one.baseline - other.baseline) <= _SAME_BASELINE_EMS * min(one.size, other.size)
-        and max(one.left, other.left) - min(one.right, other.right) < _BRIDGED_EMS * one.size
+        and max(one.left, other.left) - min(one.right, other.right) < _NARROW_GAP_EMS * one.size
     )

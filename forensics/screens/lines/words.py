@@ -106,10 +106,13 @@ def is_monospace(words: Sequence[Word]) -> bool | None:
 def usual_style(words: Sequence[Word]) -> Style:
     """The colours of the word of middling contrast, with the face that most characters have."""
     plain = [word for word in words if not word.hidden and any(map(str.isalnum, word.text))] or words
-    styles = sorted((word.style for word in plain for _ in word.text[::2]), key=lambda style: style.contrast)
-    traits = (2 * sum(trait) > len(styles) for trait in list(zip(*styles, strict=True))[3:])
-    middle = len(styles) // 2
-    return Style(*styles[middle][:2], sorted(style.size for style in styles)[middle], *traits)
+    styles = [word.style for word in plain for _ in word.text[::2]]
+    monospace, bold, struck = (2 * sum(trait) > len(styles) for trait in list(zip(*styles, strict=True))[3:])
+    usual = sorted(
+        (style for style in styles if style.is_monospace == monospace), key=lambda style: style.contrast
+    )
+    middle = len(usual) // 2
+    return Style(*usual[middle][:2], sorted(style.size for style in usual)[middle], monospace, bold, struck)
 
 
 def band_of(reading: Reading, left: float, right: float) -> Box:
@@ -135,14 +138,9 @@ def pieces_of(ink: Ink, reading: Reading) -> list[Piece]:
 
 
 def _piece(parts: list[Word], baseline: float) -> Piece:
-    first, second = (*parts, parts[0])[:2]
     # In some fonts a terminal's corner is an L in every measure. No sentence begins with that letter alone.
-    if (
-        first.text == "L"
-        and second.style.is_monospace
-        and second.box.left - first.box.right > second.box.height
-    ):
-        parts = [first._replace(text="└"), *parts[1:]]
+    if parts[0].text == "L" and len(parts) > 1 and is_monospace(parts):
+        parts = [parts[0]._replace(text="└"), *parts[1:]]
     words = tuple(word for word in parts if word.text not in (*_PICTURES, "▌"))
     icons = tuple(word.box for word in parts if word not in words)
     return Piece(bounds_of(word.box for word in parts), baseline, words, icons, _MARKERS.get(parts[0].text))

@@ -10,17 +10,21 @@ _SPACE_EMS = 0.8
 _CLIPPED_EMS = 0.3
 
 
-def flaws_of(rows: list[StyledRow], width: int, em: float) -> list[tuple[Flaw, ...]]:
-    """`width` is the picture's. A side that cuts one line cuts the others too, some at a space."""
+def flaws_of(rows: list[StyledRow], panel: Box, em: float) -> list[tuple[Flaw, ...]]:
+    """A side that cuts one line cuts the others too, some at a space."""
     touch = 1 + _LETTER_GAP_EMS * em
-    left = _SPACE_EMS * em if any(row.box.left <= touch and not row.marker for row in rows) else touch
-    right = _SPACE_EMS * em if any(row.box.right >= width - touch for row in rows) else touch
+    left = (
+        _SPACE_EMS * em
+        if any(row.box.left <= panel.left + touch and not row.marker for row in rows)
+        else touch
+    )
+    right = _SPACE_EMS * em if any(row.box.right >= panel.right - touch for row in rows) else touch
     found = []
     for row in rows:
         tests: dict[Flaw, bool] = {
             **{word.hidden: True for word in row.words if word.hidden},
-            "cut_left": row.box.left <= left,
-            "cut_right": row.box.right >= width - right
+            "cut_left": row.box.left <= panel.left + left,
+            "cut_right": row.box.right >= panel.right - right
             or _is_clipped(row.box, None if row.cell else row.frame, em),
             "elided": row.text.endswith(("…", "...")),
         }
