@@ -7,7 +7,8 @@ import time
 from forensics.errors import ForensicsError, InputError
 
 
-def obey(order):
+def obey(order, report):
+    report(0.5)
     print("noise")
     print("noise", file=sys.stderr, flush=True)
     if order == "crash":

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from forensics import ForensicsError
-from forensics.recognition.pool import Failure, Workers, run_jobs
+from forensics.recognition.pool import Failure, run_jobs
 from tests.conftest import ROOT
 from tests.recognition.jobs import obey
 
@@ -39,10 +39,15 @@ def test_a_crash_or_an_error_costs_one_job():
 
 
 def test_a_hang_costs_one_job():
-    with Workers(1) as workers:
-        [(_, outcome)] = workers.run(obey, ["hang"], seconds=1)
-        assert "took over 1 s" in outcome.message
-        assert list(workers.run(obey, ["a"], seconds=600)) == [("a", "a")]
+    outcomes = dict(run_jobs(obey, ["hang", "a"], workers=1, seconds=5))
+    assert "took over 5 s" in outcomes["hang"].message
+    assert outcomes["a"] == "a"
+
+
+def test_a_job_reports_its_progress():
+    heard = []
+    list(run_jobs(obey, ["a"], workers=1, seconds=600, progress=lambda *news: heard.append(news)))
+    assert heard == [("a", 0.5)]
 
 
 def test_a_fault_that_is_not_the_files_stops_the_run():
@@ -50,12 +55,10 @@ def test_a_fault_that_is_not_the_files_stops_the_run():
         list(run_jobs(obey, ["bad model"], workers=1, seconds=600))
 
 
-def test_workers_last_between_runs_and_use_one_thread(monkeypatch):
-    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
-    with Workers(1) as workers:
-        first, second = (dict(workers.run(obey, ["pid", "OMP_NUM_THREADS"], seconds=600)) for _ in range(2))
-    assert first == second
-    assert (first["OMP_NUM_THREADS"], first["pid"] == os.getpid()) == ("1", False)
+def test_a_worker_is_another_process_with_one_thread(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    outcomes = dict(run_jobs(obey, ["pid", "OPENBLAS_NUM_THREADS"], workers=1, seconds=600))
+    assert (outcomes["OPENBLAS_NUM_THREADS"], outcomes["pid"] == os.getpid()) == ("1", False)
 
 
 def test_a_script_without_a_main_guard_runs_once_and_hears_nothing_from_its_workers(tmp_path):

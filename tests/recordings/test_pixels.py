@@ -2,14 +2,15 @@
 
 import io
 
+import cv2
 import numpy as np
 import pytest
-from forensics.recordings.line_memo import LineMemo
 from PIL import Image, ImageDraw, ImageFont
 
+from forensics.model.pixels import Track
 from forensics.recordings.patches import Patch, find_text
-from forensics.screens.geometry.ink import find_ink
-from forensics.screens.lines.crops import cut
+from forensics.recordings.strip_memo import StripMemo
+from forensics.screens.lines.strips import cut_strip
 
 TEXT = "The view stopped at L305 of 18.64 lines"
 EDITS = [("305", "385"), ("305", "306"), ("305", "805"), ("L305", "L395"), ("18.64", "18,64")]
@@ -36,25 +37,26 @@ def test_a_patch_outlasts_compression_and_not_a_digit(em, ink):
 
 
 class Counting:
-    rows, calls = 32, 0
+    alphabet, calls = (), 0
 
-    def read(self, crops):
-        self.calls += len(crops)
-        return [[] for _ in crops]
+    def odds(self, strip):
+        self.calls += 1
+        return strip, strip
 
 
 @pytest.mark.parametrize("em", [13, 26])
 def test_the_memo_recalls_a_recompressed_line_and_no_edited_one(em):
     [box] = find_text(frame(TEXT, em), 0, 5 * em, em)
 
-    def crop(text, quality=95):
-        return cut(find_ink(frame(text, em, quality=quality), 4), box.grown(2, em // 4), em, rows=32).pixels
+    def strip(text, quality=95):
+        colours = cv2.cvtColor(frame(text, em, quality=quality), cv2.COLOR_GRAY2RGB)
+        return cut_strip(colours, Track(box.left - em, box.right + em, box.bottom, em)).pixels
 
-    engine = Counting()
-    memo = LineMemo(engine)
-    memo.read([crop(TEXT)])
-    memo.read([crop(TEXT, quality=80)])
-    assert engine.calls == 1
+    reader = Counting()
+    memo = StripMemo(reader)
+    memo.odds(strip(TEXT))
+    memo.odds(strip(TEXT, quality=90))
+    assert reader.calls == 1
     for old, new in EDITS:
-        memo.read([crop(TEXT.replace(old, new))])
-    assert engine.calls == 1 + len(EDITS)
+        memo.odds(strip(TEXT.replace(old, new)))
+    assert reader.calls == 1 + len(EDITS)

@@ -2,12 +2,14 @@
 
 from random import Random
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from forensics.recognition.options import ReadOptions
-from forensics.recognition.worker import engine_for
+from forensics.recognition.engines.loading import engine_for
+from forensics.recognition.options import ReadOptions, labels_for
 from forensics.screens.analysis import read_picture
 
+LABELS = labels_for(ReadOptions())
 SIZE, CELL, PITCH = 22, 13, 30
 FONT = ImageFont.load_default(SIZE)
 GROUND, FILL, EDGE, DIM, BRIGHT = "#181818", "#2c2c2c", "#555555", "#777777", "#f0f0f0"
@@ -15,7 +17,7 @@ ANSWER = ("The first view stopped at L305 of 1864 lines.", "The shell kept the r
 
 
 def read(picture):
-    return read_picture(picture, "scene.png", "", engine_for(ReadOptions()), None)
+    return read_picture(np.asarray(picture), engine_for(ReadOptions()), LABELS, None)
 
 
 def roles(picture):

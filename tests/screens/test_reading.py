@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from forensics.screens.labels import MODEL, timer_seconds
 from PIL import ImageDraw, ImageFilter, ImageFont
 
 import forensics
@@ -11,6 +10,7 @@ from benchmarks.folding import folded
 from forensics import Box, ReadOptions
 from forensics.screens.stitching.stitch import stitch
 from tests.drawing import DARK, LIGHT, chat_picture, conversation, save
+from tests.screens.scenes import LABELS
 
 CHAT = [
     ("prompt", "Fetch the page and count it"),
@@ -110,12 +110,12 @@ def test_scrolled_shots_are_stitched_by_content(tmp_path):
     ],
 )
 def test_timers(text, seconds):
-    assert timer_seconds(text) == seconds
+    assert LABELS.timer_seconds(text) == seconds
 
 
 @pytest.mark.parametrize("label", ["GPT-5.2-Codex Medium", "5.5 Extra High", "Claude Sonnet 4.5 (promo)"])
 def test_model_labels(label):
-    assert MODEL.search(f"Full access {label} (个)")[0] == label
+    assert LABELS.find("model", f"Full access {label} (个)")[0] == label
 
 
 def test_real_screenshots_meet_the_accuracy_target(shared):

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from forensics.screens.labels import is_status
 
 import forensics
 from forensics.screens.stitching.stitch import stitch
 from tests.drawing import save
-from tests.screens.scenes import ANSWER, BRIGHT, DIM, FILL, PITCH, canvas, read, roles, typed, write
+from tests.screens.scenes import ANSWER, BRIGHT, DIM, FILL, LABELS, PITCH, canvas, read, roles, typed, write
 
 
 def terminal(*lines):
@@ -113,7 +112,7 @@ def test_a_view_that_settles_a_role_outranks_one_that_does_not():
     ],
 )
 def test_status_lines(text, expected):
-    assert is_status(text) is expected
+    assert LABELS.has("status", text) is expected
 
 
 def test_words_in_a_picture_have_no_role():

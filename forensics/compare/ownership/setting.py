@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from forensics.compare.tokens.screenshots import box_of, lines_of, shown, style_of
+from forensics.compare.tokens.screenshots import box_of, is_symbol, lines_of, shown, style_of
 from forensics.compare.tokens.token import Token
 from forensics.model.screen import LIST_MARKER, Line, Style
 
@@ -63,9 +63,14 @@ class Setting:
     def has_ground_of(self, segment: Sequence[Token]) -> bool:
         return any(has_same_ground(style_of(token), line.style) for token in segment for line in self._lines)
 
+    def is_on_usual_ground(self, line: Line) -> bool:
+        return 3 * sum(has_same_ground(line.style, other.style) for other in self._lines) >= len(self._lines)
+
     def is_like(self, segment: Sequence[Token]) -> bool:
         """Whether some confirmed line has its ground, ink, size, face and frame, and its margin."""
         line, em = shown(segment[0]).line, shown(segment[0]).em
+        if all(map(is_symbol, segment)):
+            return line.setting == "cell"
         alike = [other for other in self._lines if _is_set_like(segment, line, other)]
         if not alike or (line.marker == "icon" and all(other.marker != "icon" for other in alike)):
             return False

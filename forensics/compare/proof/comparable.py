@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forensics.compare.ownership.setting import Setting, ground_step, has_same_ground
+from forensics.compare.ownership.setting import Setting, ground_step
 from forensics.compare.ownership.wording import is_known_row
 from forensics.compare.proof.decorations import extras_near, slips_beside_link, surplus_of
 from forensics.compare.proof.place import Check, Place
@@ -49,13 +49,9 @@ def _belongs(place: Place, words: Sequence[Token], setting: Setting) -> bool:
     if words[0].kind not in SPEECH or is_known_row(segment, place.shown, place.recorded):
         return False
     is_code = place.is_inside and line.style.is_monospace and line.marker != "icon"
-    anchors = [shown(token).line.style for token in place.hunk.around(0) if token not in place.own]
-    is_on_ground = line.setting == "cell" or any(has_same_ground(line.style, style) for style in anchors)
-    return is_code or (
-        is_on_ground
-        and setting.is_like(segment)
-        and all(_continues_line(token) for token in words if len(token.key) > 1)
-    )
+    is_on_ground = line.setting == "cell" or setting.is_on_usual_ground(line) or words[0].kind == "prompt"
+    is_plain = all(_continues_line(token) for token in words if len(token.key) > 1)
+    return is_code or (is_on_ground and is_plain and setting.is_like(segment))
 
 
 def _continues_line(token: Token) -> bool:

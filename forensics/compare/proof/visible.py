@@ -125,10 +125,12 @@ def _is_cut_at_right(place: Place, token: Token) -> bool:
 def _is_cropped(place: Place, side: int) -> bool:
     """Text close to an edge may be whole. A crop shows in a cut word, or in several lines that differ."""
     screen = shown(place.stretch[0]).screen
+    confirmed = {token.segment for token in place.agreeing if token.shown}
     outermost = [
         token
         for token in place.shown.tokens
         if shown(token).screen is screen and shown(token).margins[side] < EDGE_EM
+        if token.segment in confirmed and not (token.is_numbering or shown(token).bullet)
         if (place.shown.ends_line(token) if side == _RIGHT else token.opens)
     ]
     differing = [

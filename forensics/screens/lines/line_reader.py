@@ -45,16 +45,18 @@ class LineReader:
     def read_pane(self, fragments: Iterable[Box], panel: Box, em: float) -> PaneText:
         """Reads each line again until its track fits it, and reaches across whatever covers it."""
         ink = self._page.ink
-        tracks = joined((reaching_out(ink, track) for box in fragments for track in tracks_of(ink, box, em)))
         borders = [edge for edge in self._page.upright_edges if edge.height > _SHORTEST_BORDER_EMS * em]
+        found = (track for box in fragments for track in tracks_of(ink, box, em))
+        tracks = joined(reaching_out(ink, track, _cell_of(track, borders, panel)) for track in found)
         for _ in range(_MOST_ROUNDS):
             cells = [_cell_of(track, borders, panel) for track in tracks]
             readings = [self._reading(track, cell) for track, cell in zip(tracks, cells, strict=True)]
             tracks = joined(reading.better_track(cell) for reading, cell in zip(readings, cells, strict=True))
         readings = _without_overlays(readings)
         readings = with_second_reading(self._page.colours, readings, self._engine)
+        pieces = [piece for reading in readings for piece in pieces_of(ink, reading)]
         return PaneText(
-            [piece for reading in readings for piece in pieces_of(self._page.ink, reading)],
+            [piece for piece in pieces if not any(_is_part_of(piece, other) for other in pieces)],
             [band_of(reading, left, right) for reading in readings for left, right, _ in reading.hidden],
         )
 
@@ -71,6 +73,18 @@ class LineReader:
             return Piece(box, box.bottom, (), (), None)
         words = tuple(word for piece in pieces for word in piece.words)
         return Piece(box, pieces[0].baseline, words, (), pieces[0].marker)
+
+
+def _is_part_of(piece: Piece, other: Piece) -> bool:
+    """The tick inside an emoji, or an accent, can seem to be a line of its own."""
+    if piece.box.shared_height(other.box) <= piece.box.height / 2 or len(piece.boxes) > 1:
+        return False
+    rank = (other.box.height, other.box.width, other.baseline) > (
+        piece.box.height,
+        piece.box.width,
+        piece.baseline,
+    )
+    return rank and other.is_text and any(box.holds_middle_of(piece.box) for box in other.boxes)
 
 
 def _cell_of(track: Track, borders: list[Box], panel: Box) -> Box:

@@ -45,7 +45,7 @@ def tracks_of(ink: Ink, box: Box, em: float) -> Iterator[Track]:
     yield Track(box.left - margin, box.right + margin, box.top + end, size if is_heading else em)
 
 
-def reaching_out(ink: Ink, track: Track) -> Track:
+def reaching_out(ink: Ink, track: Track, cell: Box) -> Track:
     """Another ground right beside the letters may be a cover, and the reader must see more of it."""
     half, reach = round(_MARGIN_EMS * track.size / 2), round(_REACH_EMS * track.size)
     band = Box(
@@ -54,7 +54,7 @@ def reaching_out(ink: Ink, track: Track) -> Track:
     ground = _shade(ink, band.grown(0, half))
     sides = band._replace(right=track.left + half), band._replace(left=track.right - half)
     left, right = (reach * (abs(_shade(ink, side, ground) - ground) > _SAME_GROUND_LEVELS) for side in sides)
-    return track._replace(left=track.left - left, right=track.right + right)
+    return track._replace(left=min(max(track.left - left, cell.left), track.left), right=max(min(track.right + right, cell.right), track.right))
 
 
 def _shade(ink: Ink, box: Box, default: int = 0) -> int:
