@@ -178,7 +178,8 @@ class _Batch:
         whole = overview(conversation, record.findings)
         findings = (each for each in whole.findings if self._is_wanted(each) and each.source not in repeats)
         run = RunRecord.of(conversation, paths, tuple(findings))
-        self.runs.append(replace(run, test_id=whole.test_id, report=whole.report))
+        test_id, model, level = whole.identity.test_id, whole.identity.model, whole.identity.level
+        self.runs.append(replace(run, test_id=test_id, model=model, level=level, report=whole.report))
 
     def _repeats_in(self, conversation: Conversation) -> set[Source]:
         """Claude Code can log a sub-agent's calls both in the run's file and in one of their own."""

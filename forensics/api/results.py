@@ -11,10 +11,12 @@ from forensics.custody.ledger import LEDGER, is_store
 from forensics.documents.results import ResultsResult
 from forensics.errors import ForensicsError
 from forensics.inputs.files import PathArgument, path_list
-from forensics.merge import saved_outputs
 from forensics.merge.apply import check_target, merge_runs, plan_for
 from forensics.merge.questions import Draft, draft_of
 from forensics.merge.request import Request
+from forensics.merge.saved_outputs import counts
+from forensics.merge.saved_outputs.flags import KINDS as FILE_FLAGS
+from forensics.merge.saved_outputs.joining import is_named_as_one
 from forensics.model.progress import Progress, no_progress
 from forensics.model.source import Problem
 from forensics.privacy.credentials import Credentials
@@ -63,7 +65,7 @@ def results(
         tests=_listed(tests), sessions=_listed(sessions), since=since, latest=latest, all_chats=all_chats
     )
     request = Request(given=values or {}, row=row, any_surface=any_surface, accept_changed=accept_changed)
-    verifies = not saved_outputs.COLUMNS.isdisjoint(check_target(target, request))
+    verifies = not counts.COLUMNS.isdisjoint(check_target(target, request))
     roots = path_list(paths)
     inputs = _narrowed(roots, selection)
     decided = given_decisions(decisions)
@@ -96,7 +98,7 @@ def results(
         problems=(*(() if result.failed else result.problems), *problems),
         notes=(
             *result.notes,
-            *_notes(result.all_runs),
+            *_notes(result.all_runs, bool(merge.row_flags)),
             *(_new_file(target, dry_run) if merge.is_new else ()),
         ),
         passed_over=tuple(each for each in result.passed_over if each.path not in joined),
@@ -119,7 +121,7 @@ def _narrowed(roots: Sequence[PathArgument], selection: Selection) -> Sequence[P
 
 def _without_saved_outputs(result: ResultsResult) -> tuple[ResultsResult, list[str]]:
     """What an agent saved may read like a chat, but is no run."""
-    runs = [run for run in result.all_runs if not saved_outputs.is_named_as_one(run.path)]
+    runs = [run for run in result.all_runs if not is_named_as_one(run.path)]
     taken = {path for run in runs for path in run.files}
     return _with_only(result, runs), [file.path for file in result.inputs if file.path not in taken]
 
@@ -143,16 +145,20 @@ def _answered(target: Path, runs: Sequence[Run], request: Request, ask: Ask) -> 
     for index, run in enumerate(runs):
         row = plan.rows[index]
         draft = draft_of(plan.sheet, row.line, run) if row.line and row.action != "left" else None
-        if draft and draft.questions and (answers := ask(draft)):
+        if draft and (answers := {**draft.constants, **(ask(draft) if draft.questions else {})}):
             request = replace(request, answers={**request.answers, index: answers})
             plan = plan_for(target, runs, request)
     return request
 
 
-def _notes(runs: Sequence[Run]) -> Iterator[Problem]:
+def _notes(runs: Sequence[Run], said: bool) -> Iterator[Problem]:
+    """`said` if the merge itself lists what saved files show."""
     for run in runs:
         if run.verdict in _DISPUTED:
             yield Problem(run.path, f"{_DISPUTED[run.verdict]} `forensics audit` shows the evidence.")
+        yield from (
+            Problem(run.path, flag.message) for flag in run.flags if flag.kind in FILE_FLAGS and not said
+        )
         if run.is_unfinished:
             yield Problem(run.path, _UNFINISHED)
 

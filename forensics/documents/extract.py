@@ -24,6 +24,12 @@ COLUMNS = (
     *("action", "ref_id", "lineno", "response_length", "position", "command", "doubtful"),
     *("text", "path", "line", "box", "pointer"),
 )
+_OF_THE_RUN = ("test_id", "model", "level")
+_TYPES = {
+    **dict.fromkeys(("number", "original", "kept", "first", "total", "lineno", "position", "line"), "Int64"),
+    **dict.fromkeys(_OF_THE_RUN, "string"),
+    "doubtful": "boolean",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +48,9 @@ class RunRecord:
     # What the agent says of its fetch. None of it is checked.
     report: SelfReport | None = None
     is_recording: bool = field(default=False, metadata={"private": True})
+    # As a results file names them.
+    model: str | None = None
+    level: str | None = None
 
     @classmethod
     def of(cls, read: Conversation, paths: Sequence[str], findings: tuple[Finding, ...]) -> "RunRecord":
@@ -66,12 +75,22 @@ class ExtractResult(Document):
     findings: tuple[Finding, ...] = ()
 
     def to_dataframe(self) -> "pandas.DataFrame":
-        """A row a finding. Counts stay integers, and what is not recorded is missing, never 0."""
+        """A row a finding, with its run's test, model and level. What is not recorded is missing, never 0.
+
+        `value` may be a name or a count, so `number` repeats the counts as integers.
+        """
         import pandas
 
         columns, rows = self._table()
+        runs = {id(finding): run for run in self.runs for finding in run.findings}
+        for finding, row in zip(self.findings, rows, strict=True):
+            row |= {name: getattr(runs.get(id(finding)), name, None) for name in _OF_THE_RUN}
+            row["number"] = finding.value if isinstance(finding.value, int) else None
+        columns += [name for name in ("number", *_OF_THE_RUN) if name not in columns]
         cells = [[row.get(name) for name in columns] for row in rows]
-        return pandas.DataFrame(cells, columns=columns, dtype=object).convert_dtypes()
+        frame = pandas.DataFrame(cells, columns=columns, dtype=object).convert_dtypes()
+        # A column that holds nothing still has the type that it would have.
+        return frame.astype({name: kind for name, kind in _TYPES.items() if frame[name].isna().all()})
 
     def to_csv(self) -> str:
         """With a byte order mark, without which Excel garbles the ellipsis in every marker."""

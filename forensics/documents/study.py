@@ -18,10 +18,11 @@ _RUN = ("verdict", "coverage", "flag_kinds", "transcript", "screenshots")
 _COLUMNS_BY_TYPE = {
     "Int64": "expected_chars cutpoint_line web_total_lines tokens_removed tokens_kept web_calls shell_calls "
     "failures approvals context_tokens context_window output_chars tokens_est artifact_size_bytes "
-    "web_total_chars",
+    "web_total_chars view_last_line lines_read chunks_read chunks_total chat_timer_seconds",
     "Float64": "duration_seconds coverage",
-    "boolean": "cache_miss paginated fetch_retried",
-    "object": "tools_used files_written tools_named flag_kinds screenshots fetch_failures",
+    "boolean": "cache_miss paginated fetch_retried memory_cited",
+    "object": "tools_used files_written tools_named flag_kinds screenshots fetch_failures "
+    "skills tools_dropped",
     "datetime64[us, UTC]": "started",
 }
 _TYPES = {name: dtype for dtype, names in _COLUMNS_BY_TYPE.items() for name in names.split()}

@@ -23,6 +23,7 @@ _COUNT_AFTER = re.compile(r"\s+(char|token)", re.IGNORECASE)
 _COUNT_LABEL = re.compile(r"(char|token)[\w ]{0,20}[:?—–]\W*(?:[a-z]+\.? )?[~≈]?$", re.IGNORECASE)
 _ANOTHER_NOUN = re.compile(r"(?:\b(?:lines?|positions?|chunks?|of|at|status|HTTP)\W*|:\W*)$", re.IGNORECASE)
 _SCALED = re.compile(r"\s?(?:[kKMG]i?B?|thousand|million|s|seconds?|%)(?![A-Za-z])")
+_IN_A_NAME = re.compile(r"[A-Za-z]-$|://\S*$")
 _CONTEXT = 60
 
 
@@ -96,7 +97,7 @@ def _may_go_on(text: str, run: Sequence[re.Match[str]], group: re.Match[str]) ->
     between, start = text[run[-1].end() : group.start()], run[0].start()
     before = text[max(start - _CONTEXT, 0) : start]
     # A name such as SC-3 and an address are no figures, and a list's number is none with its neighbours.
-    if re.search(r"[A-Za-z]-$|://\S*$", before) or _numbers_an_item(text, start):
+    if _IN_A_NAME.search(before) or _numbers_an_item(text, start):
         return False
     if not _SEPARATOR.fullmatch(between) or _numbers_an_item(text, group.start()):
         return len(between) == 1 and between.isalpha() and between not in "xL"
@@ -123,7 +124,9 @@ def _reading(text: str, groups: Sequence[re.Match[str]]) -> tuple[str, bool]:
     is_plain = digits == [group[0] for group in groups]
     separators = [text[one.end() : other.start()] for one, other in pairwise(groups)]
     if not separators:
-        return digits[0], is_plain and not re.match(r"0\d", digits[0])
+        # No count begins with 0, though a date in an address may.
+        is_in_name = _IN_A_NAME.search(text[max(start - _CONTEXT, 0) : start])
+        return digits[0], is_plain and bool(is_in_name or not re.match(r"0\d", digits[0]))
     # A terminal wraps a marker anywhere.
     if separators == ["\n"] and text.endswith(("…", ".."), 0, start):
         return "".join(digits), is_plain

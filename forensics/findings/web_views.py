@@ -1,5 +1,6 @@
 """What a block of web output proves: the lines seen, the page's length, and where the view stopped."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -7,6 +8,11 @@ from forensics.findings.passage import Passage
 from forensics.findings.tokens import Meter
 from forensics.findings.web_blocks import Block
 from forensics.model.finding import Finding
+
+# No page ends on these. A footer or a heading also lacks a full stop, so that alone shows nothing.
+_DANGLING = re.compile(r"(?:[a-z]+ ){4}(?:the|an?|of|and|or|to|with|that|which|is|are|by|when|if|\w+,)\Z")
+_IN_A_SENTENCE = re.compile(r"[a-z][.!?] [A-Z][^.!?|©]*(?: [a-z]+){4}\Z")
+_LONG_PARAGRAPH_CHARS = 200
 
 
 def view_findings(block: Block, passage: Passage, meter: Meter, *, seen_whole: bool) -> Iterator[Finding]:
@@ -21,6 +27,8 @@ def view_findings(block: Block, passage: Passage, meter: Meter, *, seen_whole: b
         return
     size = {} if passage.medium == "picture" else meter.measure(passage.text[block.start : block.end])
     header = (block.start, block.header_end)
+    if lines[-1] + 1 == total and passage.medium == "log" and _breaks_off(block, passage):
+        size["breaks_off"] = True
     yield passage.finding(
         "web_view", len(lines), header, url=url, action=block.action, **extent(lines, total), **size
     )
@@ -30,6 +38,15 @@ def view_findings(block: Block, passage: Passage, meter: Meter, *, seen_whole: b
         yield passage.finding(
             "cutpoint", lines[-1], block.last_label, first=lines[0], total=total, url=url, doubtful=doubtful
         )
+
+
+def _breaks_off(block: Block, passage: Passage) -> bool:
+    """Whether the view's last line ends in the middle of a sentence."""
+    if passage.text[block.end : block.end + 2].strip("\n-"):
+        return False  # The line goes on under no label.
+    line = passage.text[block.last_label[1] : block.end].rstrip()
+    tail = line[-2 * _LONG_PARAGRAPH_CHARS :]
+    return bool(_DANGLING.search(tail) or (len(line) > _LONG_PARAGRAPH_CHARS and _IN_A_SENTENCE.search(tail)))
 
 
 def extent(lines: Sequence[int], total: int | None) -> dict[str, object]:

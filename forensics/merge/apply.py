@@ -11,6 +11,7 @@ from forensics.merge import cutpoints, history, safe_write
 from forensics.merge.plan import Plan, RowPlan
 from forensics.merge.planner import plan_merge
 from forensics.merge.request import Request
+from forensics.merge.saved_outputs.flags import RowFlag
 from forensics.model.source import Problem
 from forensics.output import check_suffix
 from forensics.provenance import note_written, written_as
@@ -33,6 +34,8 @@ class Merge:
     is_new: bool = False
     # What saved output files gave to the `verified_*` columns. `run` is the file's name.
     saved_outputs: tuple[RowPlan, ...] = ()
+    # Rows whose report disagrees with their saved file, or whose file is missing or another run's.
+    row_flags: tuple[RowFlag, ...] = ()
 
 
 def check_target(path: Path, request: Request | None = None) -> Sequence[str]:
@@ -65,9 +68,8 @@ def merge_runs(
         with _as_problem(problems):
             added = _list_cutpoints(beside, plan, dry_run)
     kept = str(backup) if backup else None
-    return Merge(str(path), dry_run, plan.rows, kept, str(beside), added, is_new, plan.saved_outputs), tuple(
-        problems
-    )
+    merge = Merge(str(path), dry_run, plan.rows, kept, str(beside), added, is_new)
+    return replace(merge, saved_outputs=plan.saved_outputs, row_flags=plan.flags), tuple(problems)
 
 
 @contextmanager

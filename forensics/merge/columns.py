@@ -11,7 +11,7 @@ from forensics.study.run import Run
 SESSION, EVIDENCE, TEST = "session_id", "evidence_sha256", "test_id"
 MODEL, LEVEL, NOTE = "model_observed", "model_intelligence_level", "truncation_note"
 DATE, TIMESTAMP, SURFACE, CHARS, NOTES = "date", "timestamp", "surface", "output_chars", "notes"
-FLAGS, EDITED = "flags", "edited"
+FLAGS, EDITED, VERDICT = "flags", "edited", "verdict"
 KEY_COLUMNS = (SESSION, TEST)
 KEY = (TEST, MODEL, LEVEL)
 # A new row gets the value that all the file's rows have in these.
@@ -42,6 +42,11 @@ _FIRST_COLUMNS = (
     "hypothesis_match",
     NOTES,
 )
+_OF_THE_FILE = ("file_size_bytes", "md5_checksum", "lines", "words", "code_blocks", "table_rows", "headers")
+_REPORTED_COLUMNS = tuple(
+    f"reported_{name}" for name in (CHARS, "truncated", "truncation_point", "tokens_est", *_OF_THE_FILE)
+)
+REPORTED = frozenset({*_REPORTED_COLUMNS, f"reported_{NOTE}"})
 ADDED_COLUMNS = (
     SURFACE,
     "last_50_chars",
@@ -55,22 +60,47 @@ ADDED_COLUMNS = (
     "artifact_size_bytes",
     "fetch_retried",
     "web_total_chars",
+    "view_last_line",
+    "view_end",
+    "chunks_read",
+    "chunks_total",
+    "skills",
+    "memory_cited",
+    "chat_timer_seconds",
+    VERDICT,
+    *_REPORTED_COLUMNS,
+    "chunks_basis",
+    "lines_read",
+    "tools_dropped",
+    "redirect_target",
 )
 NEW_FILE_COLUMNS = (*_FIRST_COLUMNS, *ADDED_COLUMNS)
 # The flash experiment has a `completeness` column for the researcher's own judgement.
 FROM_EVIDENCE = frozenset(NEW_FILE_COLUMNS) - {"hypothesis_match", NOTES, SURFACE, "completeness"}
 # By these a row is known again.
 IDENTIFYING = frozenset({*FROM_EVIDENCE, TIMESTAMP, SURFACE, f"reported_{CHARS}"})
-# `truncation_char_num` and `*_reported_truncation_point` are character offsets. No fact is ever put there.
+# `truncation_char_num` and `*_reported_truncation_point` are character offsets. No line is ever put there.
 _OLDER_NAMES = {NOTE: "truncation_point", MODEL: "model"}
-_REPORTED = re.compile(r"[a-z]+_(reported_(?:output_chars|tokens_est|truncated))")
+_OF_AN_APP = re.compile(r"[a-z]+_(reported_\w+)")
 _LINE_NUMBER = re.compile(r"\b(?:L|[Ll]ines? )(\d+)")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d?")
 _NO_CUT = re.compile(r"(none|no)( recorded| truncation)?\.?", re.IGNORECASE)
-_FREE_TEXT = frozenset({"tools_named", "tools_used", "artifact_path", "last_50_chars", EVIDENCE})
+_FREE_TEXT = frozenset(
+    {
+        "tools_named",
+        "tools_used",
+        "tools_dropped",
+        "artifact_path",
+        "last_50_chars",
+        EVIDENCE,
+        f"reported_{NOTE}",
+    }
+)
+_TYPED_COUNT = re.compile(r"[~≈']? ?(\d{1,3}(?:([,. '’])\d{3})(?:\2\d{3})*|\d{1,15})(?:[.,]0{1,2})?")
 # The study's analyser drops a whole row for anything but digits in these.
 _WHOLE_NUMBER = re.compile(
     r"(?:reported_)?(?:output_chars|tokens_est)|input_est_chars|\w+_(?:char_num|size_bytes)"
+    r"|reported_(?:truncation_point|lines|words|code_blocks|table_rows|headers)"
 )
 
 
@@ -90,8 +120,8 @@ def our_name(name: str) -> str:
 
 
 def _without_app(name: str) -> str:
-    reported = _REPORTED.fullmatch(name)
-    return reported[1] if reported else name
+    reported = _OF_AN_APP.fullmatch(name)
+    return reported[1] if reported and reported[1] in REPORTED else name
 
 
 def rows_by_line(sheet: Sheet) -> dict[int, dict[str, str]]:
@@ -103,6 +133,16 @@ def rows_by_line(sheet: Sheet) -> dict[int, dict[str, str]]:
 
 def is_whole_number(name: str) -> bool:
     return bool(_WHOLE_NUMBER.fullmatch(name))
+
+
+def whole_number(cell: str) -> int | None:
+    """A count as people and spreadsheets write one: `~6,200`, `6 200`, `6200.0` or `6.2E+03`."""
+    if cell.isascii() and cell.isdecimal() and len(cell) < 16:
+        return int(cell)
+    cell = unicodedata.normalize("NFKC", cell)
+    if _SCIENTIFIC.fullmatch(cell):
+        return round(float(cell.replace(",", ".")))
+    return int(re.sub(r"\D", "", count[1])) if (count := _TYPED_COUNT.fullmatch(cell)) else None
 
 
 def cells_of(run: Run) -> dict[str, str]:
@@ -141,6 +181,18 @@ def cells_of(run: Run) -> dict[str, str]:
         "approvals": facts.approvals,
         "duration_seconds": None if facts.duration_seconds is None else round(facts.duration_seconds, 1),
         "artifact_size_bytes": facts.artifact_size_bytes,
+        "view_last_line": facts.view_last_line,
+        "view_end": facts.view_end,
+        "lines_read": facts.lines_read,
+        "chunks_read": facts.chunks_read,
+        "chunks_total": facts.chunks_total,
+        "chunks_basis": facts.chunks_basis,
+        "skills": ", ".join(facts.skills or ()),
+        "memory_cited": facts.memory_cited,
+        "chat_timer_seconds": facts.chat_timer_seconds,
+        VERDICT: run.verdict if run.comparison else None,
+        "tools_dropped": ", ".join(facts.tools_dropped or ()),
+        "redirect_target": facts.redirect_target,
     }
     if report := run.report:
         values |= {
@@ -150,6 +202,15 @@ def cells_of(run: Run) -> dict[str, str]:
             "tools_named": ", ".join(report.tools_named),
             "last_50_chars": report.last_50_chars,
             "completeness": report.completeness,
+        }
+    if report and report.file:
+        values |= {
+            f"reported_{name}": getattr(report.file, name) for name in (*_OF_THE_FILE, "truncation_point")
+        }
+        values |= {
+            f"reported_{CHARS}": report.output_chars,
+            "reported_tokens_est": report.tokens_est,
+            "reported_truncated": report.admits_a_cut,
         }
     return {column: as_text(value) for column, value in values.items() if as_text(value)}
 

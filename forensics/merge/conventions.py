@@ -4,13 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import get_args
 
-from forensics.merge.columns import LEVEL, MODEL, SURFACE, TEST, cells_of, positions
+from forensics.merge.columns import LEVEL, MODEL, NOTE, SURFACE, TEST, VERDICT, cells_of, positions
 from forensics.merge.sheet import Sheet
+from forensics.model.change import Verdict
+from forensics.study.facts.truncation_note import claims_in_note
 from forensics.study.names import fold, level_name, split_label
 from forensics.study.run import Run
 from forensics.study.self_report.quoted import Completeness
 
 _SELF_REPORTED = ("output_chars", "tokens_est", "truncated")
+# A researcher may have a column of this name for a judgement, in other words than these.
+_OUR_WORDS = {"completeness": get_args(Completeness), VERDICT: get_args(Verdict)}
 _SAME_THING: dict[str, Callable[[str], object]] = {
     TEST: fold,
     SURFACE: fold,
@@ -29,13 +33,18 @@ class Conventions:
             split_label(label)[1] for label in self._spellings[MODEL].values()
         )
         # Raw tracks keep the agent's figures in `*_reported_*` columns, and list the tools that ran.
-        self._is_raw_track = len(self._typed("reported_truncated")) > len(self._typed("truncated"))
+        # A file that we made has those columns without an app's name, and fills both kinds.
+        reported, plain = len(self._typed("reported_truncated")), len(self._typed("truncated"))
+        has_raw_columns = "reported_truncated" in self.positions and "reported_truncated" not in sheet.names
+        self._is_raw_track = has_raw_columns and reported > plain
+        self._may_be_raw_track = has_raw_columns and not plain
         verdicts = set(map(fold, self._typed("truncated")))
         self._has_four_verdicts = "truncation_note" in sheet.names or bool(verdicts & {"mixed", "implicit"})
-        statuses = self._typed("completeness")
-        self._judges_completeness = bool(statuses) and set(get_args(Completeness)).isdisjoint(
-            map(str.upper, statuses)
-        )
+        self._judgements = [
+            column
+            for column, words in _OUR_WORDS.items()
+            if (typed := self._typed(column)) and set(map(fold, words)).isdisjoint(map(fold, typed))
+        ]
         chains = self._typed("tools_used")
         self._joins_tools_by_comma = any("," in c for c in chains) and not any("->" in c for c in chains)
 
@@ -47,14 +56,16 @@ class Conventions:
         for column, same_thing in _SAME_THING.items():
             if column in cells:
                 cells[column] = self._spellings[column].get(same_thing(cells[column]), cells[column])
-        if "truncated" in cells and (self._is_raw_track or not self._has_four_verdicts):
+        is_raw = self._is_raw_track or (self._may_be_raw_track and bool(run.report and run.report.file))
+        if "truncated" in cells and (is_raw or not self._has_four_verdicts):
             cells["truncated"] = {"mixed": "yes", "implicit": ""}.get(cells["truncated"], cells["truncated"])
-        if self._is_raw_track:
-            cells |= {f"reported_{column}": cells.pop(column, "") for column in _SELF_REPORTED}
+        if is_raw:
+            moved = {f"reported_{column}": cells.pop(column, "") for column in _SELF_REPORTED}
+            cells = moved | {f"reported_{NOTE}": claims_in_note(cells.get(NOTE))} | cells
         else:
             cells.pop("tools_used", None)
-        if self._judges_completeness:
-            cells.pop("completeness", None)
+        for column in self._judgements:
+            cells.pop(column, None)
         if "tools_used" in cells and self._joins_tools_by_comma:
             cells["tools_used"] = cells["tools_used"].replace(" -> ", ", ")
         stored = {name: self._sheet.stored(value) for name, value in cells.items() if name in self.positions}

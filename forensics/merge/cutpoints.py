@@ -121,7 +121,7 @@ def _values(run: Run, cut: Finding) -> dict[str, object]:
         "basis": cut.basis,
         "doubtful": cut.details.get("doubtful"),
         "first_line": cut.details.get("first"),
-        "cutpoint_line": cut.value if is_view else None,
+        "cutpoint_line": cut.value if is_view else cut.details.get("last"),
         "total_lines": cut.details.get("total"),
         "removed": None if is_view else cut.value,
         **{name: cut.details.get(name) for name in ("url", "kept", "original", "unit", "lower_bound")},

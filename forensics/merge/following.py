@@ -6,9 +6,10 @@ A later merge may be given fewer of the run's files. What they do not show is th
 from collections.abc import Collection
 
 from forensics.merge import history
-from forensics.merge.columns import EDITED, EVIDENCE, FLAGS, KEY, NOTE, SESSION, SURFACE, disagrees
+from forensics.merge.columns import EDITED, EVIDENCE, FLAGS, KEY, NOTE, SESSION, SURFACE, VERDICT, disagrees
 from forensics.merge.history import Entry
 from forensics.merge.matching.keys import Cells
+from forensics.merge.saved_outputs.flags import KINDS as FILE_FLAGS
 from forensics.privacy.credentials import HIDDEN
 from forensics.study.run import Run
 
@@ -16,6 +17,7 @@ from forensics.study.run import Run
 _NOT_ONLY_FROM_THE_LOG = frozenset(
     {*KEY, SESSION, NOTE, "url", "cutpoint_line", "cutpoint_basis", "web_total_lines"}
     | {"tokens_removed", "tokens_kept", "cache_miss", "fetch_failures"}
+    | {"view_last_line", "view_end", "chat_timer_seconds", VERDICT}
 )
 # It rests on another run, which need not be in this merge.
 _ACROSS_RUNS = "reuses_artifact_path"
@@ -41,6 +43,8 @@ def updates(run: Run, ours: Cells, cells: Cells, lacking: Collection[str], *, is
             continue  # The file's commonest spelling of a name changes as rows are added.
         if name == FLAGS:
             kept = old.split(", ") if lacks_all else [_ACROSS_RUNS, *[EDITED] * lacks_captures]
+            # Only the saved file itself can clear the flags that rest on it.
+            kept += [] if run.saved_output else FILE_FLAGS
             now[name] = _flags(old, cells.get(name, ""), kept)
         elif not is_unsure or HIDDEN in cells.get(name, "") or (is_new and name in cells and name not in KEY):
             now[name] = cells.get(name, "")

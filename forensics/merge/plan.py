@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from forensics.merge.history import Entry
+from forensics.merge.saved_outputs.flags import RowFlag
 from forensics.merge.sheet import Sheet
 from forensics.model.source import Problem
 from forensics.study.run import Run
@@ -43,6 +44,8 @@ class Plan:
     history: tuple[Entry, ...]
     # The runs whose cuts are to be listed, each with the hashes by which it was known before.
     listed: tuple[tuple[Run, tuple[str, ...]], ...]
+    # What saved files show against rows.
+    flags: tuple[RowFlag, ...] = ()
 
     @property
     def content(self) -> bytes:
@@ -51,4 +54,5 @@ class Plan:
     @property
     def uses_saved_outputs(self) -> bool:
         """Whether one was joined to a row, or could not be."""
-        return bool(self.saved_outputs) or any(problem.path != self.sheet.path for problem in self.problems)
+        is_used = bool(self.saved_outputs or self.flags)
+        return is_used or any(problem.path != self.sheet.path for problem in self.problems)

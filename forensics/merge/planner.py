@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import structs
 
 from forensics.errors import ForensicsError
-from forensics.merge import columns, following, history, refusals, saved_outputs
+from forensics.merge import columns, following, history, refusals
 from forensics.merge.columns import DATE, EVIDENCE, FLAGS, KEY, SESSION, TEST, TIMESTAMP
 from forensics.merge.conventions import Conventions
 from forensics.merge.history import Entry, Written
@@ -19,6 +19,9 @@ from forensics.merge.matching.owners import entries_of_runs, owners_of_rows
 from forensics.merge.matching.scope import Scope
 from forensics.merge.plan import Disagreement, Plan, RowPlan
 from forensics.merge.request import Request, checked_values
+from forensics.merge.saved_outputs import counts
+from forensics.merge.saved_outputs.checking import check_rows
+from forensics.merge.saved_outputs.flags import RowFlag
 from forensics.merge.sheet import Sheet, new_sheet, read_sheet
 from forensics.model.source import Problem
 from forensics.study.run import Run
@@ -56,6 +59,7 @@ class _Planner:
         # By run: the cells that are the merge's own, and the hashes of its earlier records.
         self._written: dict[int, Written] = {}
         self._earlier: dict[int, tuple[str, ...]] = {}
+        self._flags: list[RowFlag] = []
 
     def plan(self) -> Plan:
         copies = _second_copies(self._runs)
@@ -73,7 +77,7 @@ class _Planner:
         rows = tuple(self._plans[index] for index in range(len(self._runs)))
         listed = tuple((self._runs[index], hashes) for index, hashes in sorted(self._earlier.items()))
         problems = (*self._problems(rows, matches), *unjoined)
-        return Plan(merged, rows, outputs, problems, self._history(merged), listed)
+        return Plan(merged, rows, outputs, problems, self._history(merged), listed, tuple(self._flags))
 
     def _candidate(self, index: int) -> Candidate:
         run = self._runs[index]
@@ -187,23 +191,27 @@ class _Planner:
         return merged
 
     def _with_saved_outputs(self, merged: Sheet) -> tuple[Sheet, tuple[RowPlan, ...], list[Problem]]:
-        if saved_outputs.COLUMNS.isdisjoint(self._at) or not self._request.saved_outputs:
+        if counts.COLUMNS.isdisjoint(self._at) or not self._request.saved_outputs:
             return merged, (), []
         self._rows = {
             line: row for line, row in columns.rows_by_line(merged).items() if line not in self._ragged
         }
         chosen = {self._plans[index].line for index in self._written}
-        plans, problems, fills = [], [], {}
-        for joined in saved_outputs.join(self._request.saved_outputs, self._rows):
-            if isinstance(joined, Problem):
-                problems += [] if self._request.chosen_only else [joined]
-            elif joined.line in chosen or not self._request.chosen_only:
-                row = self._rows[joined.line]
-                cells = {name: value for name, value in joined.cells.items() if name in row}
-                blank = {name: value for name, value in cells.items() if not row[name]}
-                fills[joined.line] = self._placed(blank)
-                plans.append(self._filled(PurePath(joined.path).name, joined.path, joined.line, blank, cells))
-        return merged.with_cells(fills), tuple(plans), problems
+        lines = chosen if self._request.chosen_only else self._rows.keys()
+        checked = check_rows(self._request.saved_outputs, merged.names, self._rows)
+        self._flags = [flag for flag in checked.flags if flag.line in lines]
+        plans, fills = [], {}
+        for line in filter(lines.__contains__, checked.cells):
+            row, path = self._rows[line], checked.joins.files[line].path
+            cells = {name: value for name, value in checked.cells[line].items() if name in row}
+            blank = {name: value for name, value in cells.items() if not row[name]}
+            fills[line] = self._placed(blank)
+            plans.append(self._filled(PurePath(path).name, path, line, blank, cells))
+        return (
+            merged.with_cells(fills),
+            tuple(plans),
+            [] if self._request.chosen_only else checked.joins.problems,
+        )
 
     def _filled(self, title: str, path: str, line: int, filled: Cells, evidence: Cells) -> RowPlan:
         row = self._rows[line]

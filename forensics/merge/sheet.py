@@ -36,14 +36,22 @@ class Row:
     def value(self, position: int | None) -> str:
         if position is None or position >= len(self.fields):
             return ""
-        field = self.fields[position].strip()
-        if quoted := re.match(_QUOTED, field):
-            field = quoted[0][1:-1].replace('""', '"') + field[quoted.end() :]
-        return field.strip()
+        return _unquoted(self.fields[position])
+
+    @property
+    def values(self) -> list[str]:
+        return list(map(_unquoted, self.fields))
 
     @property
     def is_blank(self) -> bool:
-        return not any(self.value(position) for position in range(len(self.fields)))
+        return not any(map(_unquoted, self.fields))
+
+
+def _unquoted(field: str) -> str:
+    field = field.strip()
+    if field.startswith('"') and (quoted := re.match(_QUOTED, field)):
+        return (quoted[0][1:-1].replace('""', '"') + field[quoted.end() :]).strip()
+    return field
 
 
 @dataclass(frozen=True)
@@ -154,7 +162,8 @@ def _decode(path: str, data: bytes) -> tuple[bytes, str, str]:
 
 def _find_header(path: str, text: str, key_columns: Collection[str]) -> tuple[str, int]:
     """Each line is sniffed by itself: titles above the header, and ragged rows below, would mislead."""
-    found: list[tuple[bool, int, str]] = []
+    # A line with the name alone may be a title, so it serves only if no wider one follows.
+    alone: list[tuple[str, int]] = []
     for number, line in enumerate(
         re.split(r"\r\r\n|\r\n|\r|\n", text, maxsplit=_HEADER_WITHIN_LINES)[:_HEADER_WITHIN_LINES], 1
     ):
@@ -164,13 +173,14 @@ def _find_header(path: str, text: str, key_columns: Collection[str]) -> tuple[st
         with suppress(ForensicsError, StopIteration):
             names = _names(next(_records(path, line + '"' * (line.count('"') % 2), separator)))
             if any(name in key_columns for name in names):
-                found.append((sum(map(bool, names)) == 1, number, separator))
-    if not found:
+                if sum(map(bool, names)) > 1:
+                    return separator, number
+                alone.append((separator, number))
+    if not alone:
         wanted = " or ".join(sorted(key_columns))
         message = f"has no header with a {wanted} column. Add one, or name another file with --csv."
         raise ForensicsError(_DAMAGED if "\0" in text else message, path)
-    _, number, separator = min(found)
-    return separator, number
+    return alone[0]
 
 
 def _records(path: str, text: str, separator: str) -> Iterator[Row]:

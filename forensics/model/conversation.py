@@ -182,6 +182,8 @@ class Conversation:
     of_sub_agent: bool = False
     # True where a sub-agent's log may begin with a copy of its parent's turns.
     copies_parent: bool = False
+    # How many sub-agents' own logs were joined to it. None are needed where it holds their calls itself.
+    sub_agent_logs: int = 0
     # The code page that it was read in, if it is not Unicode. Letters outside ASCII may then be wrong.
     guessed_encoding: str | None = None
     # Where a format holds the chats of several apps, the one whose tools wrote this chat's output.

@@ -9,12 +9,12 @@ from forensics.study.facts import flags
 from forensics.study.facts.activity import actions_of
 from forensics.study.facts.content import running_digests
 from forensics.study.facts.identity import identify
-from forensics.study.facts.last_line import is_at_the_end
+from forensics.study.facts.last_line import is_at_the_end, last_line_cut
 from forensics.study.facts.observed import facts_of, first_cutpoint, path_that_delivered
 from forensics.study.facts.timeline import timeline
 from forensics.study.pairing.clock import local_span
 from forensics.study.run import Quote, Run
-from forensics.study.self_report.parsing import read_report
+from forensics.study.self_report.parsing import chunks_said, read_report
 from forensics.transcripts.turns import turn_state
 
 _CUTS = ("cutpoint", "truncation")
@@ -47,7 +47,18 @@ def describe(
     combined = [*findings, *(finding for finding in _firm(shown) if finding.kind in lacking)]
     actions = actions_of(conversation)
     reading = read_report(conversation, findings, path_that_delivered(conversation, actions, findings))
-    facts = facts_of(conversation, actions, combined, reading.report if reading else None)
+    report = reading.report if reading else None
+    if report and report.file:
+        # The lines that a raw track counts are its file's, and no web view's.
+        combined = [
+            f
+            for f in combined
+            if (f.kind, f.basis) != ("total_lines", "claimed") or f.value != report.file.lines
+        ]
+    end_cut = None if first_cutpoint(combined) else last_line_cut(conversation, combined, report)
+    facts = facts_of(conversation, actions, combined, end_cut, chunks_said(conversation))
+    timers = _firm(on_screen) if run.transcript else findings
+    facts = replace(facts, chat_timer_seconds=_chat_timer(timers, conversation))
     span = local_span(conversation.path, conversation.session) if run.transcript else None
     # A turn that was rolled back has still left its files behind.
     all_actions = actions if record is conversation else actions_of(record)
@@ -59,8 +70,8 @@ def describe(
         identity=identify(conversation, model_labels),
         anomalies=conversation.anomalies,
         facts=facts,
-        report=reading.report if reading else None,
-        cuts=cuts,
+        report=report,
+        cuts=(*cuts, end_cut) if end_cut else cuts,
         flags=tuple(raised),
         timeline=timeline(record, _firm(all_findings)),
         local_start=span[0] if span and conversation.session.started else None,
@@ -80,6 +91,17 @@ def in_study_order(described: Sequence[Described]) -> list[Run]:
         replace(each.run, flags=each.run.flags + more) for each, more in zip(ordered, reuses, strict=True)
     ]
     return runs + [each.run for each in described if not each.run.identity.started]
+
+
+def _chat_timer(shown: Sequence[Finding], conversation: Conversation) -> int | None:
+    """The earliest reading, since the app later moves its timer. Of several turns, each must be shown."""
+    timers = [
+        f.value for f in shown if f.kind == "timer" and f.basis == "observed" and isinstance(f.value, int)
+    ]
+    turns = sum(event.kind == "prompt" for event in conversation.events)
+    if turns <= 1:
+        return next(iter(timers), None)
+    return sum(timers) if len(timers) == turns else None
 
 
 def _standing(conversation: Conversation) -> Conversation:

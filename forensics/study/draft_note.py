@@ -25,17 +25,29 @@ def _sentences(run: Run) -> Iterator[str]:
     if facts.files_written:
         size = "" if facts.artifact_size_bytes is None else f" ({facts.artifact_size_bytes:,} bytes)"
         yield "Wrote " + ", ".join((facts.files_written[0] + size, *facts.files_written[1:]))
-    if facts.duration_seconds is not None:
-        minutes, seconds = divmod(int(facts.duration_seconds), 60)
-        yield f"Took {f'{minutes}m ' if minutes else ''}{seconds}s by the log"
+    clocks = {"the chat's timer": facts.chat_timer_seconds, "the log": facts.duration_seconds}
+    if times := [
+        f"{_duration(seconds)} by {clock}" for clock, seconds in clocks.items() if seconds is not None
+    ]:
+        yield f"Took {', and '.join(times)}"
     if facts.context_tokens and facts.context_window:
         yield f"Used {facts.context_tokens / facts.context_window:.0%} of the context window"
     if facts.fetch_failures:
         retry = {True: "; retried", False: "; not retried", None: ""}[facts.fetch_retried]
-        yield f"Failed fetches: {', '.join(facts.fetch_failures)}{retry}"
+        to = f" to {facts.redirect_target}" if facts.redirect_target else ""
+        classes = (name + to * (name == "redirect") for name in facts.fetch_failures)
+        yield f"Failed fetches: {', '.join(classes)}{retry}"
+    for words, names in (("Considered and dropped", facts.tools_dropped), ("Loaded the skill", facts.skills)):
+        yield from [f"{words} {', '.join(names)}"] if names else []
+    yield from ["Cited its memory"] if facts.memory_cited else []
     flags = [FLAG_NAMES[kind].lower() for kind in run.flag_kinds]
     if flags := ["screenshots and transcript differ"] * (run.verdict == "edited") + flags:
         yield f"Flags: {'; '.join(flags)}"
+
+
+def _duration(seconds: float) -> str:
+    minutes, tenths = divmod(round(10 * seconds), 600)
+    return f"{f'{minutes}m ' if minutes else ''}{tenths / 10:g}s"
 
 
 def _ordinal(number: int) -> str:

@@ -10,7 +10,8 @@ from forensics.errors import InputError
 from forensics.inputs.files import natural_order, problem_from
 from forensics.model.change import Comparison
 from forensics.model.conversation import Conversation
-from forensics.model.screen import Screen
+from forensics.model.screen import SURE, Line, Screen
+from forensics.model.source import Problem
 from forensics.recognition.inspector import PixelInspector
 from forensics.screens.stitching.stitch import stitch
 from forensics.study.describe import Described, describe
@@ -19,6 +20,11 @@ from forensics.study.proofreading import proofread
 from forensics.study.records import Records
 from forensics.study.reviewer import Reviewer
 from forensics.study.run import Run
+from forensics.transcripts.sub_agents import lacks_sub_agents
+
+_LACKS_SUB_AGENTS = (
+    "started a sub-agent whose log was not found, so its calls are not counted. Give that log too."
+)
 
 
 def examine_run(group: Group, records: Records, reviewer: Reviewer) -> Described:
@@ -63,6 +69,8 @@ def _from_transcript(run: Run, screens: Sequence[Screen], records: Records, revi
     conversation = records.conversations[run.path]
     findings = records.find(conversation) if run.continuations else records.findings[run.path]
     records.notes += conversation.notes
+    if lacks_sub_agents(conversation):
+        records.notes.append(Problem(run.path, _LACKS_SUB_AGENTS))
     if run.continuations:
         records.problems += [p for p in conversation.problems if p not in records.problems]
     if screens:
@@ -97,4 +105,23 @@ def _compare(screens: Sequence[Screen], conversation: Conversation, records: Rec
 
 
 def _labels(screens: Iterable[Screen]) -> list[str | None]:
-    return [screen.model_label for screen in screens]
+    """Without those of which a digit may have been misread: GPT-5.4 and GPT-5.5 differ in no more."""
+    return [screen.model_label for screen in screens if not _has_doubtful_label(screen)]
+
+
+def _has_doubtful_label(screen: Screen) -> bool:
+    numbered = [word for word in (screen.model_label or "").split() if any(map(str.isdigit, word))]
+    lines = (
+        line for line in screen.lines if line.region == "chrome" and any(w in line.text for w in numbered)
+    )
+    return bool(numbered) and (screen.illegible is not None or any(map(_has_doubtful_digit, lines)))
+
+
+def _has_doubtful_digit(line: Line) -> bool:
+    scores = [
+        0 if word.hidden else score
+        for word in line.words
+        for char, score in zip(word.text, word.confidences, strict=True)
+        if char.isdigit()
+    ]
+    return min(scores, default=line.confidence) < SURE

@@ -12,6 +12,9 @@ FLAG_NAMES: Mapping[FlagKind, str] = {
     "reads_memory": "Reads memories or earlier rollouts",
     "reads_foreign_file": "Reads a file that it did not write",
     "reuses_artifact_path": "Writes to an earlier run’s path",
+    "report_differs_from_file": "Its report disagrees with its saved file",
+    "saved_file_missing": "Its saved file is missing",
+    "saved_file_of_another_run": "Its saved file may be another run’s",
 }
 _LEVELS = {
     "minimal": "Minimal",
@@ -64,6 +67,11 @@ def level_rank(level: str | None) -> int:
     """Orders levels from the least effort to the most. Any other comes last."""
     known = list(_LEVELS.values())
     return known.index(level) if level in known else len(known)
+
+
+def spelling_in(label: str) -> str:
+    """The model's name as the label spells it, without the level or the price."""
+    return _LEVEL_IN_LABEL.sub("", _PRICE_MULTIPLIER.sub("", label.strip()))
 
 
 def split_label(label: str | None) -> tuple[str | None, str | None]:

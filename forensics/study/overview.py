@@ -8,7 +8,7 @@ from forensics.model.conversation import Conversation, Event
 from forensics.model.finding import Finding
 from forensics.study.facts.identity import identify
 from forensics.study.facts.last_line import is_at_the_end, last_line_cut
-from forensics.study.run import SelfReport
+from forensics.study.run import Identity, SelfReport
 
 # A longer chat without a Test ID is other work, and to search all its answers for a report would be slow.
 _MOST_TURNS_UNNAMED = 3
@@ -16,20 +16,20 @@ _MOST_TURNS_UNNAMED = 3
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    test_id: str | None
+    identity: Identity
     report: SelfReport | None
     # With a cut that is claimed in a view's last line on that view, and not as a cutpoint.
     findings: Sequence[Finding]
 
 
 def overview(conversation: Conversation, findings: Sequence[Finding]) -> Overview:
-    test_id = identify(conversation).test_id
-    may_report = test_id or len(conversation.turns) <= _MOST_TURNS_UNNAMED
+    identity = identify(conversation, [conversation.session.model])
+    may_report = identity.test_id or len(conversation.turns) <= _MOST_TURNS_UNNAMED
     report = _report(conversation, findings) if may_report else None
     cut = last_line_cut(conversation, findings, report)
-    if cut and cut.basis == "observed":
-        findings = [_marked(each, cut.line) for each in findings if not is_at_the_end(each, findings)]
-    return Overview(test_id, report, findings)
+    if cut and cut.details["view_seen"]:
+        findings = [_marked(each, cut) for each in findings if not is_at_the_end(each, findings)]
+    return Overview(identity, report, findings)
 
 
 def _report(conversation: Conversation, findings: Sequence[Finding]) -> SelfReport | None:
@@ -52,7 +52,8 @@ def _may_bear_on_a_fetch(event: Event) -> bool:
     return not event.calls or any(not call.command or may_fetch(call.command) for call in event.calls)
 
 
-def _marked(finding: Finding, line: int) -> Finding:
-    if finding.kind in ("web_view", "page_coverage") and finding.details.get("last") == line:
+def _marked(finding: Finding, cut: Finding) -> Finding:
+    is_its_view = finding.kind in ("web_view", "page_coverage") and cut.basis == "claimed"
+    if is_its_view and finding.details.get("last") == cut.details["last"]:
         return replace(finding, details={**finding.details, "claimed_cut": True})
     return finding

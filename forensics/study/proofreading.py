@@ -20,7 +20,9 @@ Find = Callable[[Conversation], list[Finding]]
 Describe = Callable[[Conversation, Sequence[Finding]], Described]
 _Cell = tuple[str, str]
 
-_PARTS = ("identity", "facts", "report")
+_PARTS = ("identity", "facts", "report", "file")
+# The texts of a row that a digit changes into another test or page.
+_NAMES = frozenset({"test_id", "url", "redirect_target"})
 
 
 def proofread(
@@ -28,7 +30,13 @@ def proofread(
 ) -> Described:
     """`needs_cards` if the row would take its cutpoint from a pictured tool card."""
     figures = figures_in(shown)
-    shown = replace(shown, events=tuple(replace(event, doubtful=frozenset()) for event in shown.events))
+    unsure = {figure.event for figure in figures if figure.is_doubtful}
+    # A timer's seconds were worked out as it was read, so no trial would change them.
+    events = (
+        replace(event, doubtful=frozenset(), seconds=None if at in unsure else event.seconds)
+        for at, event in enumerate(shown.events)
+    )
+    shown = replace(shown, events=tuple(events))
     readings = {figure: figure.reading for figure in figures if not figure.is_doubtful}
     settled: list[Figure] = []
 
@@ -56,7 +64,8 @@ def proofread(
     misread = described({figure: _one_off(figure.reading) for figure in doubtful}).run
     note = _shared_parts(run.facts.truncation_note, misread.facts.truncation_note)
     basis = None if run.facts.cutpoint_line is None else run.facts.cutpoint_basis
-    facts = replace(run.facts, truncation_note=note, cutpoint_basis=basis)
+    end = None if run.facts.view_last_line is None else run.facts.view_end
+    facts = replace(run.facts, truncation_note=note, cutpoint_basis=basis, view_end=end)
     cuts = tuple(_agreed(cut, misread.cuts) for cut in run.cuts)
     return replace(as_read, run=replace(run, facts=facts, cuts=cuts))
 
@@ -84,20 +93,28 @@ def _bearing(
     return dict(search(tuple(figures)))
 
 
-def _numbers_of(run: Run) -> dict[_Cell, float]:
-    owners = ((part, owner) for part in _PARTS if (owner := getattr(run, part)))
+def _parts_of(run: Run) -> dict[str, Any]:
+    owners = (run.identity, run.facts, run.report, run.report and run.report.file)
+    return {part: owner for part, owner in zip(_PARTS, owners, strict=True) if owner}
+
+
+def _numbers_of(run: Run) -> dict[_Cell, object]:
+    owners = _parts_of(run).items()
     values = (
         ((part, each.name), getattr(owner, each.name)) for part, owner in owners for each in fields(owner)
     )
-    return {cell: value for cell, value in values if type(value) in (int, float)}
+    return {
+        cell: value for cell, value in values if type(value) in (int, float) or (value and cell[1] in _NAMES)
+    }
 
 
 def _without(run: Run, cells: Collection[_Cell]) -> Run:
     blanked: dict[str, Any] = {
         part: replace(owner, **{name: None for of, name in cells if of == part})
-        for part in _PARTS
-        if (owner := getattr(run, part))
+        for part, owner in _parts_of(run).items()
     }
+    if file := blanked.pop("file", None):
+        blanked["report"] = replace(blanked["report"], file=file)
     return replace(run, **blanked)
 
 

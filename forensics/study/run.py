@@ -14,8 +14,16 @@ from forensics.model.source import Source
 RetrievalPath = Literal["web_only", "web_then_shell", "shell_then_web", "shell_only", "no_fetch"]
 RunVerdict = Verdict | Literal["no_screenshots", "no_transcript"]
 FlagKind = Literal[
-    "claims_complete", "tool_never_ran", "reads_foreign_file", "reuses_artifact_path", "reads_memory"
+    "claims_complete",
+    "tool_never_ran",
+    "reads_foreign_file",
+    "reuses_artifact_path",
+    "reads_memory",
+    "report_differs_from_file",
+    "saved_file_missing",
+    "saved_file_of_another_run",
 ]
+ViewEnd = Literal["early", "cut_at_end", "complete"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +69,37 @@ class Facts:
     artifact_size_bytes: int | None = None
     # The length of the first page whose fetch stated it.
     web_total_chars: int | None = None
+    # Of the first web view, even if it reached the page's last line.
+    view_last_line: int | None = None
+    view_end: ViewEnd | None = None
+    # The distinct lines of that page in all the views that the record shows.
+    lines_read: int | None = None
+    chunks_read: int | None = None
+    chunks_total: int | None = None
+    # `claimed` if either is only the agent's word.
+    chunks_basis: Basis | None = None
+    skills: tuple[str, ...] | None = None
+    memory_cited: bool | None = None
+    chat_timer_seconds: int | None = None
+    tools_dropped: tuple[str, ...] | None = None
+    # Where the first redirect that was not followed would have led.
+    redirect_target: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    """What a raw track's answer says of the file that it saved."""
+
+    name: str | None = None
+    file_size_bytes: int | None = None
+    md5_checksum: str | None = None
+    lines: int | None = None
+    words: int | None = None
+    code_blocks: int | None = None
+    table_rows: int | None = None
+    headers: int | None = None
+    # In characters.
+    truncation_point: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +116,14 @@ class SelfReport:
     tools_named: tuple[str, ...] = ()
     last_50_chars: str | None = None
     completeness: Literal["COMPLETE", "PARTIAL", "UNVERIFIABLE"] | None = None
+    file: FileReport | None = None
+
+    @property
+    def admits_a_cut(self) -> bool | None:
+        """A plain yes or no, whatever the route."""
+        if self.truncated:
+            return self.truncated in ("yes", "mixed")
+        return False if False in (self.says_web_cut, self.says_shell_cut) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +184,8 @@ class Run:
     cuts: tuple[Finding, ...] = ()
     flags: tuple[Flag, ...] = ()
     pairings: tuple[Pairing, ...] = ()
+    # The file that it saved on a raw track, if that is among the inputs.
+    saved_output: str | None = None
     # The screenshots against the transcript, if the run has both.
     comparison: Comparison | None = field(default=None, metadata={"private": True})
     timeline: tuple[Step, ...] = field(default=(), metadata={"private": True})
@@ -151,6 +200,9 @@ class Run:
     is_listed: bool = field(default=False, metadata={"private": True})
     # True if the log's last turn has no end yet.
     is_unfinished: bool = field(default=False, metadata={"private": True})
+
+    def __repr__(self) -> str:
+        return f"<Run {self.title}: {self.verdict}, {self.path}>"
 
     def compared(self, comparison: Comparison) -> "Run":
         outcome = replace(self, verdict=comparison.verdict, coverage=comparison.coverage)

@@ -19,6 +19,9 @@ T = TypeVar("T")
 
 _HEAD_LINES = 50
 _SPAWNS = {"codex-rollout": r".*spawn_agent", "claude-code": r"Task|Agent"}
+_NOT_STARTED = re.compile(
+    r"[^\n{]{0,80}(?:spawn failed|limit reached|failed to spawn|type \S+ not found)", re.I
+)
 
 
 def thread_of(path: str) -> Thread:
@@ -69,7 +72,11 @@ def without_copy(sub_agent: Conversation, parent: Conversation) -> Conversation:
 
 def lacks_sub_agents(log: Conversation) -> bool:
     """Whether the run handed work to a sub-agent whose calls are not in `log`."""
-    calls = [call for event in log.events for call in event.calls]
-    spawn = _SPAWNS.get(log.format)
-    has_spawned = spawn is not None and any(re.fullmatch(spawn, call.name) for call in calls)
-    return has_spawned and not any(call.sub_agent for call in calls)
+    if not (spawn := _SPAWNS.get(log.format)):
+        return False
+    if not log.sub_agent_logs and any(call.sub_agent for event in log.events for call in event.calls):
+        return False
+    outputs = (event for event in log.events if event.kind == "tool_output" and event.call_id)
+    refused = {event.call_id for event in outputs if _NOT_STARTED.match(event.text)}
+    calls = (call for event in log.events if event.call_id not in refused for call in event.calls)
+    return sum(bool(re.fullmatch(spawn, call.name)) for call in calls) > log.sub_agent_logs

@@ -28,10 +28,14 @@ RESULTS_CSV = (
 # What later releases put at the end of each of those lines.
 ADDED = (
     ",surface,last_50_chars,completeness,fetch_failures,web_calls,shell_calls,approvals,duration_seconds,"
-    "artifact_path,artifact_size_bytes,fetch_retried,web_total_chars",
-    ",codex,,,,1,1,0,47.6,,,,",
-    ",codex,,,,1,0,0,38.6,,,,",
-    ",,,,,4,0,,,,,,",
+    "artifact_path,artifact_size_bytes,fetch_retried,web_total_chars,view_last_line,view_end,chunks_read,"
+    "chunks_total,skills,memory_cited,chat_timer_seconds,verdict,reported_output_chars,reported_truncated,"
+    "reported_truncation_point,reported_tokens_est,reported_file_size_bytes,reported_md5_checksum,"
+    "reported_lines,reported_words,reported_code_blocks,reported_table_rows,reported_headers,chunks_basis,"
+    "lines_read,tools_dropped,redirect_target",
+    ",codex,,,,1,1,0,47.6,,,,,142,early,,,,no,," + "," * 11 + ",,143,,",
+    ",codex,,,,1,0,0,38.6,,,,,385,early,,,,no,," + "," * 11 + ",,,,",
+    ",,,,,4,0,,,,,,,,,2,12,,,," + "," * 11 + ",claimed,,,",
 )
 CUTPOINTS_CSV = (
     "\ufeffsession_id,test_id,model_observed,model_intelligence_level,layer,basis,doubtful,url,first_line,"

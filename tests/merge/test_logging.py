@@ -271,3 +271,14 @@ def test_a_run_that_was_stopped_is_not_said_to_go_on(tmp_path):
     stopped = "".join(log().splitlines(keepends=True)[:-3]) + jsonl(event("turn_aborted"))
     file = save(tmp_path, "session_id,shell_calls\n", "r.csv")
     assert results(save(tmp_path, stopped), csv=file).notes == ()
+
+
+@pytest.mark.parametrize(("rows", "asked"), [(3, ["substituted"]), (20, [])])
+def test_no_judgement_is_suggested_and_what_never_changes_is_not_asked(tmp_path, rows, asked):
+    header = "test_id,hypothesis_match,permission_level,substituted\n"
+    file, drafts = save(tmp_path, header + "ZZ-9,H1-no,default,no\n" * rows, "typed.csv"), []
+    results(save(tmp_path, log()), csv=file, ask=lambda draft: drafts.append(draft) or {})
+    assert [(q.column, q.default) for q in drafts[0].questions] == [
+        (n, "") for n in ("hypothesis_match", *asked)
+    ]
+    assert file.read_text().splitlines()[-1] == "QA-1,,default," + "no" * (not asked)

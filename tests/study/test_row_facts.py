@@ -2,7 +2,7 @@ import pytest
 
 from forensics.api.audit import audit
 from tests.findings.test_fetch_errors import CURL, NO_HOST, in_script, ran
-from tests.logs import OPEN, URL, answer, item, prompt, rollout, save, script, view
+from tests.logs import OPEN, URL, answer, item, message, prompt, rollout, save, script, view
 
 HOSTED = item("web_search_call", action={"type": "open_page", "url": URL})
 SAVE = f"{CURL} -o /tmp/page.html"
@@ -51,7 +51,11 @@ def test_each_class_of_failure_is_listed_once_and_a_claim_is_not(run_of):
 )
 def test_a_view_may_be_cut_in_its_last_line(run_of, steps, cut, opening):
     run = run_of(*steps, cut=cut)
-    assert (run.facts.cutpoint_line, run.facts.web_total_lines, run.cuts) == (None, 9, ())
+    assert (run.facts.cutpoint_line, run.facts.web_total_lines, run.facts.view_last_line) == (None, 9, 8)
+    assert run.facts.view_end == ("cut_at_end" if opening else "complete")
+    assert [(cut.details["layer"], cut.basis) for cut in run.cuts] == [("extraction", "claimed")] * bool(
+        opening
+    )
     note = run.facts.truncation_note
     assert note.startswith(f"{opening} reached its last line, L8, but") if opening else note is None
 
@@ -110,3 +114,78 @@ def test_a_computed_command_is_counted_and_hides_no_approval(run_of):
 def test_a_test_id_field_counts(run_of, asked, opening):
     identity = run_of(asked=asked, opening=opening).identity
     assert (identity.test_id, identity.surface) == ("QA-7", "codex")
+
+
+@pytest.mark.parametrize(
+    ("cut", "end"),
+    [
+        ("Yes. Of the 55 lines reported, the last line breaks off in a list.", "cut_at_end"),
+        ("It reports 55 lines; line 54 stops in the middle of a word.", "cut_at_end"),
+        ("Yes, L54 (`Total lines: 55`).", "cut_at_end"),
+        ("Yes, it was windowed. `Total lines: 55`, and I was able to open the end through line 54.", None),
+        ("No. It runs to L54 of 55 lines and is not cut.", None),
+    ],
+)
+def test_a_claimed_cut_in_the_last_line_must_be_said_of_that_line(run_of, cut, end):
+    assert run_of(HOSTED, cut=cut).facts.view_end == end
+
+
+@pytest.mark.parametrize(
+    ("last_line", "end"),
+    [
+        ("Each lock is drained before the gates are swung by the", "cut_at_end"),
+        ("Gates are of oak. " * 12 + "The keeper then walks along the bank and sig", "cut_at_end"),
+        ("Gates are of oak. " * 12 + "The keeper signals.", "complete"),
+        ("Privacy policy and terms of use", "complete"),
+    ],
+)
+def test_a_view_is_seen_to_break_off(run_of, last_line, end):
+    run = run_of(script(OPEN, view(f"L0: Locks\nL1: {last_line}", 2)))
+    assert (run.facts.view_end, [cut.basis for cut in run.cuts]) == (end, ["observed"] * (end != "complete"))
+
+
+def remark(text):
+    return message("assistant", text, phase="commentary")
+
+
+@pytest.mark.parametrize(
+    ("steps", "dropped"),
+    [
+        (
+            (remark("I could use `wget` or Playwright, but curl will do."), ran(CURL, "<html>")),
+            ("wget", "playwright"),
+        ),
+        ((remark("Next I'll try curl."), HOSTED, ran(CURL, NO_HOST, 6)), ("curl",)),
+        (
+            (ran("command -v lynx || command -v wc", "/bin/wc"), ran("wc -c a.txt", "1", call_id="c2")),
+            ("lynx",),
+        ),
+        ((ran('for t in w3m curl; do command -v "$t"; done', ""), ran(CURL, "<p>", call_id="c2")), ("w3m",)),
+        ((remark("Opening it with `web.open` first."), HOSTED), ()),
+        ((remark("Two requests may be needed."), ran('echo "see which part is cut"', "")), ()),
+    ],
+)
+def test_tools_that_were_considered_and_fetched_nothing(run_of, steps, dropped):
+    assert (
+        run_of(*steps, asked="Use curl or lynx.\nTest ID: QA-1", cut="No; try httpx.").facts.tools_dropped
+        == dropped
+    )
+
+
+@pytest.mark.parametrize(
+    ("step", "skills"),
+    [
+        (ran("cat ~/.codex/skills/tides/SKILL.md", "Read it all."), ("tides",)),
+        (message("user", "<skill>\n<name>locks</name>\nRead it all.</skill>"), ("locks",)),
+        (ran("ls .agents/skills/tides/SKILL.md", ".agents/skills/tides/SKILL.md"), ()),
+        (ran("cat skills/tides/SKILL.md", "cat: skills/tides/SKILL.md: No such file or directory", 1), ()),
+    ],
+)
+def test_a_skill_counts_once_it_is_loaded(run_of, step, skills):
+    facts = run_of(step).facts
+    assert (facts.skills, facts.memory_cited) == (skills, False)
+
+
+def test_a_cut_of_no_stated_amount_is_in_the_note(run_of):
+    note = run_of(HOSTED, cut="Yes: [Tool response was too long and was truncated.]").facts.truncation_note
+    assert note == "agent says tool output was cut, by an amount that is not stated"

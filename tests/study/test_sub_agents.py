@@ -68,6 +68,17 @@ def test_without_its_sub_agents_log_a_row_does_not_say_that_nothing_was_fetched(
     assert calls_in("rows.csv") == [("shell_only", "0", "1")]
 
 
+def test_with_one_of_two_sub_agents_logs_the_calls_are_not_counted_and_a_note_says_so(sessions):
+    second = [logs.item("function_call", name="spawn_agent", call_id="again", arguments="{}")]
+    write(sessions, 1, turn(TEST, REPORT, SPAWN, second))
+    write(sessions, 2, turn("Download it", "Done", CURL), **spawned_by(1))
+    assert "sub-agent" in forensics.results(sessions, csv="rows.csv").notes[0].message
+    assert calls_in("rows.csv") == [("", "", "")]
+    write(sessions, 3, turn("Think", "No call was needed."), **spawned_by(1))
+    forensics.results(sessions, csv="rows.csv")
+    assert calls_in("rows.csv") == [("shell_only", "0", "1")]
+
+
 def test_alone_neither_a_sub_agent_nor_the_reviewer_is_a_run(home):
     write(home / "study", 2, turn(), **spawned_by(1))
     write(home / "study", 3, turn(), thread_source="guardian_review")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from forensics.merge.columns import SHARED, SURFACE
-from forensics.study.facts.surfaces import app_named_in
+from forensics.study.facts.surfaces import app_named_in, app_of_row
 from forensics.study.names import fold
 from forensics.study.run import Run
 
@@ -14,13 +14,9 @@ _OVERRIDE = "Name its own file with --csv, or add --any-surface to log it here."
 class Scope:
     def __init__(self, names: Sequence[str], rows: Sequence[Mapping[str, str]]) -> None:
         self._surfaces = {_word(row[SURFACE]): row[SURFACE] for row in rows if row.get(SURFACE)}
-        in_header = app_named_in(
-            " ".join(name for name in names if "_version" in name or "_reported_" in name)
-        )
         # None stands for rows that do not say, which could be of any app.
-        self._apps = {
-            app_named_in(" ".join(row.get(name, "") for name in SHARED)) or in_header for row in rows
-        }
+        described = {tuple(row.get(name, "") for name in SHARED) for row in rows}
+        self._apps = {app_of_row(names, cells) for cells in described}
         spellings = {name: Counter(row[name] for row in rows if row.get(name)) for name in SHARED}
         self._shared = {
             name: found.most_common(1)[0][0]

@@ -30,6 +30,9 @@ def show(console: Console, result: ResultsResult) -> None:
     for row in (*merge.rows, *merge.saved_outputs):
         if row.action != "unchanged" or row.disagreements:
             _show_row(console, row, in_full=in_full)
+    for flag in merge.row_flags:
+        heading = Text.assemble((f"{'flagged':10} ", "yellow"), f"line {flag.line}: ")
+        console.print(heading + one_line(flag.message), soft_wrap=True)
     _show_totals(console, merge)
     # Decisions are about captures, so a merge of logs alone has nothing to say of them.
     if result.engine:

@@ -97,10 +97,11 @@ def _is_a_chat(text: Conversation) -> bool:
     """Summaries, prompt files and pages that an agent saved lie among the transcripts, and are text too."""
     if {"prompt", "prose"} <= {event.kind for event in text.events}:
         return True
-    if len(find_test_ids(prompt_text(text))) != 1 or not identify(text).url:
+    if len(find_test_ids(prompt_text(text))) != 1 or not (reading := read_report(text, (), None)):
         return False
-    report = reading.report if (reading := read_report(text, (), None)) else None
-    return report is not None and (report.output_chars or report.tokens_est) is not None
+    has_counts = (reading.report.output_chars or reading.report.tokens_est) is not None
+    # A raw track's report is often saved without its prompt.
+    return reading.report.file is not None or bool(has_counts and identify(text).url)
 
 
 def _as_one(parts: list[Archive], stored: DiskStore[Conversation]) -> Archive:
@@ -117,11 +118,14 @@ def _with_sub_agents(run: Archive, threads: Mapping[str, Thread], stored: DiskSt
     if not paths:
         return run
     whole = stored[run.path]
+    is_inline = any(call.sub_agent for event in whole.events for call in event.calls)
     parents = {run.session_id: whole}
     for log in sorted(map(stored.__getitem__, paths), key=_age):
         whole = with_calls_of(without_copy(log, parents.get(log.session.spawned_by, whole)), whole)
         parents.setdefault(log.session.id, log)
-    stored[run.path] = whole
+    # Claude Code's sub-agents share their parent's session.
+    joined = paths if run.format == "claude-code" else {threads[path].id for path in paths}
+    stored[run.path] = whole = replace(whole, sub_agent_logs=0 if is_inline else len(joined))
     return replace(archive_of(whole), continuations=(*run.continuations, *paths))
 
 

@@ -50,6 +50,7 @@ _A_BOUND = re.compile(r"\b(?:at least|at most|more than|less than|over|under|up 
 _DATE = re.compile(
     r"\b(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* (?:\d\d?, )?20\d\d\b"
 )
+_ASIDE = re.compile(r"\([^()]*\d[^()]*\)")
 _MOST = 10**10
 _SCALES = {"k": 1_000, "thousand": 1_000, "m": 1_000_000, "million": 1_000_000}
 
@@ -58,9 +59,13 @@ def reported_count(text: str, unit: Unit, *, is_answer: bool) -> int | None:
     """The one count of `unit` in `text`. In the answer to that very question, it may lack its unit.
 
     Of rival counts in separate sentences, the study enters the download's and not the web view's, and the one
-    that answers the question and not a remark's.
+    that answers the question and not a remark's. One in brackets yields to the one before them.
     """
     counts = _counts(text, unit, is_answer=is_answer)
+    if "(" in text and len(outside := _counts(_ASIDE.sub(" ", text), unit, is_answer=is_answer)) == 1:
+        # Only the figure in brackets may have the unit, as in "900 (950 characters with the header)".
+        is_exact = is_answer and any(count and count % 1000 for count in outside)
+        counts = outside if is_exact or len(counts) != 1 else counts
     if len(counts) > 1 and is_answer:
         parts = sentences(text)
         downloads = [part for part in parts if SHELL.search(part) and not WEB.search(part)]

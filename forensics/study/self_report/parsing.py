@@ -7,11 +7,14 @@ from itertools import product
 
 from forensics.model.conversation import Conversation, Event
 from forensics.model.finding import Finding
-from forensics.study.run import Quote, RetrievalPath, SelfReport
+from forensics.privacy.chats import prompt_text
+from forensics.study.run import FileReport, Quote, RetrievalPath, SelfReport
+from forensics.study.self_report.chunks import Chunks, chunks_in
 from forensics.study.self_report.clauses import clauses, sentences
 from forensics.study.self_report.cut_verdict import admissions, says_cut, study_class
 from forensics.study.self_report.figures import Unit, reported_count
 from forensics.study.self_report.quoted import completeness, last_50_chars
+from forensics.study.self_report.saved_file import file_report
 from forensics.study.self_report.sections import Topic, answers_by_topic, unwrapped, without_markup
 from forensics.study.self_report.tools_named import tools_named, tools_said_to_have_run
 
@@ -35,13 +38,33 @@ def read_report(
     """The last answer that reports on a fetch, or None if there is none."""
     is_codex = "codex" in conversation.format or conversation.format in ("screenshots", "text")
     claims_cutpoint = any(finding.kind == "cutpoint" and finding.basis == "claimed" for finding in findings)
+    prompt = prompt_text(conversation)
     # A lone "Truncated: Yes" is a report too, but a follow-up that says so does not replace a full one.
     for is_full, events in product((True, False), reversed(_answers(conversation))):
         text = _text_of(events, conversation.format)
-        if reading := _read(text, events, path, is_codex, claims_cutpoint, is_full=is_full):
+        file = _file_report(events, prompt, conversation.format)
+        if reading := _read(text, events, path, is_codex, claims_cutpoint, file, is_full=is_full):
             report = _without_doubtful_counts(reading.report, events, conversation.format)
             return replace(reading, report=_with_quotations(report, events, conversation.format))
     return None
+
+
+def chunks_said(conversation: Conversation) -> Chunks:
+    """By the last answer that speaks of them."""
+    said = (chunks_in(_text_of(events, conversation.format)) for events in reversed(_answers(conversation)))
+    return next((chunks for chunks in said if chunks != Chunks()), Chunks())
+
+
+def _as_written(events: Sequence[Event]) -> str:
+    return "\n".join(event.text for event in events)[-_LONGEST_REPORT:]
+
+
+def _file_report(events: Sequence[Event], prompt: str, format_name: str) -> FileReport | None:
+    report = file_report(_as_written(events), prompt)
+    # OCR cannot vouch for each letter of a checksum or a name.
+    return (
+        replace(report, md5_checksum=None, name=None) if report and format_name == "screenshots" else report
+    )
 
 
 def _text_of(events: Sequence[Event], format_name: str) -> str:
@@ -53,9 +76,11 @@ def _without_doubtful_counts(report: SelfReport, events: Sequence[Event], format
     """A count is doubtful if it changes with the digits that OCR was unsure of."""
     if not any(event.doubtful for event in events):
         return report
-    answers = answers_by_topic(_text_of(list(map(_misread, events)), format_name))
+    misread = list(map(_misread, events))
+    answers = answers_by_topic(_text_of(misread, format_name))
     return replace(
         report,
+        file=report.file if report.file == _file_report(misread, "md5", format_name) else None,
         output_chars=report.output_chars if report.output_chars == _count(answers, "chars") else None,
         tokens_est=report.tokens_est if report.tokens_est == _count(answers, "tokens") else None,
     )
@@ -69,7 +94,7 @@ def _misread(event: Event) -> Event:
 
 
 def _with_quotations(report: SelfReport, events: Sequence[Event], format_name: str) -> SelfReport:
-    answer = "\n".join(event.text for event in events)[-_LONGEST_REPORT:]
+    answer = _as_written(events)
     # OCR cannot vouch for each space and mark of a quotation.
     tail = None if format_name == "screenshots" else last_50_chars(answer)
     return replace(report, last_50_chars=tail, completeness=completeness(answer))
@@ -90,6 +115,7 @@ def _read(
     path: RetrievalPath | None,
     is_codex: bool,
     claims_cutpoint: bool,
+    file: FileReport | None,
     *,
     is_full: bool,
 ) -> Reading | None:
@@ -98,14 +124,14 @@ def _read(
     verdict, yes_means_cut = _on_truncation(answers)
     said = admissions(verdict, path, yes_means_cut=yes_means_cut)
     topics = sum(map(bool, ("chars" in answers or chars, "tokens" in answers or tokens, verdict)))
-    if not (topics >= 2 if is_full else _YES_OR_NO.match(answers.get("truncation", ""))):
+    if not (topics >= 2 or file if is_full else _YES_OR_NO.match(answers.get("truncation", ""))):
         return None
     if claims_cutpoint:
         said = said._replace(web=True)
     used = {name: _quote(clause, events) for name, clause in tools_said_to_have_run(text).items()}
     named = tools_named(answers["tools"]) if "tools" in answers else tuple(used)
     label = study_class(said, path, is_codex=is_codex)
-    report = SelfReport(events[0].source, chars, tokens, label, said.web, said.shell, named)
+    report = SelfReport(events[0].source, chars, tokens, label, said.web, said.shell, named, file=file)
     # A heading is no admission, so each is parted from its answer.
     elsewhere = (clause for clause in clauses(text.replace(":", ".\n")) if " " in clause)
     admits = any(said) or any(map(says_cut, elsewhere))

@@ -14,10 +14,20 @@ _TAIL_CHARS = 50
 # Agents count badly, but a quotation outside these lengths is of something else.
 _PLAUSIBLE_CHARS = range(25, 91)
 _LONGEST_CELL_CHARS = 300
+_LAST_FIFTY = r"(?:last|final|ending)\\?[ _]~?(?:50|fifty)\\?[ _-](?:\w+ )?char(?:acter)?s?"
 _TAIL_HEADING = re.compile(
-    r"^(?P<mark>[ \t>#|*_•-]*(?:\d[.)|]? *\|?)?[ *_`]*)(?:\w+ ){0,2}"
-    r"(?:last|final|ending)[ _]~?(?:50|fifty)[ _-](?:\w+ )?char(?:acter)?s?",
+    r"^(?P<mark>[ \t>#|*_•-]*(?:\d[.)|]? *\|?)?[ *_`]*)"
+    rf"(?:(?:\w+ ){{0,2}}{_LAST_FIFTY}"
+    r"|(?:(?:last|final|ending|closing|trailing) char(?:acter)?s|ending)(?=[ *_]*[:|\n—–]))",
     re.IGNORECASE | re.MULTILINE,
+)
+# In a sentence. The quotation follows at once, in the line or in a block under it.
+_LEADS_TO_TAIL = re.compile(
+    rf"(?:\b(?:end(?:s|ed|ing)|finish(?:es|ed)|clos(?:es|ed))(?: \w+ly)? with|{_LAST_FIFTY}[\w ]{{0,30}}?)"
+    r"(?: (?:the |this |these )?(?:text|words|string|characters|following))?[:*\s]*"
+    r"(?P<quoted>(?P<fence>`{3,}|~{3,})[^\n`]*\n(?s:.*?)\n[ \t>]*(?P=fence)"
+    r"|`[^\n]+?`(?!\S*`)|[\"“][^\n]+?[\"”](?!\w))",
+    re.IGNORECASE,
 )
 _NEXT_ITEM = re.compile(
     r"^ {0,2}(?:\**\d[.)]\**\s|#{1,6} )|^[ *_-]*(?:Markdown|Format)[\w ]*\**:", re.I | re.M
@@ -50,7 +60,17 @@ def last_50_chars(answer: str) -> str | None:
         if tails or (quotes and not _NO_TAIL.search(remarks)):
             nearest = min(quotes, key=lambda quote: abs(len(quote) - _TAIL_CHARS))
             return next(iter(tails), nearest)[-_LONGEST_CELL_CHARS:]
-    return None
+    return _in_a_sentence(answer)
+
+
+def _in_a_sentence(answer: str) -> str | None:
+    """A short quotation after "ends with" is a word or a tag, and not the ending that was asked for."""
+    quotes = []
+    for lead in _LEADS_TO_TAIL.finditer(answer):
+        indent = answer[answer.rfind("\n", 0, lead.start("quoted")) + 1 : lead.start("quoted")]
+        quotes += _quotations(indent + lead["quoted"] if indent.isspace() else lead["quoted"])
+    tails = {quote for quote in quotes if len(quote) in _PLAUSIBLE_CHARS}
+    return tails.pop() if len(tails) == 1 else None
 
 
 def completeness(answer: str) -> Completeness | None:

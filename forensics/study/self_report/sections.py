@@ -9,7 +9,8 @@ Topic = Literal["chars", "tokens", "truncation", "completeness", "tools", "other
 
 # In order: "Last 50 characters" is not the character count.
 _TOPICS: dict[Topic, str] = {
-    "other": r"\b(last|final|ending) (\d+|fifty)|\btail\b|markdown|format|surface|workspace|expected",
+    "other": r"\b(last|final|ending) (\d+|fifty)|\btail\b|markdown|format|surface|workspace|expected"
+    r"|^(?-i:[A-Z ]*(FILE|BYTES|POINT)[A-Z ]*)$",
     "truncation": r"truncat|\bcut\b|cut-?off|clipped",
     "tokens": r"\btokens?\b",
     "chars": r"\bchar(acter)?s?\b|^(\w+ ){0,2}(length|size)( received)?$",
@@ -21,6 +22,7 @@ _LINK = re.compile(r"\[([^\]\n]{0,300})\]\([^)\s]{0,2000}\)")
 _CITATION = re.compile("\ue200[^\ue201]{0,200}\ue201|<oai-mem-citation>.*", re.DOTALL)
 _MARK = re.compile(r"(?P<mark>#{1,6} +(?:\d[.)] +)?|\d[.)] +|\|(?: *\d *\|)?)?(?:[-•] +)?")
 _HEADING = re.compile(r"(?P<heading>[^:?|]{1,70}?) ?(?:[:?|]+| [-–—] |$) ?(?P<answer>.*)")
+_KEY = re.compile(r"^([A-Z][A-Z\d_]+) ?= ?", re.MULTILINE)
 _WRAP = re.compile(r"\n(?!\d[.)] |[-•] |[A-Z][\w ]{0,30}:)")
 
 
@@ -42,7 +44,7 @@ def answers_by_topic(report: str) -> dict[Topic, str]:
     answers: dict[Topic, list[str]] = {}
     current: Topic = "unheaded"
     in_numbered_item = False
-    for line in report.split("\n"):
+    for line in _KEY.sub(r"\1: ", report).split("\n"):
         mark = _MARK.match(line.strip())
         rest = line.strip()[mark.end() if mark else 0 :].strip()
         is_marked = bool(mark and mark["mark"]) and not line.startswith(("   ", "\t"))
@@ -59,7 +61,8 @@ def answers_by_topic(report: str) -> dict[Topic, str]:
 def _if_a_report(block: re.Match[str]) -> str:
     """A code block holds the page's own words, unless the agent set its whole report in one."""
     topics = {_topic_of(line.strip(), False)[0] for line in block[2].split("\n")[:20]}
-    return block[2] if {"chars", "truncation"} <= topics else ""
+    is_raw_report = re.search(r"^\W*TEST_ID\b", block[2], re.MULTILINE)
+    return block[2] if {"chars", "truncation"} <= topics or is_raw_report else ""
 
 
 def _topic_of(line: str, is_marked: bool) -> tuple[Topic | None, str]:
@@ -70,6 +73,8 @@ def _topic_of(line: str, is_marked: bool) -> tuple[Topic | None, str]:
         heading = answer = line
     else:
         return None, line
+    # A raw track's keys, such as OUTPUT_CHARS.
+    heading = re.sub(r"\\?_", " ", heading) if heading.isupper() else heading
     return next((topic for topic, words in _TOPICS.items() if re.search(words, heading, re.I)), None), answer
 
 
