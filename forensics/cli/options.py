@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -14,8 +15,16 @@ from forensics.recognition.options import EngineName, ReadOptions
 Function = Callable[..., None]
 Decorator = Callable[[Function], Function]
 
+
+class _Path(click.Path):
+    """A shell leaves `~` alone in quotes, and after `--out=`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111
+
+
 # readable=False: an unreadable file is one problem in a batch, not a usage error.
-PATH = click.Path(path_type=Path, readable=False)
+PATH = _Path(path_type=Path, readable=False)
 
 
 def flag(*names: str, help: str) -> Decorator:

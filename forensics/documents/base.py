@@ -1,7 +1,7 @@
 """What all result documents share, and how they become JSON."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import datetime
 from enum import IntEnum
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from forensics.inputs.files import InputFile
 from forensics.model.source import Problem, Source
+from forensics.plurals import counted
 from forensics.version import SCHEMA, VERSION
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _SCALARS = (str, int, float, type(None))
 _MOST_INDENTED = 1000
+_LONGEST_SHOWN = 70
 WITHOUT_NULLS = (Source, Problem)
 
 
@@ -53,6 +55,18 @@ class Document:
         default=None, repr=False, compare=False, metadata={"private": True}
     )
 
+    def __init_subclass__(cls) -> None:
+        # `dataclass` would give each subclass one that prints every record.
+        cls.__repr__ = Document.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        """Counts in place of contents, so that a notebook shows it whole."""
+        shown = (
+            (member.name, _in_brief(getattr(self, member.name))) for member in fields(self) if member.repr
+        )
+        lines = (f"  {name}: {words}" for name, words in shown if words)
+        return "\n".join((f"<{type(self).__name__}, exit code {int(self.exit_code)}", *lines)) + ">"
+
     @property
     def exit_code(self) -> Exit:
         if self.failed:
@@ -67,6 +81,17 @@ class Document:
         """In ASCII, which survives any console."""
         members = (f"{json.dumps(name)}: {_indented(value)}" for name, value in self.to_dict().items())
         return "{\n  " + ",\n".join(members).replace("\n", "\n  ") + "\n}"
+
+
+def _in_brief(value: object) -> str | None:
+    if not value:
+        return None
+    if isinstance(value, _SCALARS):
+        return repr(value)[:_LONGEST_SHOWN]
+    if isinstance(value, Sized):
+        return counted(len(value), "item")
+    verdict = getattr(value, "verdict", None)
+    return f"{type(value).__name__}, {verdict}" if verdict else type(value).__name__
 
 
 def _indented(value: object) -> str:
