@@ -22,7 +22,9 @@ demo: $(VENV)/.has-product
 	@echo
 	$(BIN)/forensics audit $(STUDY) --out $(OUT)/audit; test $$? -eq 1
 	@echo
-	@echo "Open $(OUT)/audit/index.html in a browser."
+	$(BIN)/forensics summary samples/results $(STUDY) --out $(OUT)/summary
+	@echo
+	@echo "Open $(OUT)/audit/index.html and $(OUT)/summary/index.html in a browser."
 
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile

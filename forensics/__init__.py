@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from forensics.api.results import results
     from forensics.api.review import decide
     from forensics.api.seal import seal
+    from forensics.api.summary import summary
     from forensics.api.verify import verify
     from forensics.documents.audit import AuditResult
     from forensics.documents.diff import DiffResult
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from forensics.documents.results import ResultsResult
     from forensics.documents.review import ReviewResult
     from forensics.documents.seal import SealResult
+    from forensics.documents.summary import SummaryResult
     from forensics.documents.verify import VerifyResult
     from forensics.errors import ForensicsError
     from forensics.model.change import Change, Comparison
@@ -53,6 +55,7 @@ __all__ = [
     "Run",
     "SealResult",
     "Source",
+    "SummaryResult",
     "VerifyResult",
     "audit",
     "decide",
@@ -61,10 +64,11 @@ __all__ = [
     "ocr",
     "results",
     "seal",
+    "summary",
     "verify",
 ]
 
-_OPERATIONS = ("ocr", "extract", "diff", "audit", "results", "seal", "verify")
+_OPERATIONS = ("ocr", "extract", "diff", "audit", "results", "summary", "seal", "verify")
 _HOMES = {
     **{name: f"api.{name}" for name in _OPERATIONS},
     **{f"{name.title()}Result": f"documents.{name}" for name in _OPERATIONS},
@@ -84,7 +88,10 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'forensics' has no attribute {name!r}")
-        return getattr(import_module(f"forensics.{_HOMES[name]}"), name)
+        found = getattr(import_module(f"forensics.{_HOMES[name]}"), name)
+        if _HOMES[name].startswith("api."):
+            found = import_module("forensics.home").with_home_expanded(found)
+        return globals().setdefault(name, found)
 
     def __dir__() -> list[str]:
         return __all__

@@ -11,7 +11,7 @@ from forensics.model.progress import Progress, no_progress
 from forensics.privacy.credentials import without_credentials
 from forensics.privacy.names import redacted
 from forensics.recognition.options import ReadOptions
-from forensics.report.html.audit import INDEX, check_folder, write_report
+from forensics.report.html.folder import AUDIT_TABLES, INDEX, check_folder
 from forensics.review.decisions import given_decisions
 
 
@@ -35,7 +35,7 @@ def audit(
     """
     folder = None if out is None else Path(out)
     if folder:
-        check_folder(folder)
+        check_folder(folder, [INDEX, AUDIT_TABLES])
     decided = given_decisions(decisions)
     progress = progress or no_progress
     with read_study(AuditResult, paths, options, patterns, progress, all_chats=all_chats) as study:
@@ -47,5 +47,7 @@ def audit(
             without_credentials(replace(result, redacted=True)), [run.folder for run in result.all_runs]
         )
     if folder and result.report:
+        from forensics.report.html.audit import write_report
+
         write_report(without_credentials(result), folder, progress, whole_pictures=whole_pictures)
     return result

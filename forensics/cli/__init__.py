@@ -12,6 +12,7 @@ from forensics.cli.results import results
 from forensics.cli.review import review
 from forensics.cli.running import run_program
 from forensics.cli.seal import seal
+from forensics.cli.summary import summary
 from forensics.cli.verify import verify
 from forensics.cli.watch import watch
 from forensics.version import VERSION
@@ -24,7 +25,7 @@ class _InOrder(click.Group):
 
 @click.group(
     cls=_InOrder,
-    commands=[ocr, extract, diff, audit, review, results, seal, verify, watch, patterns, doctor],
+    commands=[ocr, extract, diff, audit, review, results, summary, seal, verify, watch, patterns, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Each command has an example: forensics COMMAND -h",
 )

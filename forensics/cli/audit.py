@@ -36,8 +36,10 @@ def audit(
       forensics audit screenshots ~/.codex/sessions --out report --redact
     """
     from forensics.api.audit import audit
+    from forensics.cli.plotting import keep_plotting_apart
     from forensics.report.terminal.audit import show
 
+    keep_plotting_apart()
     run(
         lambda progress: audit(
             paths,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, zip_longest
 
+from forensics.dataset.frame import UNKNOWN
 from forensics.inputs.files import natural_order
 from forensics.report.study_tables import (
     CHARS,
@@ -12,7 +13,6 @@ from forensics.report.study_tables import (
     TOKENS,
     TOOLS_NAMED,
     TRUNCATED,
-    UNKNOWN,
     Column,
     in_order,
 )

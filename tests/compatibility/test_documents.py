@@ -70,6 +70,7 @@ def test_no_field_is_lost(name):
         (["diff", STUDY / "missing"], 2),
         (["audit", STUDY, "--out", "audit"], 1),
         (["results", STUDY, "--csv", "results.csv"], 0),
+        (["summary", ROOT / "samples/results", STUDY], 0),
         (["patterns"], 0),
         (["doctor"], 0),
     ],

@@ -1,4 +1,4 @@
-"""Writes the audit report: an index, the tables as Markdown, and for each run its page and its evidence."""
+"""Writes the audit report: an index, its tables and plots, and for each run its page and its evidence."""
 
 import re
 from collections import Counter
@@ -6,27 +6,32 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+from forensics.dataset.building import dataset_of
+from forensics.dataset.tables.comparisons import groups_by
+from forensics.dataset.tables.listing import tables_of
+from forensics.dataset.tables.measures import Measures
 from forensics.documents.audit import AuditResult
 from forensics.documents.base import Input
 from forensics.documents.diff import DiffResult
-from forensics.errors import ForensicsError
 from forensics.model.change import Comparison
 from forensics.model.progress import Progress
 from forensics.model.review import Question, Review
-from forensics.output import check_replaceable, write_file
-from forensics.provenance import is_signed
+from forensics.output import write_file
 from forensics.report import run_names, write_up
 from forensics.report.changes import differences_in, entries_of, percent_compared
-from forensics.report.html.cutpoint_plot import plot_of
 from forensics.report.html.evidence import evidence_page
+from forensics.report.html.folder import AUDIT_TABLES, INDEX, RUNS, check_folder, remove_others
 from forensics.report.html.rendering import render
+from forensics.report.markdown import markdown_of
+from forensics.report.plots.listing import plots_of
 from forensics.report.questions import TOPICS, folded, runs_by_file, shares_of
+from forensics.report.run_list import run_list
+from forensics.report.sections import plot_files, rows_link, sections_of
 from forensics.report.study_markdown import markdown_tables
-from forensics.report.study_tables import RUN_COLUMNS, gravity, grid_of
+from forensics.report.study_tables import gravity
 from forensics.study.names import FLAG_NAMES
 from forensics.study.run import Run
 
-INDEX, _TABLES, _RUNS = "index.html", "tables.md", "runs"
 _HELPERS = {
     "names": run_names,
     "flag_names": FLAG_NAMES,
@@ -37,38 +42,37 @@ _HELPERS = {
 }
 
 
-def check_folder(out: Path) -> None:
-    """Raises now what would otherwise stop the report after all the screenshots were read."""
-    if out.exists() and not out.is_dir():
-        raise ForensicsError("is a file. Give --out a folder.", out)
-    for path in (out / INDEX, out / _TABLES, *_pages_in(out)):
-        check_replaceable(path)
-
-
 def write_report(result: AuditResult, out: Path, progress: Progress, *, whole_pictures: bool = False) -> None:
-    pages = _page_names(result.all_runs)
+    runs = result.all_runs
+    names = _page_names(runs)
+    pages = [f"{RUNS}/{name}" for name in names]
     inputs = {file.path: file for file in result.inputs}
-    reviews = shares_of(result.review, result.all_runs)
-    written = set()
-    for done, (run, page) in enumerate(zip(result.all_runs, pages, strict=True)):
+    reviews = shares_of(result.review, runs)
+
+    def link(rows: Sequence[int]) -> str:
+        return f"{pages[rows[0]]}.html" if len(rows) == 1 else rows_link(rows)
+
+    measures = Measures(dataset_of(runs))
+    comparisons = groups_by(measures, ())
+    # What there is to check in runs alone stands under "Needs attention".
+    tables = [table for table in tables_of(measures, comparisons) if table.topic != "to_check"]
+    sections = sections_of(tables, plots_of(measures, comparisons, link))
+    listed = run_list(measures.dataset, frozenset(at for at, run in enumerate(runs) if run.is_reviewed))
+    files = {
+        **plot_files(sections),
+        AUDIT_TABLES: markdown_tables(runs, result.review, sections, listed),
+        INDEX: _index(result, pages, sections=sections, run_list=listed, link=link),
+    }
+    check_folder(out, files)
+    written = set(files)
+    for done, (run, page) in enumerate(zip(runs, names, strict=True)):
         progress("Writing pages", done, len(pages))
         for name, content in _pages_of(run, page, result, inputs, reviews[done], whole_pictures):
-            write_file(out / _RUNS / name, content)
-            written.add(name)
-    write_file(out / _TABLES, markdown_tables(result.all_runs, result.review))
-    write_file(out / INDEX, _index(result, [f"{_RUNS}/{page}" for page in pages]))
-    # An earlier audit's pages would be sent along with this one, pictures and user names included.
-    for path in _pages_in(out):
-        if path.name not in written:
-            check_replaceable(path)
-            try:
-                path.unlink()
-            except OSError as error:
-                raise ForensicsError("is left from an earlier audit. Delete it.", path) from error
-
-
-def _pages_in(out: Path) -> list[Path]:
-    return sorted(filter(is_signed, (out / _RUNS).glob("*.html")))
+            write_file(out / RUNS / name, content)
+            written.add(f"{RUNS}/{name}")
+    for name, content in files.items():
+        write_file(out / name, content)
+    remove_others(out, written)
 
 
 def _page_names(runs: Sequence[Run]) -> list[str]:
@@ -106,7 +110,7 @@ def _as_diff(
     )
 
 
-def _index(result: AuditResult, pages: Sequence[str]) -> str:
+def _index(result: AuditResult, pages: Sequence[str], **of_the_dataset: object) -> str:
     runs = result.all_runs
     by_gravity = sorted(range(len(runs)), key=lambda index: gravity(runs[index]))
     flagged = {kind: [i for i in by_gravity if kind in runs[i].flag_kinds] for kind in FLAG_NAMES}
@@ -133,9 +137,8 @@ def _index(result: AuditResult, pages: Sequence[str]) -> str:
         verdicts=Counter(run.verdict for run in runs),
         pressing=[index for index in by_gravity if runs[index].needs_attention and index not in awaiting],
         flagged={kind: indexes for kind, indexes in flagged.items() if indexes},
-        grid=grid_of(runs),
-        plot=plot_of(runs),
-        columns=RUN_COLUMNS,
+        markdown_of=markdown_of,
         write_up=write_up,
+        **of_the_dataset,
         **_HELPERS,
     )

@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.invented.archives import rollout
 from benchmarks.invented.chat import Command
@@ -35,23 +36,6 @@ def report(study):
     out = study.with_name("report")
     audit(study, out=out)
     return out
-
-
-@pytest.fixture
-def visit(browser):
-    context = browser.new_context(offline=True)
-    faults = []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda request: faults.extend(re.findall("^https?:.*", request.url)))
-
-    def open_page(path):
-        page = context.new_page()
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    context.close()
-    assert not faults
 
 
 def column(page, heading):
@@ -87,24 +71,21 @@ def test_every_link_leads_to_a_file(report):
     assert {link.resolve() for link in links} == set(report.resolve().rglob("[!.]*.*"))
 
 
-def test_the_map_shows_reruns_and_missing_cells(visit, report):
+def test_the_map_leads_to_a_run_or_to_the_list_of_reruns(visit, report):
     page = visit(report / "index.html")
-    tests = page.locator(".grid thead th").all_inner_texts()[2:]
-    cells = page.locator(".grid tbody tr", has_text="GPT-5.5").locator("td").all()
-    tiles = {
-        test: [t.get_attribute("aria-label") for t in cell.locator(".tile").all()]
-        for test, cell in zip(tests, cells, strict=True)
-    }
-    assert tiles["QA-2"] == ["QA-2 GPT-5.5 Low: web, then shell; no screenshots"] * 2
-    assert (tiles["QA-10"], tests.index("QA-2") < tests.index("QA-10")) == (["no run"], True)
+    squares = page.locator("#heat_map ~ figure", has_text="Route: Codex").first.locator("svg a")
+    links = [square.get_attribute("xlink:href") for square in squares.all()]
+    squares.nth(next(at for at, link in enumerate(links) if link.startswith("#"))).click()
+    expect(page.locator("#runs tbody tr:visible td[data-label=Test]")).to_have_text(["QA-2", "QA-2"])
+    squares.nth(next(at for at, link in enumerate(links) if "qa-10" in link)).click()
+    expect(page.locator("h1")).to_have_text("QA-10 GPT-5.5 Extra High")
 
 
 def test_the_plot_keeps_claims_apart_from_observations(visit, report):
-    page = visit(report / "index.html")
-    assert page.locator("svg a:has(circle.observed) title").all_text_contents() == [
-        "BL-1 GPT-5.6 Luna High: L142 of 388, observed"
-    ]
-    assert page.locator("circle.claimed").count() == 3
+    plot = visit(report / "index.html").locator("#cutpoints + figure")
+    labels = plot.locator("text").all_text_contents()
+    assert (labels.count("L142 of 388"), labels.count("1 run, observed")) == (2, 1)
+    assert "1 run, claimed, edited" in labels
 
 
 def test_the_table_sorts_by_keyboard_and_keeps_the_unrecorded_last(visit, report):
@@ -113,18 +94,18 @@ def test_the_table_sorts_by_keyboard_and_keeps_the_unrecorded_last(visit, report
     for descending in (False, True):
         button.press("Enter")
         values = column(page, "Page lines")
-        assert values[4:] == ["–", "–"]
-        assert values[:4] == sorted(values[:4], key=int, reverse=descending)
+        assert values[4:] == ["", ""]
+        assert values[:4] == sorted(values[:4], key=lambda n: int(n.replace(",", "")), reverse=descending)
     page.get_by_role("button", name="Level").click()
-    assert column(page, "Level") == ["Low", "Low", "Medium", "High", "Extra High", "–"]
+    assert column(page, "Level") == ["Low", "Low", "Medium", "High", "Extra High", ""]
 
 
 def test_the_table_filters_by_words_and_verdict(visit, report):
     page = visit(report / "index.html")
-    page.fill("#words", "memories 5.5")
+    page.fill("[name=words]", "memories 5.5")
     assert (column(page, "Test"), page.inner_text("#shown")) == (["QA-10"], "1 of 6 runs")
-    page.fill("#words", "")
-    page.select_option("#verdict", "edited")
+    page.fill("[name=words]", "")
+    page.get_by_label("Verdict").last.select_option("Edited")
     assert column(page, "Test") == ["SC-2"]
 
 
@@ -145,9 +126,8 @@ def test_markup_in_the_inputs_stays_text(visit, tmp_path):
     for page in pages:
         assert "<img src=x onerror=" in page.inner_text("main")
         assert (page.locator("main img, main script").count(), page.title() == "1") == (0, False)
-    assert not re.search(
-        r"(?<!\\)[<\[]", (tmp_path / "report/tables.md").read_text("utf-8").partition("\n")[2]
-    )
+    markdown = (tmp_path / "report/tables.md").read_text("utf-8").partition("\n")[2]
+    assert not re.search(r"(?<!\\)(?:<|(?<!^!)\[)", markdown, re.MULTILINE)
 
 
 def test_a_redacted_report_names_nobody_and_leaves_nothing_of_the_one_before(

@@ -1,0 +1,1 @@
+"""The tables of a write-up. They are data: the terminal, Markdown and the pages each draw them."""

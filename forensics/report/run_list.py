@@ -1,0 +1,113 @@
+"""The list of all runs, which every figure of a page leads to."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from forensics.dataset.frame import order_of, reported
+from forensics.dataset.model import Cutpoint, Dataset, StudyRow
+from forensics.dataset.tables.table import Cell, Table, table_of
+from forensics.dataset.typed_files import short_names
+from forensics.merge.columns import CHARS, DATE, EDITED, FLAGS, NOTE, VERDICT, whole_number
+from forensics.report.run_names import PATHS, RUN_VERDICTS
+from forensics.study.names import FLAG_NAMES, level_rank
+
+SEPARATOR = "; "
+_FILTERED = (
+    "Platform",
+    "Test",
+    "Model",
+    "Level",
+    "Route",
+    "Truncated",
+    "Cache miss",
+    "Failures",
+    "Flags",
+    "Verdict",
+)
+_NAMES = {
+    str(name): words for name, words in (*PATHS.items(), *RUN_VERDICTS.items(), *FLAG_NAMES.items()) if name
+}
+# What orders a column, where the alphabet would not.
+_RANKS: dict[str, Callable[[str], int]] = {
+    "Level": level_rank,
+    "Verdict": lambda text: next(
+        (at for at, name in enumerate(RUN_VERDICTS.values()) if text.startswith(name)), 9
+    ),
+}
+
+
+@dataclass(frozen=True)
+class RunList:
+    table: Table
+
+    @property
+    def filters(self) -> dict[int, list[str]]:
+        """By the column's place, the values to choose from."""
+        filters = {}
+        for at, heading in enumerate(self.table.headings):
+            values = {value for line in self.table.lines for value in line[at].text.split(SEPARATOR)}
+            if heading in _FILTERED and len(values) > 1:
+                filters[at] = sorted(values - {""}, key=order_of(heading.lower()))
+        return filters
+
+    @staticmethod
+    def sort_key(heading: str, cell: Cell) -> object:
+        """None where the cell's own text serves."""
+        if isinstance(cell.value, int):
+            return cell.value
+        return _RANKS[heading](cell.text) if heading in _RANKS and cell.value else None
+
+
+def run_list(dataset: Dataset, reviewed: frozenset[int] = frozenset()) -> RunList:
+    """`reviewed` are the rows in whose verdict a person had a say."""
+    cutpoints: defaultdict[int, list[Cutpoint]] = defaultdict(list)
+    for cut in dataset.cutpoints:
+        cutpoints[cut.row].append(cut)
+    has_several = len({row.platform for row in dataset.rows}) > 1
+    names = short_names([row.source.path for row in dataset.rows if not row.source.line])
+    lines = [
+        {"Run": f"{row.group}:{row.source.line}" if row.source.line else names[row.source.path]}
+        | _line(row, cutpoints[at], with_platform=has_several, is_reviewed=at in reviewed)
+        for at, row in enumerate(dataset.rows)
+    ]
+    headings = list(lines[0]) if lines else []
+    return RunList(table_of("details", "All runs", headings, (list(line.values()) for line in lines)))
+
+
+def _line(
+    row: StudyRow, cuts: list[Cutpoint], *, with_platform: bool, is_reviewed: bool
+) -> dict[str, str | int | None]:
+    cells = row.cells
+    first = min(cuts, key=lambda cut: cut.basis != "observed", default=None)
+    is_whole = cells.get("view_end") == "complete"
+    failures = [name for name in cells.get("fetch_failures", "").split(", ") if name]
+    flags = [name for name in cells.get(FLAGS, "").split(", ") if name not in ("", EDITED)]
+    is_claimed = "agent says there was a cache miss" in cells.get(NOTE, "")
+    stop = f"L{first.value}" + ", the last line" * (first.layer == "extraction") if first else None
+    return {
+        "Platform": row.platform * with_platform,
+        "Test": row.test_id,
+        "Model": row.model,
+        "Level": row.level,
+        "Date": cells.get(DATE),
+        "Verdict": _named(cells.get(VERDICT, "")) + ", reviewed" * is_reviewed,
+        "Route": _named(cells.get("retrieval_path", "")) or row.route,
+        "Truncated": reported(row, "truncated").lower(),
+        "Output chars": _number(reported(row, CHARS)),
+        "Cutpoint": "reached the end" if is_whole else stop,
+        "Basis": "observed" if is_whole else first.basis if first else None,
+        "Page lines": (first.total if first else None) or _number(cells.get("web_total_lines", "")),
+        "Tokens removed": _number(cells.get("tokens_removed", "")),
+        "Cache miss": "claimed" if is_claimed else cells.get("cache_miss"),
+        "Failures": SEPARATOR.join(name.replace("_", " ") for name in failures),
+        "Flags": SEPARATOR.join([*map(_named, flags), *["Not counted"] * (not row.is_counted)]),
+    }
+
+
+def _named(value: str) -> str:
+    return _NAMES.get(value, value)
+
+
+def _number(cell: str) -> int | str:
+    return cell if (number := whole_number(cell)) is None else number
