@@ -18,6 +18,7 @@ from forensics.study.facts.truncation_note import CLAIM, is_generated_note
 
 # Most notes name no line, and are spared the rules.
 _NAMES_A_LINE = re.compile(r"L\d|(?i:line\D{0,14}\d|(?:last|final) line)")
+_LINE_ALONE = re.compile(r"(?:^|[,;] )(?:web[\w.]*(?: (?:view|tool|open))?:? )?(~?L\d+)(?:$|[,;] (?!L\d))")
 _NOTHING_SAID = re.compile(r"(?i)(?:none(?: recorded)?|n/a|null|unknown|yes|see notes|-)\.?")
 _GIVES_A_LENGTH = re.compile(r"(?i)lines?\b")
 _GENERATED_STOP = re.compile(r"(?:stopped at|(?P<end>last line,)) L(?P<line>\d+)(?: of (?P<total>\d+))?")
@@ -47,6 +48,10 @@ class NoteReader:
         texts = [*(cell for cell in own if not is_generated_note(cell)), row.get(NOTES, "")]
         read = (self._typed(text, texts) for text in (texts[:-1] if is_said else texts))
         typed = next(filter(None, read), [])
+        if not typed and row.get("truncated", "").lower() in ("yes", "mixed"):
+            # The cell answers "where was it cut?", so a line that stands alone in it is that answer.
+            alone = (_LINE_ALONE.search(cell) for cell in texts[:-1])
+            typed = next((self._typed(f"Cut at {line[1]}", texts) for line in alone if line), [])
         return [*written, *(stop for stop in typed if not (written and written[0][:3] == stop[:3]))]
 
     def _typed(self, text: str, row_texts: list[str]) -> list[Stop]:

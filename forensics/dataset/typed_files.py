@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath
@@ -21,6 +21,8 @@ _HEAD_BYTES = 8192
 _KEY_CELL = re.compile(
     rb"""(?im)(?:^|[,;\t|\r\xbf\xfe\xff])[ "]*(?:test|session).{0,3}id[ "]*(?:[,;\t|]|\r?$)"""
 )
+_NAMING = (columns.TEST, columns.SESSION, columns.EVIDENCE, columns.MODEL, "url")
+_NO_RUN = "the row names no test, model, address or session, so it is not counted as a run."
 _TABLE_NAMES = (".csv", ".tsv")
 # Other lists of runs have a test's ID too, such as the study's own audit.csv, and ours of cuts and findings.
 _OF_RESULTS = re.compile(
@@ -35,6 +37,8 @@ class TypedFile:
     cells: dict[int, list[str]]
     # By line, how many cells each ragged row has.
     ragged: dict[int, int]
+    # Totals, units and the like.
+    other_lines: list[int]
 
     @property
     def path(self) -> str:
@@ -75,8 +79,10 @@ def sort_files(files: Sequence[InputFile]) -> Sorted:
             if not is_named_so:
                 found.others.append(file)
                 continue
-            problem = Problem(file.path, error.message.replace(" with --csv", ""))
-            (found.problems if file.named or _has_a_header(file.path) else found.notes).append(problem)
+            if file.named or _has_a_header(file.path):
+                found.problems.append(Problem(file.path, error.message.replace(" with --csv", "")))
+            else:
+                found.notes.append(Problem(file.path, "has no test_id column, so it is not read."))
             continue
         if sheet is None and is_named_so:
             found.notes.append(
@@ -87,7 +93,9 @@ def sort_files(files: Sequence[InputFile]) -> Sorted:
         elif (first := first_copies.setdefault(file.sha256, file.path)) != file.path:
             found.notes.append(Problem(file.path, f"is a copy of {first}, and is not counted again."))
         else:
-            found.typed.append(_with_cells(sheet))
+            typed = _with_cells(sheet)
+            found.typed.append(typed)
+            found.notes += [Problem(file.path, _NO_RUN, line) for line in typed.other_lines]
     return found
 
 
@@ -121,8 +129,19 @@ def _with_cells(sheet: Sheet) -> TypedFile:
     header, width = sheet.header.values, len(sheet.names)
     # Where files were joined end to end, the header comes again.
     rows = {row.line: cells for row in sheet.rows if any(cells := row.values) and cells != header}
+    at = columns.positions(sheet.names)
+    others = [line for line, cells in rows.items() if not _names_a_run(cells, at)]
+    # Where few rows name a run, the file simply has no such names.
+    others = others if 2 * len(others) < len(rows) else []
+    for line in others:
+        del rows[line]
     odd = {line: len(cells) for line, cells in rows.items() if len(cells) != width}
     if odd:
         shapes = ragged.shapes_of(sheet.names, [cells for line, cells in rows.items() if line not in odd])
         rows |= {line: ragged.placed(rows[line], shapes) for line in odd}
-    return TypedFile(sheet, rows, odd)
+    return TypedFile(sheet, rows, odd, others)
+
+
+def _names_a_run(cells: Sequence[str], at: Mapping[str, int]) -> bool:
+    named = {name: cells[at[name]] for name in _NAMING if at.get(name, len(cells)) < len(cells)}
+    return any(map(str.isdigit, named.pop(columns.TEST, ""))) or any(named.values())

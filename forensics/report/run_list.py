@@ -1,5 +1,6 @@
 """The list of all runs, which every figure of a page leads to."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from forensics.report.run_names import PATHS, RUN_VERDICTS
 from forensics.study.names import FLAG_NAMES, level_rank
 
 SEPARATOR = "; "
+# A rollout's name is known by its time.
+_UUID = re.compile(r"(?<=\d)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.jsonl")
 _FILTERED = (
     "Platform",
     "Test",
@@ -67,7 +70,11 @@ def run_list(dataset: Dataset, reviewed: frozenset[int] = frozenset()) -> RunLis
     has_several = len({row.platform for row in dataset.rows}) > 1
     names = short_names([row.source.path for row in dataset.rows if not row.source.line])
     lines = [
-        {"Run": f"{row.group}:{row.source.line}" if row.source.line else names[row.source.path]}
+        {
+            "Run": f"{row.group}:{row.source.line}"
+            if row.source.line
+            else _UUID.sub("…", names[row.source.path])
+        }
         | _line(row, cutpoints[at], with_platform=has_several, is_reviewed=at in reviewed)
         for at, row in enumerate(dataset.rows)
     ]

@@ -78,6 +78,12 @@ def test_the_general_notes_serve_where_the_cell_says_nothing(tmp_path):
     assert cut.value == 61
 
 
+def test_a_line_alone_answers_where_the_cut_was(tmp_path):
+    rows = 'QA-1,yes,"web.open L61, curl whole"\nQA-1,no,"web.open L61, curl whole"\n'
+    (cut,) = summary_of(tmp_path, rows, "test_id,truncated,truncation_point\n").dataset.cutpoints
+    assert (cut.value, cut.source.line) == (61, 2)
+
+
 def test_a_row_and_its_transcript_are_one_run(tmp_path):
     save(tmp_path, log(), "one.jsonl")
     save(tmp_path, log("s-2", "QA-2"), "two.jsonl")
@@ -144,6 +150,11 @@ def test_saved_outputs_go_to_the_nearest_file_and_copies_are_named(tmp_path):
     result = forensics.summary(tmp_path)
     assert checks_of(result) == [("differs_from_file", 2), ("identical_files", None)]
     assert "Cascade and Copilot" in result.dataset.to_check[1].message
+
+
+def test_a_row_of_totals_is_no_run(tmp_path):
+    result = summary_of(tmp_path, "QA-1,,A,,5,,\nQA-2,,A,,7,,\nTotal,,,,12,,\n")
+    assert (result.files[0].numbers["output_chars"].max, [note.line for note in result.notes]) == (7, [4])
 
 
 def test_other_tables_and_copies_are_not_counted(tmp_path):

@@ -162,7 +162,7 @@ def remark(text):
         ),
         ((ran('for t in w3m curl; do command -v "$t"; done', ""), ran(CURL, "<p>", call_id="c2")), ("w3m",)),
         ((remark("Opening it with `web.open` first."), HOSTED), ()),
-        ((remark("Two requests may be needed."), ran('echo "see which part is cut"', "")), ()),
+        ((remark("Two requests may be needed."), ran("cat <<E\nsee which part is cut\nE", "")), ()),
     ],
 )
 def test_tools_that_were_considered_and_fetched_nothing(run_of, steps, dropped):

@@ -171,6 +171,7 @@ def paging_tables(measures: Measures) -> Iterator[Table]:
         without = len(measures.frame) - sum(each.unit == unit for each in paging)
         note = f"The {unit} that a run read, against those that the page had."
         note += ' "Read all" is of the runs that give both.'
+        note += " A view that is cut in its last line has not read all." * (unit == "lines")
         note += f" Neither is given by {counted(without, 'run')}." * bool(without)
         for title, keys in (
             ("by test", ["test_id"]),
@@ -178,7 +179,9 @@ def paging_tables(measures: Measures) -> Iterator[Table]:
         ):
             keys = ["platform"] * has_several + keys
             groups = measures.paging_by(["unit", *keys, "basis"]).items()
-            lines = [[*key[1:], *_of_paging(some)] for key, some in groups if key[0] == unit]
+            lines = [
+                [*key[1:], *_of_paging(some, measures.dataset)] for key, some in groups if key[0] == unit
+            ]
             headings = (
                 *(_KEYS[key] for key in keys),
                 "Basis",
@@ -199,11 +202,12 @@ def paging_tables(measures: Measures) -> Iterator[Table]:
             )
 
 
-def _of_paging(some: Sequence[Paging]) -> list[Cell]:
+def _of_paging(some: Sequence[Paging], dataset: Dataset) -> list[Cell]:
     read = {each.row: each.read for each in some if each.read is not None}
     totals = {each.row: each.total for each in some if each.total is not None}
     both = [row for row in read if row in totals]
-    whole = tuple(row for row in both if read[row] >= totals[row])
+    uncut = (row for row in both if dataset.rows[row].cells.get("view_end") != "cut_at_end")
+    whole = tuple(row for row in uncut if read[row] >= totals[row])
     return [
         count(each.row for each in some),
         span(min(read.values(), default=None), max(read.values(), default=None), tuple(read)),

@@ -106,8 +106,11 @@ def _missing(rows: Mapping[int, Cells], joins: Joins) -> Iterator[RowFlag]:
     for line in reporting:
         if line not in accounted and given and (has_most or fold(rows[line].get(TEST)) in given):
             message = "It reports a saved file, but none among the inputs has its name or its checksum."
-            yield RowFlag(line, "saved_file_missing", message)
+            noted = f' Its notes say "{words}".' if (words := no_file_noted(rows[line])) else ""
+            yield RowFlag(line, "saved_file_missing", message + noted)
 
 
 def _reports_a_file(row: Cells) -> bool:
-    return bool(checksum_in(row, REPORTED_MD5) or whole_number(row.get("reported_file_size_bytes", "")))
+    """A row of totals has a size too, and no test's ID."""
+    is_reported = checksum_in(row, REPORTED_MD5) or whole_number(row.get("reported_file_size_bytes", ""))
+    return bool(is_reported) and any(map(str.isdigit, row.get(TEST, "")))

@@ -26,6 +26,9 @@ _IN_A_BROWSER = re.compile(r"browser|\.goto\(|playwright|puppeteer|selenium", re
 _PROBE = re.compile(
     r"(?:^|[\s;&|(\"'`])(?:command -[vV]|which|type -[pP]|Get-Command)((?: +[A-Za-z][\w.+-]*)+)"
 )
+# A parsed `command -v curl` begins at its option, since `command` only runs what follows.
+_PROBES = ("-v", "which", "get-command")
+_PROGRAM = re.compile(r"[A-Za-z][\w.+-]*")
 _LOOP_PROBE = re.compile(r"\bfor (\w+) in ([\w.+ -]+);\s*do\b[^;]*?\b(?:command -v|which) +\"?\$\{?\1\b")
 
 
@@ -50,12 +53,11 @@ def _named(conversation: Conversation) -> Iterator[str]:
 
 
 def _probed(action: Action) -> Iterator[str]:
-    text = action.call.command or ""
-    lists = (*_PROBE.findall(text), *(names for _, names in _LOOP_PROBE.findall(text)))
-    # `which` is a word of English too, as in a message that is echoed.
-    steps = action.command.steps if action.command else ()
-    quoted = " ".join(word for step in steps for word in step[1:] if " " in word and "$(" not in word)
-    return (name.lower() for names in lists if names not in quoted for name in names.split())
+    for program, *words in action.command.steps if action.command else ():
+        if program in _PROBES:
+            yield from (word.lower() for word in words if _PROGRAM.fullmatch(word))
+    for _, names in _LOOP_PROBE.findall(action.call.command or ""):
+        yield from names.lower().split()
 
 
 def _uses(action: Action, name: str) -> bool:
