@@ -6,7 +6,6 @@ They leave before the words are paired for good, since a chance match inside one
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
 from itertools import pairwise
 
 from rapidfuzz import fuzz

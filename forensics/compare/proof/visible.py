@@ -208,7 +208,8 @@ def _holds_in_order(text: str, stretches: Sequence[str]) -> bool:
     at = 0
     for number, stretch in enumerate(stretches):
         slips = int(len(stretch) >= _LETTERS_A_SLIP and not _DIGIT.search(stretch))
-        pattern = f"(?b){'^' * (number == 0)}(?:{regex.escape(stretch)}){{e<={slips}}}{'$' * (number == len(stretches) - 1)}"
+        start, end = "^" * (number == 0), "$" * (number == len(stretches) - 1)
+        pattern = f"(?b){start}(?:{regex.escape(stretch)}){{e<={slips}}}{end}"
         if not (found := regex.search(pattern, text[at:])):
             return False
         at += found.end()

@@ -54,7 +54,10 @@ def reaching_out(ink: Ink, track: Track, cell: Box) -> Track:
     ground = _shade(ink, band.grown(0, half))
     sides = band._replace(right=track.left + half), band._replace(left=track.right - half)
     left, right = (reach * (abs(_shade(ink, side, ground) - ground) > _SAME_GROUND_LEVELS) for side in sides)
-    return track._replace(left=min(max(track.left - left, cell.left), track.left), right=max(min(track.right + right, cell.right), track.right))
+    return track._replace(
+        left=min(max(track.left - left, cell.left), track.left),
+        right=max(min(track.right + right, cell.right), track.right),
+    )
 
 
 def _shade(ink: Ink, box: Box, default: int = 0) -> int:
