@@ -1,9 +1,11 @@
 """Turns a difference into a `Change`: its words, places, context and effects."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 from forensics.compare.align.hunks import Hunk
 from forensics.compare.effects import Passage, effects_of
+from forensics.compare.tokens.screenshots import is_struck
 from forensics.compare.tokens.token import Side, Token, source_of, text_of
 from forensics.compare.witnesses import Difference
 from forensics.findings import Rules
@@ -34,7 +36,7 @@ def change_from(difference: Difference, rules: Rules, *, is_reversed: bool) -> C
     is_claim = difference.is_edit and any(token.kind == "prose" for token in hunk.tokens)
     effects = effects_of(earlier, later, rules) if is_claim else ()
     hunk = hunk.mirrored() if is_reversed else hunk
-    before, after = text_of(hunk.before), text_of(hunk.after)
+    before, after = _quoted(hunk.before), _quoted(hunk.after)
     kind: ChangeKind = "changed" if before and after else "removed" if before else "added"
     return Change(
         kind if difference.is_edit else "unclear",
@@ -53,6 +55,12 @@ def change_from(difference: Difference, rules: Rules, *, is_reversed: bool) -> C
         measurements=ruling.measurements,
         failed=ruling.failed,
     )
+
+
+def _quoted(tokens: Sequence[Token]) -> str:
+    """Words that are struck through are written as in Markdown."""
+    text = text_of(tokens)
+    return f"~~{text}~~" if tokens and all(map(is_struck, tokens)) and "~~" not in text else text
 
 
 def _passages(difference: Difference) -> tuple[Passage, Passage]:

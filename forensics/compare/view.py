@@ -70,7 +70,8 @@ def judged(view: View, hunks: Sequence[Hunk], inspector: Inspector) -> View:
         else:
             view.disputes.append(Dispute(hunk, ruling))
     struck = list(_struck_in_one(view))
-    view.disputes += [Dispute(hunk, _STRUCK) for hunk in struck]
+    is_pictured = view.matching.before.medium == "screen"
+    view.disputes += [Dispute(hunk, _STRUCK if is_pictured else Ruling("edit")) for hunk in struck]
     disputed = {token for hunk in struck for token in hunk.before}
     view.agreed = [pair for pair in view.agreed if pair[0] not in disputed]
     return view

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import forensics
+from tests.compare.conftest import changes, edits
 
 ARCHIVES = {
     "cascade-01": "made/archives/001.txt",
@@ -61,13 +62,13 @@ def test_a_blue_digit_of_a_link_is_no_cross(harmed):
     assert comparison.verdict == "unchanged"
 
 
-def test_words_that_a_tooltip_puts_out_of_order_are_unclear(harmed):
+def test_words_that_a_tooltip_puts_out_of_order_are_no_edit(harmed):
     comparison = harmed(
         "codex-cli-21",
         lambda p: tooltip(p, (577, 712, 639, 744), "Copy").crop((72, 332, 905, 793)),
         "capture.png",
     )
-    assert {change.kind for change in comparison.changes} == {"unclear"}
+    assert edits(comparison) == []
 
 
 def test_a_difference_is_not_left_out_with_a_picture_that_stands_before_it(shared, tmp_path):
@@ -75,9 +76,7 @@ def test_a_difference_is_not_left_out_with_a_picture_that_stands_before_it(share
     text = (field / "archives" / "018.jsonl").read_text(encoding="utf-8")
     (tmp_path / "log.jsonl").write_text(text.replace("A watercolor ill", "A watercolor mock ill"), "utf-8")
     comparison = forensics.diff(field / "screens" / "codex-app-28.jpg", tmp_path / "log.jsonl").comparison
-    assert [(change.kind, change.after) for change in comparison.changes] == [
-        ("unclear", "A watercolor mock")
-    ]
+    assert changes(comparison) == [("added", "", "mock")]
 
 
 SCENES = {
@@ -98,7 +97,7 @@ SCENES = {
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_a_disturbed_place_is_unclear(harmed, scene):
+def test_a_disturbed_place_is_no_edit_and_does_not_count_as_seen(harmed, scene):
     comparison = harmed(*SCENES[scene])
-    assert comparison.verdict == "inconclusive"
-    assert {change.kind for change in comparison.changes} == {"unclear"}
+    assert edits(comparison) == []
+    assert comparison.coverage < 1

@@ -84,7 +84,7 @@ def test_each_broken_file_is_named_and_the_rest_is_read(tmp_path):
     broken = {
         "empty.png": (b"", "empty"),
         "half.png": (good.read_bytes()[:900], "incomplete"),
-        "heic.png": (b"\0\0\0\x18ftypheic" + bytes(40), "sips"),
+        "heic.png": (b"\0\0\0\x18ftypheic" + bytes(40), "incomplete"),
         "bomb.png": (png_claiming(60_000, 60_000), "pixels"),
         "words.png": (b"not an image", "not an image"),
     }

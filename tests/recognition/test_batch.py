@@ -11,7 +11,6 @@ from forensics import ForensicsError, ReadOptions
 from forensics.errors import InputError
 from forensics.recognition import batch
 from forensics.recognition.installed import model_file
-from forensics.recognition.pool import run_jobs
 from tests.drawing import chat_picture, conversation, save
 
 LINES = ["The first view stopped at L305 of 1864 lines."]
@@ -26,14 +25,14 @@ def shot(tmp_path, monkeypatch):
 
 @pytest.fixture
 def asked(monkeypatch):
-    """The paths that went to a worker."""
-    paths = []
+    """The paths that were read, and not taken from the cache."""
+    paths, outcomes = [], batch._outcomes
 
-    def spy(function, files, **limits):
+    def spy(files, options):
         paths.extend(file.path for file in files)
-        return run_jobs(function, files, **limits)
+        return outcomes(files, options)
 
-    monkeypatch.setattr(batch, "run_jobs", spy)
+    monkeypatch.setattr(batch, "_outcomes", spy)
     return paths
 
 
@@ -66,10 +65,14 @@ def test_a_model_comes_from_a_named_folder(shot, tmp_path):
     model = tmp_path / "models" / "mine.onnx"
     model.parent.mkdir()
     model.write_bytes(model_file(None).read_bytes())
-    options = ReadOptions(model_dir=model.parent, cache=False)
+    options = ReadOptions(engine="ppocr", model_dir=model.parent, cache=False)
     result = forensics.ocr(shot, options=options)
     assert (conversation(result.images[0]), result.engine["model"]) == (LINES, "mine.onnx")
-    model.write_bytes(b"junk")
+
+
+def test_a_model_that_cannot_be_loaded_is_named(shot, tmp_path):
+    (tmp_path / "mine.onnx").write_bytes(b"junk")
+    options = ReadOptions(engine="ppocr", model_dir=tmp_path, cache=False)
     with pytest.raises(ForensicsError, match=r"mine\.onnx: cannot be used"):
         forensics.ocr(shot, options=options)
 

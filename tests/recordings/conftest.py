@@ -3,6 +3,7 @@ import pytest
 from forensics import ReadOptions
 from forensics.inputs.files import discover
 from forensics.recognition import recording_batch
+from forensics.recognition.options import labels_for
 
 
 @pytest.fixture
@@ -11,6 +12,7 @@ def watch(tmp_path):
 
     def watch(film, name="run.mp4"):
         [file], _ = discover(film.save(tmp_path / name))
-        return recording_batch._read(ReadOptions(cache=False), 1, tmp_path, file)
+        options = ReadOptions(cache=False)
+        return recording_batch._read(options, labels_for(options), 1, file, lambda share: None)
 
     return watch

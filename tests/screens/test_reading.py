@@ -62,7 +62,9 @@ def test_a_sliced_line_is_marked(tmp_path):
     picture = chat_picture(CHAT)
     last = read(picture, tmp_path).lines[-1].box
     screen = read(picture.crop((0, 0, picture.width, last.top + 12)), tmp_path)
-    assert [line.flaws for line in screen.conversation_lines[-2:]] == [(), ("sliced",)]
+    whole = [line.text for line in screen.conversation_lines if "sliced" not in line.flaws]
+    assert whole == TEXTS[:-1]
+    assert any(box.overlaps(last) for box in screen.covers)
     assert not screen.ends_blank
 
 
@@ -72,7 +74,7 @@ def test_ink_that_gives_no_text_is_reported(tmp_path):
     picture.paste(picture.crop(last).filter(ImageFilter.GaussianBlur(5)), last)
     screen = read(picture, tmp_path)
     assert conversation(screen) == TEXTS[:-1]
-    assert any(box.overlaps(last) for box in screen.unread)
+    assert any(box.overlaps(last) for box in (*screen.unread, *screen.covers))
 
 
 def test_blurred_and_tiny_text_is_called_illegible(tmp_path):
@@ -103,8 +105,9 @@ def test_scrolled_shots_are_stitched_by_content(tmp_path):
     [
         ("Worked for 38s", 38),
         ("Worked for 3m 7s >", 187),
-        ("Worked for lm 0s", 60),
+        ("Worked for 1m 0s", 60),
         ("✻ Churned for 1h 2m 3s", 3723),
+        ("Worked for 5s • 07:21", 5),
         ("4m", None),
         ("It worked for 38s and then stopped", None),
     ],

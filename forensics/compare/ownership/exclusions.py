@@ -185,7 +185,9 @@ class _Owner:
             )
             return ROW if is_row and is_joined else None
         beside = [pair for pair in (gap.above, gap.below) if pair and self._touches(segment, pair[0])]
-        if any(theirs.is_item for _, theirs in beside) and is_item(line) and self._setting.is_like(segment):
+        goes_on = is_item(line) and any(theirs.is_item for _, theirs in beside)
+        is_last_of_turn = ends_turn(self._side, segment[-1]) and line.marker is None
+        if beside and (goes_on or is_last_of_turn) and self._setting.is_like(segment):
             return None
         if is_row or (previous and previous.tokens[-1].unit == first.unit and previous.reason != OVERLAY):
             return ROW if is_row else APPS_OWN

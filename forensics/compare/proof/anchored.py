@@ -16,7 +16,7 @@ from forensics.compare.tokens.typography import Typography
 
 _MAY_BE_NOTICE = "These words stand apart from the messages that agree, and may be a notice of the app."
 _BEYOND = "These words lie beyond all that the two records share, so one may just not reach that far."
-_STREAMING = "Nothing shows that the message had ended here, so it may still have been streaming."
+STREAMING = "Nothing shows that the message had ended here, so it may still have been streaming."
 # No notice of an app has this many paragraphs of whole sentences.
 _REPORT_SENTENCES = 3
 # A reading may split or join so many words.
@@ -36,7 +36,7 @@ def check(place: Place) -> Check:
         return Check("anchored", "met", sentence, {"words_before": before, "words_after": after})
     is_screen = place.shown.medium == "screen"
     if is_screen and len(place.rival) > len(place.own) and place.anchor(-1):
-        return Check("anchored", "unclear", _STREAMING)
+        return Check("anchored", "unclear", STREAMING)
     return Check("anchored", "unclear", _MAY_BE_NOTICE if is_screen and not place.rival else _BEYOND)
 
 

@@ -87,7 +87,11 @@ def surplus_of(place: Place) -> str:
     tail = len(other) - head
     if len(key) <= len(other) or not key.endswith(other[head:]):
         return ""
-    return text[places[head - 1] + 1 if head else 0 : places[-tail] if tail else len(text)].strip()
+    start = places[head - 1] + 1 if head else 0
+    # Small letters that go on from a word are part of it.
+    if text[start - 1 : start + 1].isalpha() and text[start].islower():
+        return ""
+    return text[start : places[-tail] if tail else len(text)].strip()
 
 
 def extras_near(place: Place) -> Sequence[Extra]:

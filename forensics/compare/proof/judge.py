@@ -59,7 +59,9 @@ def _ruling(place: Place, matching: Matching, inspector: Inspector) -> Ruling:
     if any(check.outcome == "same" for check in readings):
         return Ruling("same")
     evidence = min((check.values[name] for check in readings for name in read.MARGINS), default=None)
-    if failure := next((check for check in (*checks, *readings) if check.outcome == "unclear"), None):
+    if failures := [check for check in (*checks, *readings) if check.outcome == "unclear"]:
+        # The blank space under a message that is still being written is a gap too.
+        failure = max(failures, key=lambda check: check.sentence == anchored.STREAMING)
         return Ruling("unclear", failure.sentence, failure.condition, evidence=evidence)
     met = {check.condition: Measurement(check.condition, *check[2:]) for check in (*checks, *readings)}
     order: tuple[Condition, ...] = ("anchored", "visible", "comparable", "ordered", "read")

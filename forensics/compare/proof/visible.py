@@ -71,13 +71,24 @@ def check(place: Place) -> Check:
             return Check("visible", "not compared", cause)
         if any(token.hidden for token in place.own) or cause == CUT:
             return Check("visible", "unclear", _MISFIT.get(cause, _CUT_MISFIT))
-    if has_hole(place, typography):
+    if has_hole(place, typography) or (place.hunk.growth > 0 and _is_anchored_by_chance(place)):
         return Check("visible", "unclear", _HOLE)
     gaps = [round(gap) for line in place.lines for gap in gaps_in(line)]
     widest, usual = max(gaps, default=0), round(typography.space)
     spacing = f", and its widest space is {widest} px where the usual one is {usual} px" * bool(gaps)
     sentence = f"The reader found nothing covered, cut or faded there{spacing}."
     return Check("visible", "met", sentence, {"widest_space_px": widest, "usual_space_px": usual})
+
+
+def _is_anchored_by_chance(place: Place) -> bool:
+    """A list's number, or the stem of a letter that an edge has cut, can pass for the word `I`."""
+    return any(
+        len(own.key) == 1
+        and (own.opens if step < 0 else place.shown.ends_line(own))
+        and (own.text[0] != theirs.text[0] or flaw in shown(own).line.flaws)
+        for step, flaw in ((-1, "cut_left"), (1, "cut_right"))
+        for own, theirs in filter(None, [place.pair(step)])
+    )
 
 
 def _parts(place: Place) -> Iterator[tuple[str, str | None]]:

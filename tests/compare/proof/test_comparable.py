@@ -50,6 +50,11 @@ def test_an_edit(compared, shown, recorded, before):
     assert (comparison.verdict, [change.before for change in comparison.changes]) == ("edited", [before])
 
 
+def test_a_last_letter_before_a_lists_next_item_is_not_taken_for_its_number(compared):
+    comparison = compared(screen(*LINES), log(ANSWER.replace("4.5 seconds", "4.5 second")))
+    assert [change.before for change in comparison.changes] == ["seconds."]
+
+
 def test_a_word_lost_beside_a_citation_is_not_cleared(compared):
     comparison = between(compared, "The page was not cut.", f"The page was{CITATION} cut.")
     assert failed(comparison) == [("comparable", "not", "")]
@@ -63,11 +68,12 @@ def test_a_sentence_inside_the_answer_is_an_edit_only_if_it_is_set_like_the_rest
 
 
 @pytest.mark.parametrize("style", [{"prose": "#e0a030"}, {"ground": "#34344a"}])
-def test_a_notice_at_the_end_of_a_finished_turn_is_no_edit(compared, style):
+def test_a_notice_at_the_end_of_a_finished_turn_is_listed_as_the_apps_own(compared, style):
     picture, styled = (
         screen(FIRST, "", LAST, "", NOTE, icons=True, theme=theme) for theme in (DARK, DARK | style)
     )
     band = (12, 207, 500, 247)
     picture.paste(styled.crop(band), band)
     comparison = compared(picture, log(f"{FIRST}\n\n{LAST}"))
-    assert changes(comparison) == [("unclear", NOTE, "")]
+    assert (comparison.verdict, changes(comparison)) == ("unchanged", [])
+    assert [(each.text, each.reason) for each in comparison.not_compared] == [(NOTE, "shown only on screen")]

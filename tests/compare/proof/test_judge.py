@@ -47,7 +47,11 @@ def test_the_document_holds_them(files, edit, code, fields):
 @pytest.mark.parametrize(
     ("edit", "said", "unsaid"),
     [
-        (("L305", "L385"), ["Why this counts", "Visible: nothing covers", "Read: a second"], "streaming"),
+        (
+            ("L305", "L385"),
+            ["Why this counts", "nothing covered, cut or faded", "nats, and PP-OCR by"],
+            "streaming",
+        ),
         (GOES_ON, ["not counted as an edit", "may still have been streaming"], "Why this counts"),
     ],
     ids=["edit", "unclear"],

@@ -7,7 +7,7 @@ from PIL import ImageFilter
 
 import forensics
 from benchmarks.invented.archives import rollout
-from tests.compare.conftest import changes, failed
+from tests.compare.conftest import changes
 from tests.compare.report import archive, shot
 from tests.compare.windows import PANEL, chat_saying
 
@@ -95,9 +95,9 @@ def test_an_operator_that_is_hard_to_read_is_not_cleared(compared, marked, old, 
     assert [new in change.after for change in comparison.changes] == [True]
 
 
-def test_a_mark_that_the_archive_lacks_is_not_cleared(compared, marked):
+def test_a_mark_that_the_archive_lacks_is_an_edit(compared, marked):
     comparison = compared(marked, rollout(chat_saying(MARKED.replace(" ❌", ""))))
-    assert failed(comparison) == [("comparable", "✗", "")]
+    assert changes(comparison) == [("removed", "❌", "")]
 
 
 def test_a_plain_cross_that_the_archive_lacks_is_not_taken_for_an_icon(compared, marked):

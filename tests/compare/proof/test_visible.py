@@ -50,11 +50,9 @@ def test_an_edit_on_another_line_is_still_proved(compared, cover, words):
     assert edits(comparison) == [("changed", "68,317", "68,917")]
 
 
-@pytest.mark.parametrize(("cover", "verdict"), [("painted out", "edited"), ("pointer", "inconclusive")])
-def test_an_edit_further_along_the_line_is_not_cleared(compared, cover, verdict):
-    """The pointer spoils the reading of its whole line."""
-    comparison = compared(covered(cover, "not"), archive("4.5", "7.5"))
-    assert (comparison.verdict, comparison.changes[-1].after.split()[-1]) == (verdict, "7.5")
+@pytest.mark.parametrize("cover", ["painted out", "pointer"])
+def test_an_edit_further_along_the_line_is_proved(compared, cover):
+    assert edits(compared(covered(cover, "not"), archive("4.5", "7.5"))) == [("changed", "4.5", "7.5")]
 
 
 def test_a_difference_right_beside_a_cover_shares_its_doubt(compared):
