@@ -2,9 +2,7 @@
 
     python -m benchmarks.diff_accuracy generate FOLDER [--seeds tuning|reporting|FIRST-LAST]
     python -m benchmarks.diff_accuracy score FOLDER [--seeds ...] [--engine tesseract]
-    python -m benchmarks.diff_accuracy baseline FOLDER [--seeds ...]
 
-`baseline` scores pytesseract with a similarity threshold on the same cases.
 Publish only the first scoring of the reporting seeds. Once a fault in them has been mended, take new ones.
 """
 
@@ -84,12 +82,6 @@ def score_seed(seed: int, root: Path, options: ReadOptions) -> list[Outcome]:
     return [Outcome(case, diff(before, after, options=options).comparison) for case, before, after in records]
 
 
-def baseline_of_seed(seed: int, root: Path) -> list[tuple[Case, float]]:
-    from benchmarks.threshold_baseline import worst_similarity
-
-    return [(case, worst_similarity(before, after)) for case, before, after in _records(seed, root)]
-
-
 def print_failure(outcome: Outcome, root: Path) -> None:
     case, comparison = outcome.case, outcome.comparison
     folder = folder_of(root, case.seed)
@@ -152,17 +144,6 @@ def print_figures(outcomes: Sequence[Outcome]) -> None:
     print(f"\nA false edit beside the true one: {share(faults.count('surplus edit'), len(faults))}")
 
 
-def print_baseline(similarities: Sequence[tuple[Case, float]]) -> None:
-    from benchmarks.threshold_baseline import THRESHOLDS
-
-    def flagged(threshold: int, edited: bool) -> str:
-        scores = [score for case, score in similarities if (case.group == "edit") == edited]
-        return share(sum(score < threshold for score in scores), len(scores))
-
-    rows = ([threshold, flagged(threshold, True), flagged(threshold, False)] for threshold in THRESHOLDS)
-    print_table(("pytesseract, threshold", "Edited cases flagged", "False accusations"), rows)
-
-
 def _seed_range(text: str) -> range:
     first, _, last = text.partition("-")
     return SEEDS.get(text) or range(int(first), int(last or first) + 1)
@@ -172,12 +153,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("action", choices=("generate", "score", "baseline"))
+    parser.add_argument("action", choices=("generate", "score"))
     parser.add_argument("folder", type=Path)
     parser.add_argument(
         "--seeds", type=_seed_range, help="default: generate tuning, score all that are there"
     )
-    parser.add_argument("--engine", choices=("ppocr", "tesseract"), default="ppocr")
+    parser.add_argument("--engine", choices=("screen", "ppocr", "tesseract"), default="screen")
     parser.add_argument("--jobs", type=int, default=2, help="seeds scored at once")
     arguments = parser.parse_args()
     root = arguments.folder
@@ -191,9 +172,6 @@ def main() -> None:
     if not seeds:
         parser.error(f"{root} holds none of these seeds. Run generate first.")
     with ProcessPoolExecutor(arguments.jobs) as pool:
-        if arguments.action == "baseline":
-            print_baseline(list(chain.from_iterable(pool.map(partial(baseline_of_seed, root=root), seeds))))
-            return
         score = partial(score_seed, root=root, options=ReadOptions(engine=arguments.engine, jobs=1))
         outcomes = []
         for outcome in chain.from_iterable(pool.map(score, seeds)):

@@ -1,6 +1,6 @@
 """Speed and accuracy of `forensics ocr` beside pytesseract and RapidOCR, in one run.
 
-    python -m benchmarks.ocr_speed FOLDER [--labels cases.json]
+    python -m benchmarks.ocr_speed FOLDER [--labels cases.json] [--also ppocr tesseract rapidocr]
 
 Each reader gets two processes, and its time includes starting them. The labels are JSON of the form
 {"ocr": [{"image": "a.png", "lines": ["..."]}]}, matched to the images by file name.
@@ -8,7 +8,6 @@ Each reader gets two processes, and its time includes starting them. The labels 
 
 import argparse
 import json
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -43,9 +42,8 @@ class Run:
     texts: Mapping[str, str]
 
 
-def run_readers(images: list[str], cache: Path) -> Iterator[Run]:
-    has_tesseract = shutil.which("tesseract") is not None
-    for engine in ("ppocr", "tesseract")[: 1 + has_tesseract]:
+def run_readers(images: list[str], readers: list[str], cache: Path) -> Iterator[Run]:
+    for engine in (reader for reader in readers if reader not in PEERS):
         for state in ("cold", "cached"):
             options = ("--engine", engine, "--jobs", PROCESSES, "--json")
             seconds, output = time_forensics("ocr", *images, *options, cache=cache)
@@ -56,10 +54,9 @@ def run_readers(images: list[str], cache: Path) -> Iterator[Run]:
                 for image in json.loads(output)["images"]
             }
             yield Run(f"forensics, {engine}, {state}", seconds, texts)
-    for peer in PEERS:
-        if has_tesseract or peer != "pytesseract":
-            seconds, output = time_python("-m", "benchmarks.ocr_peers", peer, *images)
-            yield Run(f"{peer}, defaults", seconds, json.loads(output))
+    for peer in (reader for reader in readers if reader in PEERS):
+        seconds, output = time_python("-m", "benchmarks.ocr_peers", peer, *images)
+        yield Run(f"{peer}, defaults", seconds, json.loads(output))
 
 
 def errors_in(line: str, text: str) -> int:
@@ -98,6 +95,7 @@ def main() -> None:
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--labels", type=Path)
+    parser.add_argument("--also", nargs="+", choices=("ppocr", "tesseract", "rapidocr"), default=[])
     arguments = parser.parse_args()
     images = [file.path for file in discover([arguments.folder])[0] if file.is_image]
     if not images:
@@ -107,13 +105,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         help_seconds = sorted(time_forensics("--help", cache=scratch)[0] for _ in range(5))[2]
-        runs = list(run_readers(images, scratch / "cache"))
+        runs = list(run_readers(images, ["screen", "pytesseract", *arguments.also], scratch / "cache"))
         ours = runs[0].seconds
         print_table(
             (
                 f"Reader, {len(images)} images",
                 "Seconds",
-                "Times ppocr cold",
+                "Times the first",
                 "Lines exact",
                 "Character errors",
             ),
@@ -127,7 +125,7 @@ def main() -> None:
                 for run in runs
             ),
         )
-        print(f"\nCached, ppocr is {ours / runs[1].seconds:.1f} times as fast as cold.")
+        print(f"\nCached, forensics is {ours / runs[1].seconds:.1f} times as fast as cold.")
         print(f"forensics --help: {help_seconds:.2f} s, the median of 5.")
         print(f"Largest process on a 5120 x 2880 screenshot: {peak_megabytes_on_5k(scratch):.0f} MB.")
 

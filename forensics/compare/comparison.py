@@ -13,7 +13,7 @@ from forensics.compare.quoting import change_from
 from forensics.compare.tokens.screenshots import pictured_side
 from forensics.compare.tokens.token import SPEECH, Side
 from forensics.compare.tokens.transcript import archived_side
-from forensics.compare.verdict import summary_of, verdict_of
+from forensics.compare.verdict import hidden_figures_of, summary_of, verdict_of
 from forensics.compare.view import View, aligned, judged
 from forensics.compare.witnesses import Difference, differences_of
 from forensics.findings import Rules
@@ -44,7 +44,7 @@ def compare(before: Record, after: Record, inspector: Inspector, rules: Rules) -
         comparison = recordings.with_history(comparison, choice)
     verdict = verdict_of(comparison.changes, comparison.reasons)
     summary = summary_of(verdict, comparison.changes, _name(before), _name(after))
-    return replace(comparison, verdict=verdict, summary=summary)
+    return replace(comparison, verdict=verdict, summary=summary + hidden_figures_of(comparison.not_compared))
 
 
 def _compare(before: Record, after: Record, inspector: Inspector, rules: Rules) -> Comparison:

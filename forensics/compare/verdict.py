@@ -1,8 +1,14 @@
 """The verdict, and the plain sentence that states it. It says what differs, never who changed it or why."""
 
+import re
 from collections.abc import Sequence
 
-from forensics.model.change import EDITS, Change, Verdict
+from forensics.compare.tokens.screenshots import HIDDEN
+from forensics.model.change import EDITS, Change, Uncompared, Verdict
+
+# A number or a line such as L305. Not a list's number, nor a part of a name or an address.
+_FIGURE = re.compile(r"(?<![^\s(~])(?!\d\d?[.)] )L?\d+(?:[.,]\d+)*(?![\w/-])")
+_NAMED_FIGURES = 8
 
 
 def verdict_of(changes: Sequence[Change], reasons: Sequence[str]) -> Verdict:
@@ -11,6 +17,16 @@ def verdict_of(changes: Sequence[Change], reasons: Sequence[str]) -> Verdict:
     if reasons or any(change.kind == "unclear" for change in changes):
         return "inconclusive"
     return "display_only" if changes else "unchanged"
+
+
+def hidden_figures_of(left_out: Sequence[Uncompared]) -> str:
+    """A sentence that names the transcript's figures whose place on screen is hidden, if there are any."""
+    hidden = (each.text for each in left_out if each.reason in HIDDEN.values() and not each.source.box)
+    figures = list(dict.fromkeys(_FIGURE.findall(" ".join(hidden))))
+    more = f" and {len(figures) - _NAMED_FIGURES} more" * (len(figures) > _NAMED_FIGURES)
+    return f" Hidden on screen, and so not compared: {'; '.join(figures[:_NAMED_FIGURES])}{more}." * bool(
+        figures
+    )
 
 
 def summary_of(verdict: Verdict, changes: Sequence[Change], before: str, after: str) -> str:

@@ -101,3 +101,16 @@ def test_an_export_from_the_middle_of_a_turn_accuses_nothing(compared):
 def test_a_paste_of_the_second_of_two_like_turns(compared):
     second = ANSWER.replace("305", "412")
     assert changes(compared(f"{PROMPT}\n{second}", [*log(ANSWER), *log(second)])) == []
+
+
+def test_an_export_that_lacks_a_pastes_earlier_turns_is_one_question(compared):
+    turns = [
+        (
+            "Say what the tool can open for me",
+            "It opens any public page, and gives a view of its first lines.",
+        ),
+        ("Say how long such a view may be", "A view holds some hundreds of lines, and then it simply stops."),
+        (PROMPT, ANSWER),
+    ]
+    paste = "".join(f"User: {prompt}\n\nGitHub Copilot: {answer}\n\n" for prompt, answer in turns)
+    assert [kind for kind, _, _ in changes(compared(paste, log(ANSWER)))] == ["unclear"]

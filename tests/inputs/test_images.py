@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -56,6 +57,11 @@ def variants(tmp_path_factory):
 def test_a_variant_reads_as_the_clean_file(variants, name):
     folder, screens = variants
     assert conversation(screens[str(folder / name)]) == LINES
+
+
+def test_heic_is_read():
+    """The file is `clean()`, saved once, since the library only decodes."""
+    assert conversation(forensics.ocr(Path(__file__).with_name("invented.heic")).images[0]) == LINES
 
 
 def test_a_name_typed_with_a_plain_space_is_found(variants):

@@ -64,3 +64,11 @@ def test_the_evidence_page_says_them_in_plain_words(browser, files, tmp_path, ed
         text = page.inner_text("#change-1")
     assert [words for words in said if words not in text] == []
     assert unsaid not in text
+
+
+def test_each_condition_of_a_proof_holds_what_was_measured(compared):
+    (change,) = compared(shot(), archive("L305", "L385")).changes
+    measured = {each.condition: each.values for each in change.measurements}
+    assert tuple(measured) == ALL
+    assert min(measured["read"].values()) >= 4
+    assert measured["anchored"] == {"words_before": 17, "words_after": 28}

@@ -77,6 +77,7 @@ def test_words_under_a_drawn_mark_are_not_compared(compared):
     comparison = compared(picture, archive("L305", "L385"))
     assert changes(comparison) == []
     assert ("L385", "covered") in [(stretch.text, stretch.reason) for stretch in comparison.not_compared]
+    assert comparison.summary.endswith("Hidden on screen, and so not compared: L385.")
 
 
 @pytest.mark.parametrize(

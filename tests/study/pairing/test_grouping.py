@@ -42,6 +42,15 @@ def local(run, seconds):
     return run.started.replace(tzinfo=None) + timedelta(seconds=seconds)
 
 
+def test_a_short_answer_pairs_though_the_apps_words_outnumber_it(group):
+    run = chat(1, answer="It stopped at L412.", steps=())
+    chrome = (
+        "Used two references. Some tools are switched off for this chat, so open the settings to see them."
+    )
+    shot = shot_of(run.with_turn(0, answer=f"{run.turns[0].answer}\n\n{chrome}"), "a.png")
+    assert group([run, chat(2)], [shot]) == ["session-1"]
+
+
 def one_digit_changed(run):
     cut = re.search(r"L\d+", run.turns[0].answer)[0]
     return rewritten(run, cut, f"L{int(cut[1:]) + 1}")
