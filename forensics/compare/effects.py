@@ -10,7 +10,7 @@ from forensics.model.finding import Finding
 from forensics.model.source import Source
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     """An edit's words with their surroundings, all as one record has them."""
 
     leading: str
@@ -18,7 +18,7 @@ class Passage(NamedTuple):
     trailing: str
 
 
-def effects_of(before: Passage, after: Passage, rules: Rules) -> tuple[str, ...]:
+def effects_of(before: Excerpt, after: Excerpt, rules: Rules) -> tuple[str, ...]:
     """What another edit close by does is left to that edit."""
     earlier, later = _findings_in(" ".join(before), rules), _findings_in(" ".join(after), rules)
     undone = _findings_in(" ".join(after._replace(words=before.words)), rules)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from forensics.compare.align.hunks import Hunk
-from forensics.compare.effects import Passage, effects_of
+from forensics.compare.effects import Excerpt, effects_of
 from forensics.compare.tokens.screenshots import is_struck
 from forensics.compare.tokens.token import Side, Token, source_of, text_of
 from forensics.compare.witnesses import Difference
@@ -63,13 +63,13 @@ def _quoted(tokens: Sequence[Token]) -> str:
     return f"~~{text}~~" if tokens and all(map(is_struck, tokens)) and "~~" not in text else text
 
 
-def _passages(difference: Difference) -> tuple[Passage, Passage]:
+def _passages(difference: Difference) -> tuple[Excerpt, Excerpt]:
     """Each record's own words around the difference, so that an effect names only what one of them says."""
     hunk, matching = difference.hunk, difference.view.matching
 
-    def passage(at: int, side: Side) -> Passage:
+    def passage(at: int, side: Side) -> Excerpt:
         leading, trailing = _context(side, hunk, at, _PASSAGE_WORDS)
-        return Passage(text_of(leading), text_of((hunk.before, hunk.after)[at]), text_of(trailing))
+        return Excerpt(text_of(leading), text_of((hunk.before, hunk.after)[at]), text_of(trailing))
 
     return passage(0, matching.before), passage(1, matching.after)
 

@@ -21,7 +21,7 @@ _MOMENT_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenFrames:
     """The frames to compare, and what was passed over."""
 
     screens: Sequence[Screen]
@@ -29,13 +29,13 @@ class Choice:
     reasons: tuple[str, ...] = ()
 
 
-def frames_for(screens: Sequence[Screen], archive: Conversation | None) -> Choice:
+def frames_for(screens: Sequence[Screen], archive: Conversation | None) -> ChosenFrames:
     """A recording may hold several runs, and another run's numbers must not pass for edits."""
     stills = [screen for screen in screens if screen.time is None]
     runs = _runs_in([_legible(frames) for frames in stretches_of(screens)])
     kept = _runs_of(archive, runs) if archive and len(runs) > 1 else runs
     others = [run for run in runs if run not in kept]
-    return Choice(
+    return ChosenFrames(
         [*stills, *(frame for run in kept for frame in run)],
         tuple(
             Uncompared(_opening(lines_of(run)), _source(run[0], lines_of(run)[:1]), "another chat")
@@ -55,7 +55,7 @@ def as_it_ended(screens: Sequence[Screen]) -> list[Screen]:
     ]
 
 
-def with_history(comparison: Comparison, choice: Choice) -> Comparison:
+def with_history(comparison: Comparison, choice: ChosenFrames) -> Comparison:
     """The verdict is left to the caller."""
     stretches = stretches_of(choice.screens)
     if not stretches:

@@ -8,10 +8,10 @@ from itertools import pairwise
 from forensics.alignment import heaviest_chain
 from forensics.model.screen import SURE
 from forensics.model.source import Box
-from forensics.recordings.entry import Entry
+from forensics.recordings.entry import KnownLine
 from forensics.recordings.patches import Shift
-from forensics.recordings.sightings import Sighting, View
-from forensics.recordings.tracking import Track
+from forensics.recordings.sightings import FrameView, Sighting
+from forensics.recordings.tracking import TextTrack
 from forensics.screens.stitching.wording import are_alike, firmly_differ
 
 Pair = tuple[int, int]
@@ -24,7 +24,7 @@ _SAME_PIXELS_BONUS = 25
 _MOST_CANDIDATES = 6
 
 
-def align(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> list[Pair]:
+def align(entries: Sequence[KnownLine], sightings: Sequence[Sighting]) -> list[Pair]:
     """The heaviest chain of lines that have the same pixels or the very same text."""
     live_before = [0]
     for entry in entries:
@@ -38,10 +38,10 @@ def align(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> list[Pair]
     return heaviest_chain(dict(_candidates(entries, sightings)), cost)
 
 
-def _candidates(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, float]]:
-    places: defaultdict[str | Track, set[int]] = defaultdict(set)
+def _candidates(entries: Sequence[KnownLine], sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, float]]:
+    places: defaultdict[str | TextTrack, set[int]] = defaultdict(set)
     for at, entry in enumerate(entries):
-        clues: list[str | Track] = [*(sighting.key for sighting in entry.sightings), *entry.last.tracks]
+        clues: list[str | TextTrack] = [*(sighting.key for sighting in entry.sightings), *entry.last.tracks]
         for clue in clues:
             places[clue].add(at)
     for own, sighting in enumerate(sightings):
@@ -54,7 +54,7 @@ def _candidates(entries: Sequence[Entry], sightings: Sequence[Sighting]) -> Iter
             yield (at, own), weight * (0.5 if entries[at].vanished else 1)
 
 
-def is_followed(entry: Entry, sighting: Sighting) -> bool:
+def is_followed(entry: KnownLine, sighting: Sighting) -> bool:
     """The same pixels have been on screen all along."""
     return (
         bool(sighting.tracks)
@@ -63,7 +63,7 @@ def is_followed(entry: Entry, sighting: Sighting) -> bool:
     )
 
 
-def shift_of(entry: Entry, sighting: Sighting) -> Shift:
+def shift_of(entry: KnownLine, sighting: Sighting) -> Shift:
     return sighting.line.box.left - entry.box.left, round(sighting.line.box.middle_y - entry.box.middle_y)
 
 
@@ -77,7 +77,7 @@ def is_in_place(old: Box, new: Box, shifts: Sequence[Shift]) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Hunk:
+class Unpaired:
     """The entries and sightings between two pairs, or beyond the first or last."""
 
     entries: range
@@ -91,13 +91,13 @@ class Hunk:
         return [shift for shift in (self.above, self.below) if shift]
 
 
-def hunks_of(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> list[Hunk]:
+def hunks_of(entries: Sequence[KnownLine], view: FrameView, pairs: Sequence[Pair]) -> list[Unpaired]:
     shifts: list[Shift | None] = [shift_of(entries[at], view.sightings[own]) for at, own in pairs]
     top, bottom = _pinned(entries, view, pairs)
     bounds = [(-1, -1), *pairs, (len(entries), len(view.sightings))]
     around = [None, *shifts, None]
     return [
-        Hunk(
+        Unpaired(
             range(upper[0] + 1, lower[0]),
             range(upper[1] + 1, lower[1]),
             None if index == top else around[index],
@@ -107,7 +107,7 @@ def hunks_of(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> lis
     ]
 
 
-def _pinned(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> tuple[int, int]:
+def _pinned(entries: Sequence[KnownLine], view: FrameView, pairs: Sequence[Pair]) -> tuple[int, int]:
     """How many pairs at the top and at the bottom stood still while the conversation scrolled under them."""
     downs = [shift_of(entries[at], view.sightings[own])[1] for at, own in pairs]
     moving = [index for index, down in enumerate(downs) if abs(down) > 0.5 * view.em]
@@ -119,7 +119,7 @@ def _pinned(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> tupl
     return len(head) * is_prompt, len(tail) * is_status
 
 
-def with_misread(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) -> list[Pair]:
+def with_misread(entries: Sequence[KnownLine], view: FrameView, pairs: Sequence[Pair]) -> list[Pair]:
     """Adds the lines that stand where a known line stood, and differ only by a tick or an unsure reading."""
     found = list(pairs)
     for hunk in hunks_of(entries, view, pairs):
@@ -140,8 +140,8 @@ def with_misread(entries: Sequence[Entry], view: View, pairs: Sequence[Pair]) ->
 
 
 def strays_of(
-    entries: Sequence[Entry], view: View, pairs: Sequence[Pair]
-) -> tuple[set[Entry], set[Sighting]]:
+    entries: Sequence[KnownLine], view: FrameView, pairs: Sequence[Pair]
+) -> tuple[set[KnownLine], set[Sighting]]:
     """Known lines that a cover has made unreadable or put out of order, and their stray readings."""
     shifts = list({shift_of(entries[at], view.sightings[own]) for at, own in pairs})
     paired = {own for _, own in pairs}
@@ -160,12 +160,12 @@ def strays_of(
     return unread | {entry for entry, _ in found}, {seen for _, seen in found}
 
 
-def _is_spoilt(entry: Entry, seen: Sighting) -> bool:
+def _is_spoilt(entry: KnownLine, seen: Sighting) -> bool:
     plain = sum(len(word.text) for word in seen.line.words if not word.hidden and word.confidence >= SURE)
     return seen.is_garbled and (2 * plain < len(seen.key) or _is_misread(entry, seen))
 
 
-def _is_misread(entry: Entry, seen: Sighting) -> bool:
+def _is_misread(entry: KnownLine, seen: Sighting) -> bool:
     known = entry.best.line
     if "sliced" in seen.line.flaws or "sliced" in known.flaws or entry.last.ticks_on_in(seen):
         return True

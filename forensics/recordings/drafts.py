@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rapidfuzz import fuzz
 
-from forensics.recordings.entry import Entry
+from forensics.recordings.entry import KnownLine
 from forensics.recordings.sightings import Sighting
 from forensics.screens.stitching.wording import gist_of
 
@@ -20,8 +20,8 @@ _NEARLY_ALL = 80
 
 
 def drafts_among(
-    lost: Sequence[Entry], new: Sequence[Sighting], around: Sequence[Sighting]
-) -> Iterator[Entry]:
+    lost: Sequence[KnownLine], new: Sequence[Sighting], around: Sequence[Sighting]
+) -> Iterator[KnownLine]:
     """`new` has taken the place of `lost`, and `around` is `new` with a line more on either side."""
     later = "".join(gist_of(sighting.line.text) for sighting in around)
     for _, members in groupby(lost, key=lambda entry: (entry.last.view, entry.last.line.block)):
@@ -34,11 +34,11 @@ def drafts_among(
         )
 
 
-def _has_ticked(entry: Entry, new: Sequence[Sighting]) -> bool:
+def _has_ticked(entry: KnownLine, new: Sequence[Sighting]) -> bool:
     return entry.last.is_running_timer or any(map(entry.last.ticks_on_in, new))
 
 
-def _streamed_on(entry: Entry, new: Sequence[Sighting], later: str) -> bool:
+def _streamed_on(entry: KnownLine, new: Sequence[Sighting], later: str) -> bool:
     last, gist = entry.last, gist_of(entry.best.line.text)
     if not new:
         return False
@@ -61,13 +61,13 @@ def _goes_on(gist: str, later: str) -> bool:
     return gist in later[:-2]
 
 
-def is_wrapped_anew(lost: Sequence[Entry], new: Sequence[Sighting]) -> bool:
+def is_wrapped_anew(lost: Sequence[KnownLine], new: Sequence[Sighting]) -> bool:
     """The same words in other lines, as when a table's columns widen."""
     before = "".join(gist_of(entry.best.line.text) for entry in lost)
     return bool(before) and before == "".join(gist_of(sighting.line.text) for sighting in new)
 
 
-def is_unfinished(entry: Entry) -> bool:
+def is_unfinished(entry: KnownLine) -> bool:
     """Whether the line was still being written when it was last seen."""
     last = entry.last
     if entry.is_sliced and last.is_tick:

@@ -13,7 +13,7 @@ _LEAST_CHARACTERS = 4
 
 
 @dataclass(eq=False)
-class Entry:
+class KnownLine:
     sightings: list[Sighting]
     # Where it would stand in the latest view, which may be far outside the frame.
     box: Box

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from forensics.model.screen import Line, Screen
-from forensics.recordings.entry import Entry
-from forensics.recordings.sightings import Sighting, View, covered
+from forensics.recordings.entry import KnownLine
+from forensics.recordings.sightings import FrameView, Sighting, covered
 from forensics.recordings.stretch import Stretch
 
 # How many stretches back a user may return to.
 _RECENT_STRETCHES = 12
 
 
-def frames_of(views: Iterable[View]) -> list[Screen]:
+def frames_of(views: Iterable[FrameView]) -> list[Screen]:
     """The frames that matter, stretch by stretch. One reading of each line has its `order`."""
     frames: list[Screen] = []
     count = 0
@@ -22,7 +22,7 @@ def frames_of(views: Iterable[View]) -> list[Screen]:
     return frames
 
 
-def _stretches(views: Iterable[View]) -> list[Stretch]:
+def _stretches(views: Iterable[FrameView]) -> list[Stretch]:
     found: list[Stretch] = []
     for view in (view for view in views if view.sightings):
         recent = sorted(found, key=lambda stretch: -stretch.views[-1].time)[:_RECENT_STRETCHES]
@@ -61,9 +61,9 @@ def _annotated(stretch: Stretch, number: int, first_order: int) -> Iterator[Scre
         )
 
 
-def _overlays(entries: Sequence[Entry]) -> Iterator[Entry]:
+def _overlays(entries: Sequence[KnownLine]) -> Iterator[KnownLine]:
     """A tooltip, toast or menu comes after the text beneath it, replaces none, and goes again."""
-    below: Entry | None = None
+    below: KnownLine | None = None
     departures = {entry.vanished_at for entry in entries if entry.is_prose}
     for entry in reversed(entries):
         if not entry.vanished:
@@ -78,10 +78,12 @@ def _overlays(entries: Sequence[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def _needed(views: list[View], entries: dict[Sighting, Entry], orders: dict[Sighting, int]) -> list[View]:
+def _needed(
+    views: list[FrameView], entries: dict[Sighting, KnownLine], orders: dict[Sighting, int]
+) -> list[FrameView]:
     """A view adds nothing if the next that is kept shows all of its lines, and no worse."""
-    kept: list[View] = []
-    shown: set[Entry] = set()
+    kept: list[FrameView] = []
+    shown: set[KnownLine] = set()
     for view in reversed(views):
         own = {entries[sighting] for sighting in view.sightings if sighting in entries and sighting.is_whole}
         if not kept or not own <= shown or any(sighting in orders for sighting in view.sightings):
@@ -90,7 +92,7 @@ def _needed(views: list[View], entries: dict[Sighting, Entry], orders: dict[Sigh
     return kept[::-1]
 
 
-def _line(sighting: Sighting, entry: Entry | None, order: int | None) -> Line:
+def _line(sighting: Sighting, entry: KnownLine | None, order: int | None) -> Line:
     line = replace(sighting.line, time=sighting.view.time)
     if entry is None:
         return covered(line, [line.box]) if "covered" in line.flaws else line

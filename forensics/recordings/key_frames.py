@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from forensics.inputs.video import Frame
 from forensics.model.source import Box
 from forensics.recordings.patches import WORD_WIDTH
-from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, Step, Tracked, Tracker
+from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, TrackChanges, Tracked, Tracker
 
 _USUAL_EM = 14.0
 # Until it has changed more often than this, a number that changes may be an edit and no timer.
@@ -69,7 +69,7 @@ class KeyFrames:
                 each.track.is_read = each.track.series.is_read = True
         return key
 
-    def _is_due(self, held: KeyFrame, step: Step) -> bool:
+    def _is_due(self, held: KeyFrame, step: TrackChanges) -> bool:
         waited = held.frame.time - self._last_kept
         lost = [
             (each, is_tick)
@@ -112,7 +112,7 @@ class KeyFrames:
     def _is_long(self, tracked: Tracked) -> bool:
         return tracked.box.width >= WORD_WIDTH * self._tracker.em
 
-    def _changes_scene(self, held: KeyFrame, step: Step) -> bool:
+    def _changes_scene(self, held: KeyFrame, step: TrackChanges) -> bool:
         sideways = sum(abs(across) > 1 for _, (across, _) in step.shifted)
         return len(held.tracked) >= _OVERLAP_LINES and (
             sideways > len(held.tracked) / 2 or len(step.lost) > 0.9 * len(held.tracked)

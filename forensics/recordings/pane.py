@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from forensics.model.screen import Screen
 from forensics.model.source import Box
-from forensics.recordings.tracking import Track, Tracked
+from forensics.recordings.tracking import TextTrack, Tracked
 
 _LEAST_VOTES = 3
 _LEAST_SHARED_WIDTH = 0.7
@@ -14,7 +14,7 @@ _RECENT_FRAMES = 30
 # The layout overlooks a composer more often than it imagines one.
 _OUTSIDE_SHARE = 0.4
 
-_Place = tuple[Track, int]
+_Place = tuple[TextTrack, int]
 """Some text, at one height on the screen."""
 
 

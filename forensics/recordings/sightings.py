@@ -7,7 +7,7 @@ from functools import cached_property
 from forensics.model.screen import SURE, Line, Screen
 from forensics.model.source import Box
 from forensics.recordings.patches import WORD_WIDTH
-from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, Track, Tracked
+from forensics.recordings.tracking import REST_SECONDS, TICK_SECONDS, TextTrack, Tracked
 from forensics.screens.stitching.wording import counts_seconds, is_running_timer, key_of
 
 _TALLEST_LINE_EM = 1.6
@@ -15,13 +15,13 @@ _DIGIT = re.compile(r"\d")
 
 
 @dataclass(eq=False)
-class View:
+class FrameView:
     screen: Screen
     # When the frame gave way to the next.
     until: float
     sightings: list["Sighting"]
     # All text that was followed into this frame, read or not.
-    tracks: frozenset[Track]
+    tracks: frozenset[TextTrack]
 
     @property
     def time(self) -> float:
@@ -36,10 +36,10 @@ class View:
 class Sighting:
     """One line in one key frame."""
 
-    view: View
+    view: FrameView
     line: Line
-    tracks: frozenset[Track]
-    widest: Track | None
+    tracks: frozenset[TextTrack]
+    widest: TextTrack | None
 
     @cached_property
     def key(self) -> str:
@@ -115,8 +115,8 @@ class Sighting:
         )
 
 
-def view_of(screen: Screen, until: float, tracked: list[Tracked]) -> View:
-    view = View(screen, until, [], frozenset(each.track for each in tracked))
+def view_of(screen: Screen, until: float, tracked: list[Tracked]) -> FrameView:
+    view = FrameView(screen, until, [], frozenset(each.track for each in tracked))
     for line in screen.conversation_lines:
         own = [each for each in tracked if _lies_on(each.box, line.box)]
         own = [each for each in own if each.box.width >= WORD_WIDTH * view.em] or own

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from forensics.model.source import Box
 from forensics.recordings.alignment import (
-    Hunk,
     Pair,
+    Unpaired,
     align,
     hunks_of,
     is_followed,
@@ -16,8 +16,8 @@ from forensics.recordings.alignment import (
     with_misread,
 )
 from forensics.recordings.drafts import drafts_among, is_unfinished, is_wrapped_anew
-from forensics.recordings.entry import Entry
-from forensics.recordings.sightings import Sighting, View, covered
+from forensics.recordings.entry import KnownLine
+from forensics.recordings.sightings import FrameView, Sighting, covered
 
 # Characters that a view must share with what is known. Fewer could be a row that merely recurs.
 _LEAST_SHARED = 24
@@ -28,14 +28,14 @@ _EDGE_EM = 1.2
 
 @dataclass(eq=False)
 class Stretch:
-    entries: list[Entry] = field(default_factory=list)
-    views: list[View] = field(default_factory=list)
+    entries: list[KnownLine] = field(default_factory=list)
+    views: list[FrameView] = field(default_factory=list)
 
     @staticmethod
-    def of(view: View) -> "Stretch":
-        return Stretch([Entry([sighting], sighting.line.box) for sighting in view.sightings], [view])
+    def of(view: FrameView) -> "Stretch":
+        return Stretch([KnownLine([sighting], sighting.line.box) for sighting in view.sightings], [view])
 
-    def take(self, view: View) -> bool:
+    def take(self, view: FrameView) -> bool:
         """Adds the view, if it shows this conversation."""
         pairs = align(self.entries, view.sightings)
         if not pairs:
@@ -54,7 +54,7 @@ class Stretch:
             return False
         returned = [self.entries[at] for at, _ in pairs if self.entries[at].last.view is not self.views[-1]]
         hiding = {entry for entry in vanished if any(_hid(entry, original) for original in returned)}
-        entries: list[Entry] = []
+        entries: list[KnownLine] = []
         for hunk, gone, pair in zip(hunks, lost, [*pairs, None], strict=True):
             rewritten = self._rewritten(hunk, view, gone, drafts, hiding)
             entries += [entry for entry in rewritten if entry.last not in strays]
@@ -76,7 +76,7 @@ class Stretch:
         pairs = align(self.entries, [entry.best for entry in live])
         shared = sum(len(live[own].best.key) for _, own in pairs if live[own].role != "prompt")
         bounds = [(-1, -1), *((at, other.entries.index(live[own])) for at, own in pairs)]
-        entries: list[Entry] = []
+        entries: list[KnownLine] = []
         for (start, own_start), (end, own_end) in zip(bounds, [*bounds[1:], (None, None)], strict=True):
             sides = self.entries[start + 1 : end], other.entries[own_start + 1 : own_end]
             firm = [any(not each.vanished and each.best.is_whole for each in side) for side in sides]
@@ -98,7 +98,7 @@ class Stretch:
             _mark_as_streaming(entry)
         self.entries = [entry for entry in self.entries if entry not in unfinished and not entry.is_speck]
 
-    def _lost(self, hunk: Hunk, view: View) -> list[Entry]:
+    def _lost(self, hunk: Unpaired, view: FrameView) -> list[KnownLine]:
         """The entries that the view would show if they were still there."""
         entries = (self.entries[at] for at in hunk.entries)
         live = [entry for entry in entries if not entry.vanished and not _is_in(view, entry)]
@@ -117,7 +117,9 @@ class Stretch:
         is_pushed = not is_all_shown and bool(new) and not any(sighting.is_prose for sighting in new)
         return [entry for entry in in_view if not (is_pushed and entry.is_prose)]
 
-    def _goes_on_in(self, view: View, pairs: Sequence[Pair], lost: Sequence[Entry], contested: int) -> bool:
+    def _goes_on_in(
+        self, view: FrameView, pairs: Sequence[Pair], lost: Sequence[KnownLine], contested: int
+    ) -> bool:
         """Lines that change under others that stay are edits. When too little stays, it is another chat."""
         kept = [(self.entries[at], view.sightings[own]) for at, own in pairs]
         shared = sum(len(seen.key) for _, seen in kept)
@@ -135,7 +137,7 @@ class Stretch:
             return False
         return shared >= max(_LEAST_SHARED, gone) and (said > 0 or view.time <= self._next_time())
 
-    def _contested(self, hunk: Hunk, view: View) -> int:
+    def _contested(self, hunk: Unpaired, view: FrameView) -> int:
         """The characters that the view has where others are known to stand."""
         known = sum(len(self.entries[at].last.key) for at in hunk.entries if not self.entries[at].vanished)
         return min(known, sum(len(sighting.key) for sighting in _within(view, hunk.sightings)))
@@ -145,8 +147,13 @@ class Stretch:
         return max(sighting.until for sighting in self.views[-1].sightings)
 
     def _rewritten(
-        self, hunk: Hunk, view: View, lost: list[Entry], drafts: set[Entry], hiding: set[Entry]
-    ) -> list[Entry]:
+        self,
+        hunk: Unpaired,
+        view: FrameView,
+        lost: list[KnownLine],
+        drafts: set[KnownLine],
+        hiding: set[KnownLine],
+    ) -> list[KnownLine]:
         """The hunk's entries once the view is taken in. What is new follows what it has replaced."""
         new = _within(view, hunk.sightings)
         dropped = set(lost) if is_wrapped_anew(lost, new) else set()
@@ -164,17 +171,19 @@ class Stretch:
         place = len(entries)
         if hunk.above and not hunk.below:
             place = next((index for index, entry in enumerate(entries) if not entry.vanished), place)
-        return [*entries[:place], *(Entry([each], each.line.box) for each in new), *entries[place:]]
+        return [*entries[:place], *(KnownLine([each], each.line.box) for each in new), *entries[place:]]
 
 
-def _is_in(view: View, entry: Entry) -> bool:
+def _is_in(view: FrameView, entry: KnownLine) -> bool:
     """Whether its pixels are still there, and reading has missed or garbled them."""
     own = entry.last.widest
     is_read = any(own in each.tracks and not each.is_garbled for each in view.sightings)
     return own in view.tracks and not entry.is_sliced and (entry.last.tracks <= view.tracks or not is_read)
 
 
-def _moment_of_loss(entry: Entry, lost: Sequence[Entry], hunk: Hunk, previous: View, view: View) -> float:
+def _moment_of_loss(
+    entry: KnownLine, lost: Sequence[KnownLine], hunk: Unpaired, previous: FrameView, view: FrameView
+) -> float:
     """A line that had scrolled away went with those that were still in sight, or is known gone only now."""
     own = entry.last.until
     neighbours = (
@@ -188,11 +197,11 @@ def _moment_of_loss(entry: Entry, lost: Sequence[Entry], hunk: Hunk, previous: V
     return min(max(ends, default=view.time) if was_moving and not was_in_sight else own, view.time)
 
 
-def _within(view: View, indices: range, more: int = 0) -> list[Sighting]:
+def _within(view: FrameView, indices: range, more: int = 0) -> list[Sighting]:
     return view.sightings[max(indices.start - more, 0) : indices.stop + more]
 
 
-def _window(hunk: Hunk, view: View, panel: Box) -> Box:
+def _window(hunk: Unpaired, view: FrameView, panel: Box) -> Box:
     """The part of the panel that is surely in sight. Its edges fade, and pinned lines hide their places."""
     margin = round(_EDGE_EM * view.em)
     if hunk.above:
@@ -204,7 +213,7 @@ def _window(hunk: Hunk, view: View, panel: Box) -> Box:
     return panel._replace(top=max(first, pinned[-1].line.box.bottom + margin if pinned else panel.top))
 
 
-def _hid(entry: Entry, original: Entry) -> bool:
+def _hid(entry: KnownLine, original: KnownLine) -> bool:
     """A line that comes back was never replaced. What stood for it meanwhile was it, under something."""
     own, known = entry.last.line.text.split(), original.best.line.text.split()
     # A card, too, may stand for a while where a line stood, but it keeps none of that line's words.
@@ -213,11 +222,11 @@ def _hid(entry: Entry, original: Entry) -> bool:
     return keeps_an_end and is_meanwhile and is_in_place(entry.box, original.box, [(0, 0)])
 
 
-def _mark_as_streaming(entry: Entry) -> None:
+def _mark_as_streaming(entry: KnownLine) -> None:
     for sighting in entry.sightings:
         sighting.line = replace(sighting.line, flaws=(*sighting.line.flaws, "streaming"))
 
 
-def _mark_as_covered(entry: Entry) -> None:
+def _mark_as_covered(entry: KnownLine) -> None:
     for sighting in entry.sightings:
         sighting.line = covered(sighting.line, [sighting.line.box])

@@ -47,7 +47,7 @@ class Series:
 
 
 @dataclass(eq=False, slots=True)
-class Track:
+class TextTrack:
     """One stretch of text, for as long as it stays the same. It holds no pixels, so it can be kept."""
 
     since: float
@@ -70,7 +70,7 @@ class Track:
 class Tracked:
     """A track in one frame."""
 
-    track: Track
+    track: TextTrack
     box: Box
     # Where a pointer lies on it, from the box's top left corner. One that was there from the start is
     # known only when it leaves, so frames share this list.
@@ -86,13 +86,13 @@ class _Followed:
 
 
 @dataclass(slots=True)
-class Step:
+class TrackChanges:
     """What became of the tracks of the frame before."""
 
     # Gone, and whether a tick of the same series took its place.
     lost: list[tuple[Tracked, bool]] = field(default_factory=list)
     # Gone from a series that goes on.
-    redrawn: set[Track] = field(default_factory=set)
+    redrawn: set[TextTrack] = field(default_factory=set)
     shifted: list[tuple[Tracked, Shift]] = field(default_factory=list)
 
 
@@ -106,8 +106,8 @@ class Tracker:
     def tracked(self) -> list[Tracked]:
         return [followed.now for followed in self._followed]
 
-    def advance(self, frame: Frame) -> Step:
-        grey, step = cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2GRAY), Step()
+    def advance(self, frame: Frame) -> TrackChanges:
+        grey, step = cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2GRAY), TrackChanges()
         changed = self._changes(grey)
         if changed is not None:
             _, top, _, height = cv2.boundingRect(changed)
@@ -142,7 +142,7 @@ class Tracker:
         return (area.size > 0 and not cv2.countNonZero(area)) or _settle(followed, grey, (0, 0))
 
     def _follow(
-        self, missing: list[_Followed], grey: Pixels, found: list[Box], step: Step
+        self, missing: list[_Followed], grey: Pixels, found: list[Box], step: TrackChanges
     ) -> tuple[list[_Followed], list[Shift]]:
         """Looks for what moved. Long stretches, known by their size, show the rest where to look."""
         free = [box for box in found if not any(each.now.box.holds_middle_of(box) for each in self._followed)]
@@ -189,7 +189,7 @@ class Tracker:
             if spanned and not self._has_grown(spanned, box):
                 continue
             self._followed = [each for each in self._followed if each not in known]
-            track = Track(frame.time, frame.until, Series(frame.time, frame.until), grew=bool(known))
+            track = TextTrack(frame.time, frame.until, Series(frame.time, frame.until), grew=bool(known))
             pointers: list[Box] = []
             yield _Followed(Tracked(track, box, pointers), Patch.cut(grey, box, self.em), pointers)
 
@@ -202,7 +202,7 @@ class Tracker:
         )
 
     def _hand_on(
-        self, lost: _Followed, fresh: list[_Followed], grey: Pixels, shifts: list[Shift], step: Step
+        self, lost: _Followed, fresh: list[_Followed], grey: Pixels, shifts: list[Shift], step: TrackChanges
     ) -> bool:
         """Gives a lost track's series to the like of it in its place. Tells whether that was a tick."""
         track = lost.now.track
@@ -226,7 +226,7 @@ def _rounded(shifts: list[Shift]) -> list[Shift]:
     return list(dict.fromkeys((across, down + more) for more in (0, -1, 1) for across, down in shifts))
 
 
-def _count_left_behind(still: list[Tracked], step: Step) -> None:
+def _count_left_behind(still: list[Tracked], step: TrackChanges) -> None:
     risen = [each.box for each, (across, down) in step.shifted if down < 0 and not across]
     if len(risen) >= _SCROLLS:
         scrolled = risen[0].union(*risen)

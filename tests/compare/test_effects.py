@@ -1,6 +1,6 @@
 import pytest
 
-from forensics.compare.effects import Passage, effects_of
+from forensics.compare.effects import Excerpt, effects_of
 from forensics.findings import load_rules
 from tests.compare.conftest import log
 from tests.compare.report import archive, shot
@@ -16,7 +16,7 @@ from tests.compare.report import archive, shot
     ],
 )
 def test_what_an_edit_does_to_the_findings(old, new, effects):
-    before, after = (Passage("The first view", words, "this time.") for words in (old, new))
+    before, after = (Excerpt("The first view", words, "this time.") for words in (old, new))
     assert effects_of(before, after, load_rules(None)) == effects
 
 

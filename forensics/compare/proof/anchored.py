@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from forensics.compare.ownership.exclusions import FOLDED
 from forensics.compare.ownership.setting import is_item
 from forensics.compare.ownership.wording import is_sentence
-from forensics.compare.proof.place import Check, Place
+from forensics.compare.proof.place import Assessment, Place
 from forensics.compare.tokens.screenshots import box_of, ends_turn, shown
 from forensics.compare.tokens.token import SPEECH, Side, Token, outwards, text_of, units_of
 from forensics.compare.tokens.typography import Typography
@@ -24,20 +24,20 @@ _SLACK_WORDS = 2
 _LIST_INDENT_EM = 0.5
 
 
-def check(place: Place) -> Check:
+def check(place: Place) -> Assessment:
     if _is_shortened_prompt(place):
-        return Check("anchored", "not compared", FOLDED)
+        return Assessment("anchored", "not compared", FOLDED)
     if _is_anchored(place):
         before, after = (_agreeing_words(place, step) for step in (-1, 1))
         where = (
             "inside one message" if place.is_inside else "at the end of a message that is shown to be whole"
         )
         sentence = f"It lies {where}, with {before} agreeing words before it and {after} after."
-        return Check("anchored", "met", sentence, {"words_before": before, "words_after": after})
+        return Assessment("anchored", "met", sentence, {"words_before": before, "words_after": after})
     is_screen = place.shown.medium == "screen"
     if is_screen and len(place.rival) > len(place.own) and place.anchor(-1):
-        return Check("anchored", "unclear", STREAMING)
-    return Check("anchored", "unclear", _MAY_BE_NOTICE if is_screen and not place.rival else _BEYOND)
+        return Assessment("anchored", "unclear", STREAMING)
+    return Assessment("anchored", "unclear", _MAY_BE_NOTICE if is_screen and not place.rival else _BEYOND)
 
 
 def _agreeing_words(place: Place, step: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from forensics.compare.ownership.setting import Setting, ground_step
 from forensics.compare.ownership.wording import is_known_row
 from forensics.compare.proof.decorations import extras_near, slips_beside_link, surplus_of
-from forensics.compare.proof.place import Check, Place
+from forensics.compare.proof.place import Assessment, Place
 from forensics.compare.tokens.screenshots import is_symbol, shown, style_of
 from forensics.compare.tokens.token import SPEECH, Token, segments_of
 
@@ -19,16 +19,18 @@ _GROUND_LEVELS = 12
 _SIZE_SHARES = (0.75, 1.3)
 
 
-def check(place: Place) -> Check:
+def check(place: Place) -> Assessment:
     surplus = surplus_of(place)
     is_cited = "citation" in extras_near(place) and 0 < len(surplus.split()) <= _LONGEST_CITATION_WORDS
     if (is_cited and not surplus.endswith(".")) or slips_beside_link(place) in (1, 2):
-        return Check("comparable", "unclear", _CITED)
+        return Assessment("comparable", "unclear", _CITED)
     if place.shown.medium != "screen" or not place.own:
-        return Check("comparable", "met", "No link, citation or label of the app stands for these words.")
+        return Assessment(
+            "comparable", "met", "No link, citation or label of the app stands for these words."
+        )
     setting = Setting(token for token in place.shown.tokens if token in place.agreeing)
     if not place.is_respelling and not all(_belongs(place, each, setting) for each in segments_of(place.own)):
-        return Check("comparable", "unclear", _UNLIKE)
+        return Assessment("comparable", "unclear", _UNLIKE)
     own, usual = style_of(place.own[0]), shown(place.hunk.around(0)[0]).line.style
     sentence = (
         f"The words are set at {own.size:.0f} px with a contrast of {own.contrast:.0f} grey levels, "
@@ -36,7 +38,7 @@ def check(place: Place) -> Check:
     )
     values = {"size_px": own.size, "usual_size_px": usual.size, "contrast": round(own.contrast)}
     values |= {"usual_contrast": round(usual.contrast), "ground_difference": ground_step(own, usual)}
-    return Check("comparable", "met", sentence, values)
+    return Assessment("comparable", "met", sentence, values)
 
 
 def _belongs(place: Place, words: Sequence[Token], setting: Setting) -> bool:

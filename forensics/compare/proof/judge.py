@@ -8,7 +8,7 @@ from forensics.compare.align.hunks import Hunk
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof import anchored, comparable, ordered, read, visible
 from forensics.compare.proof.decorations import drawn_by_the_app
-from forensics.compare.proof.place import Check, Place
+from forensics.compare.proof.place import Assessment, Place
 from forensics.compare.tokens.screenshots import box_of, shown
 from forensics.compare.tokens.token import TokenPair
 from forensics.model.change import Condition, Measurement
@@ -50,7 +50,7 @@ def _ruling(place: Place, matching: Matching, inspector: Inspector) -> Ruling:
     pictured = [each for each in places if each.shown.medium == "screen"]
     if reason := next(filter(None, map(drawn_by_the_app, places)), None):
         return Ruling("not compared", reason)
-    checks: list[Check] = [*map(visible.check, pictured), *map(anchored.check, places)]
+    checks: list[Assessment] = [*map(visible.check, pictured), *map(anchored.check, places)]
     checks += [*map(comparable.check, places), *(ordered.check(each, matching) for each in places)]
     if excluded := next((check for check in checks if check.outcome == "not compared"), None):
         return Ruling("not compared", excluded.sentence)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from forensics.compare.align.matching import Matching
-from forensics.compare.proof.place import NEAR_WORDS, Check, Place
+from forensics.compare.proof.place import NEAR_WORDS, Assessment, Place
 from forensics.compare.tokens.screenshots import CUT, is_sure, shown
 from forensics.compare.tokens.token import is_in_table, key_of
 
@@ -15,30 +15,30 @@ _TELLING_WORDS = 4
 _TELLING_LETTERS = 4
 
 
-def check(place: Place, matching: Matching) -> Check:
+def check(place: Place, matching: Matching) -> Assessment:
     words = len(place.hunk.tokens)
     moved = _moved_words(place, matching) if place.shown.medium == "screen" else 0
     sentence = f"Of its {words} words, {moved} stand close by in the other record without a partner."
-    return _objection(place, matching, moved) or Check(
+    return _objection(place, matching, moved) or Assessment(
         "ordered", "met", sentence, {"words": words, "moved": moved}
     )
 
 
-def _objection(place: Place, matching: Matching, moved: int) -> Check | None:
+def _objection(place: Place, matching: Matching, moved: int) -> Assessment | None:
     hunk = place.hunk
     copies = {token.is_copy for token in hunk.around(1)}
     is_copys_end = len(copies) == 2 or (copies == {True} and not place.is_inside)
     if is_copys_end and hunk.growth > 3 * len(place.own):
         # An app may repeat only part of a message.
-        return Check("ordered", "not compared", "a second copy")
+        return Assessment("ordered", "not compared", "a second copy")
     words, other = (place.own, place.recorded) if place.own else (place.rival, place.shown)
     is_outer = not (place.is_inside or (place.own and place.rival)) and len(words) >= _TELLING_WORDS
     if is_outer and place.shown.medium != "log" and other.says_exactly(key_of(words)):
-        return Check("ordered", "unclear", _ELSEWHERE)
+        return Assessment("ordered", "unclear", _ELSEWHERE)
     if place.shown.medium != "screen":
         return None
     if place.rival and place.own and _stands_beyond(place):
-        return Check("ordered", "unclear", _ELSEWHERE)
+        return Assessment("ordered", "unclear", _ELSEWHERE)
     if len(place.own) == len(place.rival) == 1 and place.is_inside:
         # One word for another is no matter of order.
         return None
@@ -46,12 +46,12 @@ def _objection(place: Place, matching: Matching, moved: int) -> Check | None:
     is_outer_row = outer_rows & {token.table_row for token in hunk.around(1)} and len(place.lines) > 1
     if hunk.growth and is_outer_row and (place.rival or 2 * moved >= len(place.own)) and _is_at_edge(place):
         return (
-            Check("ordered", "unclear", _CUT_ROW)
+            Assessment("ordered", "unclear", _CUT_ROW)
             if _has_new_words(place)
-            else Check("ordered", "not compared", CUT)
+            else Assessment("ordered", "not compared", CUT)
         )
     unpaired = sum(token not in matching.paired for token in hunk.tokens)
-    return Check("ordered", "unclear", _MOVED) if 2 * moved >= max(unpaired, 1) else None
+    return Assessment("ordered", "unclear", _MOVED) if 2 * moved >= max(unpaired, 1) else None
 
 
 def _stands_beyond(place: Place) -> bool:

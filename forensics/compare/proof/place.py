@@ -18,7 +18,7 @@ NEAR_WORDS = 40
 _RESPELT_LETTERS = 2
 
 
-class Check(NamedTuple):
+class Assessment(NamedTuple):
     """How a difference stands to one condition."""
 
     condition: Condition

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from forensics.compare.proof import ctc
-from forensics.compare.proof.place import Check, Place
+from forensics.compare.proof.place import Assessment, Place
 from forensics.compare.tokens.screenshots import is_sure, is_symbol, shown
 from forensics.compare.tokens.token import key_of, text_of
 from forensics.model.pixels import Inspector, ReaderName, Track
@@ -44,12 +44,12 @@ class _Question(NamedTuple):
     disputed: str
 
 
-def check(place: Place, inspector: Inspector) -> Check:
+def check(place: Place, inspector: Inspector) -> Assessment:
     question = _question(place)
     first, first_doubt = _margin(question, "first", inspector)
     most_doubt = _DOUBT_NATS + _DOUBT_NATS_A_WORD * len(question.as_read.split())
     if first <= 0 and first + first_doubt < most_doubt:
-        return Check("read", "same", "", dict.fromkeys(MARGINS, 0.0))
+        return Assessment("read", "same", "", dict.fromkeys(MARGINS, 0.0))
     # PP-OCR knows few ticks and crosses, so there our own reader must do for both.
     is_symbols = all(map(is_symbol, (*place.own, *place.rival)))
     second, second_doubt = (first, first_doubt) if is_symbols else _margin(question, "second", inspector)
@@ -60,16 +60,16 @@ def check(place: Place, inspector: Inspector) -> Check:
         min(first, second) <= _LIKELY_NATS and first + second <= _SLIP_NATS
     )
     if is_slip and min(first + first_doubt, second + second_doubt) < most_doubt + _LIKELY_NATS:
-        return Check("read", "same", "", values)
+        return Assessment("read", "same", "", values)
     is_smudged = (
         len(place.own) <= _FEW_WORDS and not all(map(is_sure, place.own)) and second_doubt > _DOUBT_NATS
     )
     is_read_well = min(first_doubt, second_doubt) < most_doubt and not is_smudged
     least = _MISSPELLING_NATS if is_spelling and place.is_respelling else _EACH_NATS
     if min(first, second) < least or first + second < _BOTH_NATS or not is_read_well:
-        return Check("read", "unclear", _UNSETTLED, values)
+        return Assessment("read", "unclear", _UNSETTLED, values)
     others = "" if is_symbols else f", and PP-OCR by {second:.0f}"
-    return Check(
+    return Assessment(
         "read", "met", f"Our reader prefers the screen's wording by {first:.0f} nats{others}.", values
     )
 

@@ -8,7 +8,7 @@ import regex
 from rapidfuzz.distance import LCSseq
 
 from forensics.compare.proof.holes import EDGE_EM, gaps_in, has_hole
-from forensics.compare.proof.place import NEAR_WORDS, Check, Place
+from forensics.compare.proof.place import NEAR_WORDS, Assessment, Place
 from forensics.compare.tokens.screenshots import (
     COVERED,
     CUT,
@@ -45,39 +45,39 @@ _DIGIT = re.compile("[2-9]")
 _LEFT, _RIGHT = 0, 1
 
 
-def check(place: Place) -> Check:
+def check(place: Place) -> Assessment:
     if any(
         UNREADABLE in word.text and not word.hidden for line in lines_of(place.own) for word in line.words
     ):
         # Some letters of other scripts look like Latin ones, so none of the line's words is sure.
         is_recorded = any(token.hidden == OTHER_SCRIPT for token in place.near(1, NEAR_WORDS, NEAR_WORDS))
         return (
-            Check("visible", "not compared", OTHER_SCRIPT)
+            Assessment("visible", "not compared", OTHER_SCRIPT)
             if is_recorded
-            else Check("visible", "unclear", _UNREAD)
+            else Assessment("visible", "unclear", _UNREAD)
         )
     if reason := next((token.hidden for token in place.rival if token.hidden and not token.shown), None):
         if len(place.own) <= len(place.rival) + 1 or not any(map(is_sure, place.own)):
-            return Check("visible", "not compared", reason)
-        return Check("visible", "unclear", _UNREAD)
+            return Assessment("visible", "not compared", reason)
+        return Assessment("visible", "unclear", _UNREAD)
     screens = {id(shown(token).screen) for token in place.stretch}
     if len({token.scroll for token in place.stretch}) > 1 or (len(screens) > 1 and place.hunk.growth > 0):
-        return Check("visible", "not compared", "scrolled away")
+        return Assessment("visible", "not compared", "scrolled away")
     typography = Typography(shown(place.stretch[0]).screen)
     parts = list(_parts(place))
     if causes := [cause for _, cause in parts if cause]:
         cause = min(causes, key=lambda each: each == COVERED)
         if _spells(place, parts) and (cause != COVERED or _has_room(place, typography)):
-            return Check("visible", "not compared", cause)
+            return Assessment("visible", "not compared", cause)
         if any(token.hidden for token in place.own) or cause == CUT:
-            return Check("visible", "unclear", _MISFIT.get(cause, _CUT_MISFIT))
+            return Assessment("visible", "unclear", _MISFIT.get(cause, _CUT_MISFIT))
     if has_hole(place, typography) or (place.hunk.growth > 0 and _is_anchored_by_chance(place)):
-        return Check("visible", "unclear", _HOLE)
+        return Assessment("visible", "unclear", _HOLE)
     gaps = [round(gap) for line in place.lines for gap in gaps_in(line)]
     widest, usual = max(gaps, default=0), round(typography.space)
     spacing = f", and its widest space is {widest} px where the usual one is {usual} px" * bool(gaps)
     sentence = f"The reader found nothing covered, cut or faded there{spacing}."
-    return Check("visible", "met", sentence, {"widest_space_px": widest, "usual_space_px": usual})
+    return Assessment("visible", "met", sentence, {"widest_space_px": widest, "usual_space_px": usual})
 
 
 def _is_anchored_by_chance(place: Place) -> bool:

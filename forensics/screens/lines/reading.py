@@ -1,4 +1,4 @@
-"""What our reader makes of one track. This is the only place that decides what is hidden."""
+"""What our reader makes of one track. Here it is decided what is hidden."""
 
 import math
 from dataclasses import dataclass
