@@ -98,6 +98,29 @@ def test_a_terminals_input_and_status_line_are_chrome(draft):
     ]
 
 
+def test_a_terminals_menu_is_the_apps_own():
+    picture, draw = canvas(330)
+    lines = (
+        "● The page has two parts.",
+        "",
+        "Which part do you need?",
+        "",
+        "  1. The first",
+        "❯ 2. The second",
+    )
+    for number, line in enumerate(lines):
+        typed(draw, 10, 40 + 30 * number, line)
+    assert [line.role for line in read(picture).conversation_lines] == ["prose", "row", "row", "row"]
+
+
+def test_a_tray_on_a_cropped_composer_is_chrome():
+    picture, draw = canvas(300)
+    write(draw, 40, 30, *ANSWER)
+    draw.rectangle((30, 170, 870, 300), "#2c2c2c")
+    write(draw, 60, 190, "Todos (2/2)", "Fetch the page", "Count its lines")
+    assert conversation(read(picture)) == list(ANSWER)
+
+
 def test_a_photograph_behind_the_window_gives_no_text():
     screen = read(on_photograph(answered()[0]))
     assert (conversation(screen), screen.unread) == (list(ANSWER), ())

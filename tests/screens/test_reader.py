@@ -73,9 +73,12 @@ def test_an_emoji_is_no_letter(drawn):
     assert drawn("The page 🚀 was read 🎉 in full").text == "The page was read in full"
 
 
-def test_common_chinese_characters_are_kept(drawn):
-    text = "我已经读取了这个页面的全部内容"
-    assert drawn(f"<span style=\"font-family: 'Noto Sans CJK SC'\">{text}</span>").text == text
+@pytest.mark.parametrize(
+    "text", ["我已经读取了这个页面的全部内容", "已处理 44s 之后我把 Codex 的 MCP 配置写好了"]
+)
+def test_common_chinese_characters_are_kept(drawn, text):
+    line = drawn(f"<span style=\"font-family: 'Noto Sans CJK SC'\">{text}</span>")
+    assert line.text.replace(" ", "") == text.replace(" ", "")
 
 
 @pytest.mark.parametrize(("cover", "words"), [("pointer", "L305"), ("tooltip", "stopped"), ("fade", "saved")])

@@ -59,9 +59,17 @@ def match(before: Side, after: Side) -> Matching:
     touched = {other.message for _, other in plain.token_pairs if other.kind == "prose"}
     doubled = (_match(before, after.with_second_copy(message)) for message in repeated & touched)
     best = max(doubled, key=lambda matching: len(matching.pairs), default=plain)
-    gain = len(align.long_runs(best.pairs)) - len(align.long_runs(plain.pairs))
+    gain = _agreeing_words(best) - _agreeing_words(plain)
     # A sentence that recurs further on is reached by skipping what a real copy would show.
-    return best if gain >= _LEAST_COPY and gain > _skipped_words(best) - _skipped_words(plain) else plain
+    is_nearer = gain > _skipped_words(best) - _skipped_words(plain)
+    # A lost item can end as its neighbour does. A copy explains most of what was left over.
+    return best if is_nearer and gain >= max(_LEAST_COPY, len(left_over) / 2) else plain
+
+
+def _agreeing_words(matching: Matching) -> int:
+    """An answer is not drawn again in a box like a prompt's. That is a tray or a card that quotes it."""
+    pairs = ((matching.ones[one], matching.others[other]) for one, other in align.long_runs(matching.pairs))
+    return sum(not (one.shown and one.kind == "prompt" != other.kind) for one, other in pairs)
 
 
 def _skipped_words(matching: Matching) -> int:

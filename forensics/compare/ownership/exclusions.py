@@ -34,6 +34,8 @@ _SHORTEST_PART_LETTERS = 8
 _NEAR_WORDS = 80
 # From one baseline of a message to the next, in font sizes.
 _FURTHEST_LINE_EM = 3.6
+# The palest bubble differs from its pane by more grey levels than this.
+_FILLED_LEVELS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,8 @@ class _Owner:
         self._pairs = [pair for pair in pairs if pair[0] in self._confirmed]
         self._places = [own.index for own, _ in self._pairs]
         self._setting = Setting(own for own, theirs in self._pairs if own.shown and theirs.kind == "prose")
+        prompts = [own for own, theirs in self._pairs if own.shown and theirs.kind == "prompt"]
+        self._prompts = Setting(prompts) if prompts else None
 
     def _is_confirmed(self, segment: Sequence[Token], paired: set[Token]) -> bool:
         """What looks like a row needs more words that agree, since rows repeat the words around them."""
@@ -173,7 +177,7 @@ class _Owner:
     def _screen_reason(self, segment: Sequence[Token], gap: _Gap, previous: Exclusion | None) -> str | None:
         """What only the screen has is the app's own, unless it is inside a message or set like one."""
         first, line = segment[0], shown(segment[0]).line
-        if all(token.hidden for token in segment) and first.kind in SPEECH:
+        if all(token.hidden for token in segment) and first.kind in SPEECH and gap.facing:
             return None
         if self._is_overlay(segment, gap):
             return OVERLAY
@@ -217,7 +221,12 @@ class _Owner:
         line, side = shown(segment[0]).line, self._side
         block = [token for token in side.tokens if token.unit == segment[0].unit]
         if line.role == "prompt":
-            return is_sentence(block, side)
+            # Notices and cards have boxes too. A prompt looks like other prompts, or is filled and answered.
+            is_answered = any(token.kind == "prose" for token in side.tokens[segment[-1].index :])
+            is_filled = is_answered and not self._setting.has_ground_of(segment, _FILLED_LEVELS)
+            return is_sentence(block, side) and (
+                self._prompts.has_ground_of(segment) if self._prompts else is_filled
+            )
         if is_beside_one and line.role and line.setting == "box" and line.style.is_monospace:
             return line.marker is None
         if not self._setting.is_like(segment):

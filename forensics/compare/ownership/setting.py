@@ -60,8 +60,10 @@ class Setting:
         )
         return any(abs(start - left) <= reach for start in starts for left in own)
 
-    def has_ground_of(self, segment: Sequence[Token]) -> bool:
-        return any(has_same_ground(style_of(token), line.style) for token in segment for line in self._lines)
+    def has_ground_of(self, segment: Sequence[Token], levels: int = _GROUND_LEVELS) -> bool:
+        return any(
+            ground_step(style_of(token), line.style) <= levels for token in segment for line in self._lines
+        )
 
     def is_on_usual_ground(self, line: Line) -> bool:
         return 3 * sum(has_same_ground(line.style, other.style) for other in self._lines) >= len(self._lines)
@@ -73,6 +75,10 @@ class Setting:
             return line.setting == "cell"
         alike = [other for other in self._lines if _is_set_like(segment, line, other)]
         if not alike or (line.marker == "icon" and all(other.marker != "icon" for other in alike)):
+            return False
+        # Claude Code colours the dot before a tool or a notice.
+        dots = {other.words[0].style.is_coloured for other in alike if other.marker == "bullet"}
+        if line.marker == "bullet" and line.words[0].style.is_coloured and dots == {False}:
             return False
         is_indented = is_item(line) and any(
             -_MARGIN_EM * em <= line.box.left - other.box.left <= _DEEPEST_INDENT_EM * em for other in alike

@@ -30,7 +30,12 @@ def _objection(place: Place, matching: Matching, moved: int) -> Assessment | Non
     is_copys_end = len(copies) == 2 or (copies == {True} and not place.is_inside)
     if is_copys_end and hunk.growth > 3 * len(place.own):
         # An app may repeat only part of a message.
-        return Assessment("ordered", "not compared", "a second copy")
+        is_new = len(place.own) >= _TELLING_WORDS and not place.recorded.says_exactly(key_of(place.own))
+        return (
+            Assessment("ordered", "unclear", _ELSEWHERE)
+            if is_new
+            else Assessment("ordered", "not compared", "a second copy")
+        )
     words, other = (place.own, place.recorded) if place.own else (place.rival, place.shown)
     is_outer = not (place.is_inside or (place.own and place.rival)) and len(words) >= _TELLING_WORDS
     if is_outer and place.shown.medium != "log" and other.says_exactly(key_of(words)):

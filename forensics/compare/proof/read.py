@@ -28,6 +28,7 @@ _MISSPELLING_NATS = 12.0
 _MOST_NATS = 99.0
 # How unlikely the screen's wording may be to a reader, for each word, and still be quoted.
 _DOUBT_NATS, _DOUBT_NATS_A_WORD = 2.5, 0.5
+_DOUBT_SHARE = 1 / 12
 _CONTEXT_WORDS = 2
 _FEW_WORDS = 3
 _MOST_WORDS = 12
@@ -64,7 +65,10 @@ def check(place: Place, inspector: Inspector) -> Assessment:
     is_smudged = (
         len(place.own) <= _FEW_WORDS and not all(map(is_sure, place.own)) and second_doubt > _DOUBT_NATS
     )
-    is_read_well = min(first_doubt, second_doubt) < most_doubt and not is_smudged
+    # A slip in a word beside it matters little where the other wording is far out of the question.
+    is_read_well = (
+        min(first_doubt, second_doubt) < most_doubt + min(first, second) * _DOUBT_SHARE and not is_smudged
+    )
     least = _MISSPELLING_NATS if is_spelling and place.is_respelling else _EACH_NATS
     if min(first, second) < least or first + second < _BOTH_NATS or not is_read_well:
         return Assessment("read", "unclear", _UNSETTLED, values)

@@ -46,9 +46,10 @@ _LEFT, _RIGHT = 0, 1
 
 
 def check(place: Place) -> Assessment:
-    if any(
-        UNREADABLE in word.text and not word.hidden for line in lines_of(place.own) for word in line.words
-    ):
+    foreign = sum(
+        word.text.count(UNREADABLE) for line in lines_of(place.own) for word in line.words if not word.hidden
+    )
+    if foreign > 1 or any(token.hidden == OTHER_SCRIPT for token in place.own):
         # Some letters of other scripts look like Latin ones, so none of the line's words is sure.
         is_recorded = any(token.hidden == OTHER_SCRIPT for token in place.near(1, NEAR_WORDS, NEAR_WORDS))
         return (

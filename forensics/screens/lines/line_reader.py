@@ -11,7 +11,7 @@ from forensics.screens.geometry.page import Page
 from forensics.screens.lines.engine import Engine
 from forensics.screens.lines.reading import Reading, read_track
 from forensics.screens.lines.second_reading import with_second_reading
-from forensics.screens.lines.tracks import joined, reaching_out, tracks_of
+from forensics.screens.lines.tracks import centred_at_size, joined, reaching_out, tracks_of
 from forensics.screens.lines.words import NOT_TEXT, Piece, band_of, pieces_of
 
 _MOST_ROUNDS = 5
@@ -46,7 +46,7 @@ class LineReader:
         """Reads each line again until its track fits it, and reaches across whatever covers it."""
         ink = self._page.ink
         borders = [edge for edge in self._page.upright_edges if edge.height > _SHORTEST_BORDER_EMS * em]
-        found = (track for box in fragments for track in tracks_of(ink, box, em))
+        found = (self._sized(track, em, panel) for box in fragments for track in tracks_of(ink, box, em))
         tracks = joined(reaching_out(ink, track, _cell_of(track, borders, panel)) for track in found)
         for _ in range(_MOST_ROUNDS):
             cells = [_cell_of(track, borders, panel) for track in tracks]
@@ -59,6 +59,13 @@ class LineReader:
             [piece for piece in pieces if not any(_is_part_of(piece, other) for other in pieces)],
             [band_of(reading, left, right) for reading in readings for left, right, _ in reading.hidden],
         )
+
+    def _sized(self, track: Track, em: float, pane: Box) -> Track:
+        """A small bubble is as tall as a heading, but its text has the usual size."""
+        if track.size == em:
+            return track
+        choices = track, track._replace(size=em), centred_at_size(track, em)
+        return max(choices, key=lambda each: self._reading(each, pane).sure_letters)
 
     def _reading(self, track: Track, pane: Box) -> Reading:
         key = track, max(track.left, pane.left), min(track.right, pane.right)

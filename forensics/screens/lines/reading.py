@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forensics.model.pixels import Track
-from forensics.model.screen import Hiding
+from forensics.model.screen import SURE, Hiding
 from forensics.model.source import Box
 from forensics.screens.geometry.ink import Pixels, runs
 from forensics.screens.lines import outputs
@@ -25,6 +25,7 @@ _BASELINE_SLACK_EMS = 0.12
 _SIZE_SLACK_TIMES = 1.2
 # A cover that reaches the end of a track is followed by this much.
 _FOLLOWED_EMS = 5
+_FOREIGN_LINE_SHARE, _STRAY_FOREIGN_ODDS = 1 / 3, 0.02
 
 
 class HiddenStretch(NamedTuple):
@@ -83,6 +84,10 @@ class Reading:
         )
         return [x for x in places if not self.hides(x)]
 
+    @property
+    def sure_letters(self) -> int:
+        return sum(glyph.confidence >= SURE and glyph.text.isalnum() for glyph in self.glyphs)
+
     def hides(self, x: float) -> bool:
         return any(left <= x <= right for left, right, _ in self.hidden)
 
@@ -116,8 +121,10 @@ def read_track(colours: Pixels, track: Track, reader: FirstReader, pane: Box) ->
     """What lies beside the `pane` is left out: a wallpaper there covers nothing."""
     strip = cut_strip(colours, track, within_sides=(pane.left, pane.right))
     odds, frames = reader.odds(strip.pixels)
-    glyphs = [
-        Glyph(text, strip.picture_x(x), confidence)
-        for text, x, confidence in glyphs_of(odds, reader.alphabet, STEP_PX)
-    ]
+    found = glyphs_of(odds, reader.alphabet, STEP_PX)
+    if 0 < sum(glyph.text == outputs.OTHER_SCRIPT for glyph in found) < _FOREIGN_LINE_SHARE * len(found):
+        # Cyrillic has an H and an O too. In a Latin line, another script needs much better odds.
+        odds = odds * np.where(np.array(reader.alphabet) == outputs.OTHER_SCRIPT, _STRAY_FOREIGN_ODDS, 1)
+        found = glyphs_of(odds / odds.sum(axis=1, keepdims=True), reader.alphabet, STEP_PX)
+    glyphs = [Glyph(text, strip.picture_x(x), confidence) for text, x, confidence in found]
     return Reading(track, strip, glyphs, frames, len(colours))

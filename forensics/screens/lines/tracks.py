@@ -45,6 +45,10 @@ def tracks_of(ink: Ink, box: Box, em: float) -> Iterator[Track]:
     yield Track(box.left - margin, box.right + margin, box.top + end, size if is_heading else em)
 
 
+def centred_at_size(track: Track, size: float) -> Track:
+    return track._replace(baseline=track.baseline - _CAPITAL_EMS * (track.size - size) / 2, size=size)
+
+
 def reaching_out(ink: Ink, track: Track, cell: Box) -> Track:
     """Another ground right beside the letters may be a cover, and the reader must see more of it."""
     half, reach = round(_MARGIN_EMS * track.size / 2), round(_REACH_EMS * track.size)

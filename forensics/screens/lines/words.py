@@ -139,8 +139,8 @@ def pieces_of(ink: Ink, reading: Reading) -> list[Piece]:
 
 def _piece(parts: list[Word], baseline: float) -> Piece:
     # In some fonts a terminal's corner is an L in every measure. No sentence begins with that letter alone.
-    if parts[0].text == "L" and len(parts) > 1 and is_monospace(parts):
-        parts = [parts[0]._replace(text="└"), *parts[1:]]
+    if not parts[0].text.strip("L└") and len(parts) > 1 and is_monospace(parts):
+        parts = [parts[0]._replace(text="└", confidences=parts[0].confidences[:1]), *parts[1:]]
     words = tuple(word for word in parts if word.text not in (*_PICTURES, "▌", "□"))
     icons = tuple(word.box for word in parts if word not in words)
     return Piece(bounds_of(word.box for word in parts), baseline, words, icons, _MARKERS.get(parts[0].text))

@@ -10,6 +10,7 @@ from forensics.screens.meaning.style import StyledRow
 _CALL = re.compile(r"\W*(?:[\w.]+|[A-Z]\w+ [A-Z]\w+|.*\(MCP\))\(.*[)…]", re.DOTALL)
 _COMMAND_LIKE = re.compile(r"^\W*\w+(?: \S*[/.]\w| \S+ -{1,2}\w|$)|…$|\.\.\.$")
 _SHELL_LINE = re.compile(r"\W*(?:Ran|Running) (?!(?:the|a|an|all|into|it|both|\d+) )[a-z./]")
+_CHOSEN = re.compile(r"[>›❯] ?\d\. ")
 _MARGIN_EMS = 0.5
 # A message hangs two characters in from its marker, and a tool's output four or more.
 _OUTPUT_INDENT_EMS = 2.1
@@ -40,7 +41,18 @@ def terminal_roles(rows: list[StyledRow], norm: Norm) -> list[Role | None]:
         roles += [_timer(row, norm) or _line_role(row, role, first, norm) for row in head]
         roles += ["tool_output"] * len(output)
         output_left = _text_left(output[0]) if output else None
-    return roles
+    menu = _menu_start(rows, margin, norm)
+    return [role if at < menu else "row" for at, role in enumerate(roles)]
+
+
+def _menu_start(rows: list[StyledRow], margin: int, norm: Norm) -> int:
+    """Where a question of the app begins. It comes last, and a caret points at one of its numbered choices."""
+    marked = [at for at, row in enumerate(rows) if _is_marked(row, margin, norm)]
+    if not marked or not _CHOSEN.match(rows[marked[-1]].text):
+        return len(rows)
+    # Unlike a message, its heading does not hang in from a marker.
+    after = marked[-2] + 1 if len(marked) > 1 else marked[-1]
+    return next(at for at in range(after, len(rows)) if rows[at].start < margin + norm.em)
 
 
 def _paragraphs(rows: list[StyledRow], margin: int, norm: Norm) -> Iterator[list[StyledRow]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.invented.archives import rollout
-from tests.compare.conftest import changes, failed, log, screen
+from tests.compare.conftest import changes, edits, failed, log, screen
 from tests.compare.report import ADMISSION, ANSWER, LINES
 from tests.compare.windows import PANEL, chat_saying
 
@@ -71,3 +71,20 @@ def test_words_that_stand_a_little_further_on_may_have_been_read_out_of_order(co
     picture = screen(first, "", moved.replace("Then", "Then slowly"), "", shown, icons=True)
     answer = "\n\n".join((first, moved.replace("twice by", "twice slowly by"), shown))
     assert failed(compared(picture, log(answer))) == [("ordered", "slowly", ""), ("ordered", "", "slowly")]
+
+
+def test_a_lost_item_that_ends_like_its_neighbour_is_no_second_copy(compared):
+    items = [
+        "1. Open the first view and count its lines, then wait for the next step.",
+        "2. Save a whole copy with curl under some new name, then wait for the next step.",
+        "3. Compare both sizes and write them down.",
+    ]
+    comparison = compared(
+        screen(LINES[0], "", *items, icons=True), log(f"{LINES[0]}\n\n{items[0]}\n{items[2]}")
+    )
+    assert [kind for kind, _, _ in changes(comparison)] == ["removed"]
+
+
+def test_a_box_that_quotes_the_answer_is_no_edited_copy(compared):
+    quoted = ("prompt", "The first view stopped at L305 of 1864 (6/7)")
+    assert edits(compared(screen(*LINES, "", quoted), log(ANSWER))) == []
