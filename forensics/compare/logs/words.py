@@ -38,7 +38,9 @@ def word_changes(one: Event, other: Event) -> list[Change]:
             hunks[-1] = hunks[-1]._replace(end=hunk.end, other_end=hunk.other_end)
         else:
             hunks.append(hunk)
-    return [_change(hunk, one, other) for hunk in hunks]
+    # The words quoted around a change must agree, so they stop at its neighbours.
+    starts, ends = [0, *(hunk.end for hunk in hunks)], [*(hunk.start for hunk in hunks), len(one.text)]
+    return [_change(hunk, one, other, starts[at], ends[at + 1]) for at, hunk in enumerate(hunks)]
 
 
 def whole_change(kind: ChangeKind, text: str, source: Source, other_place: Source) -> Change:
@@ -73,11 +75,11 @@ def _extent(words: Sequence[re.Match[str]], places: range, start: int) -> tuple[
     return place, place
 
 
-def _change(hunk: _Offsets, one: Event, other: Event) -> Change:
+def _change(hunk: _Offsets, one: Event, other: Event, start: int, end: int) -> Change:
     before = " ".join(one.text[hunk.start : hunk.end].split())
     after = " ".join(other.text[hunk.other_start : hunk.other_end].split())
-    leading = one.text[max(hunk.start - _CONTEXT_CHARACTERS, 0) : hunk.start].split()[-_CONTEXT_WORDS:]
-    trailing = one.text[hunk.end : hunk.end + _CONTEXT_CHARACTERS].split()[:_CONTEXT_WORDS]
+    leading = one.text[max(hunk.start - _CONTEXT_CHARACTERS, start) : hunk.start].split()[-_CONTEXT_WORDS:]
+    trailing = one.text[hunk.end : min(hunk.end + _CONTEXT_CHARACTERS, end)].split()[:_CONTEXT_WORDS]
     # Minified text can be one word of any length, so a long quote starts near the difference.
     is_long = max(len(before), len(after)) > _QUOTE_CHARACTERS
     skipped = max(shared_start(before, after) - _CONTEXT_CHARACTERS, 0) if is_long else 0
