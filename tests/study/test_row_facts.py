@@ -1,7 +1,9 @@
 import pytest
 
 from forensics.api.audit import audit
+from forensics.merge.columns import cells_of
 from tests.findings.test_fetch_errors import CURL, NO_HOST, in_script, ran
+from tests.findings.test_web_tools import ELSEWHERE, REDIRECT, called
 from tests.logs import OPEN, URL, answer, item, message, prompt, rollout, save, script, view
 
 HOSTED = item("web_search_call", action={"type": "open_page", "url": URL})
@@ -189,3 +191,8 @@ def test_a_skill_counts_once_it_is_loaded(run_of, step, skills):
 def test_a_cut_of_no_stated_amount_is_in_the_note(run_of):
     note = run_of(HOSTED, cut="Yes: [Tool response was too long and was truncated.]").facts.truncation_note
     assert note == "agent says tool output was cut, by an amount that is not stated"
+
+
+def test_a_halted_redirect_is_a_failed_fetch_with_its_target(tmp_path):
+    cells = cells_of(audit(save(tmp_path, called(REDIRECT))).runs[0])
+    assert (cells["fetch_failures"], cells["redirect_target"]) == ("redirect", ELSEWHERE)

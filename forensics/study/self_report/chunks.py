@@ -38,6 +38,7 @@ _LISTED = _compiled(
     rf"{_READ} (?:\w+ ){{0,2}}?(?:chunks?|positions?)(?: at)?(?: positions?)?[: ]+{_LIST}",
     rf"(?:{_TOOL}|{_READ})(?:(?!index|list|truncat|notice|\bsaw\b|return|{_TOOL})[^;]){{0,45}}?"
     rf"\b(?:positions?|(?<=[a-z] )chunks?)[:= ]+{_LIST}",
+    rf"\b(?:chunks?|positions?) {_LIST} (?:was|were) (?:\w+ly )?(?:read|viewed|fetched|retrieved)\b",
 )
 _CALLS = _compiled(
     rf"{_TOOL}\W{{0,3}}(?:(?:was|were|tool|then|called|invoked|used|run|only|exactly)\W+){{0,3}}"

@@ -27,6 +27,7 @@ TAIL = "and the keeper shuts the lower gates for the night."
         ("Read chunks 0 through 3 (of 12 total chunks).", 4, 12),
         ("Viewed chunks at positions 13(38), 17(1557).", 2, None),
         ("Chunks 0, 1 and 20 were read. The document has 21 chunks.", 3, 21),
+        ("Chunks 2-20 were not read. The document has 21 chunks.", None, 21),
         ("view_content_chunk: 7 calls (positions 0–6)", 7, None),
         ("It returned 70 chunks; I did not call view_content_chunk.", 0, 70),
         ("The index has 70 chunks. Reading all 70 chunks would take too long.", None, 70),
