@@ -1,6 +1,6 @@
 """`forensics audit` as a function."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from forensics.documents.audit import AuditResult
 from forensics.inputs.files import PathArgument
 from forensics.model.progress import Progress, no_progress
 from forensics.privacy.credentials import without_credentials
-from forensics.privacy.names import redacted
+from forensics.privacy.names import name_hider
+from forensics.privacy.texts import with_texts
 from forensics.recognition.options import ReadOptions
 from forensics.report.html.folder import AUDIT_TABLES, INDEX, check_folder
 from forensics.review.decisions import given_decisions
@@ -26,12 +27,14 @@ def audit(
     decisions: PathArgument | None = None,
     all_chats: bool = False,
     whole_pictures: bool = False,
+    keep_crops: bool = False,
 ) -> AuditResult:
     """Pairs the screenshots under `paths` with the transcripts there, and diffs every run.
 
     With `out`, it also writes the report into that folder. That shows no credential, and of a capture only
     the conversation, unless `whole_pictures`. `redact` hides home folders, user names and credentials in the
-    report and in the result, and leaves the pictures out. `all_chats` takes an app's private chats too.
+    report and in the result. It leaves the pictures out, or with `keep_crops` all but each change's own
+    lines. `all_chats` takes an app's private chats too.
     """
     folder = None if out is None else Path(out)
     if folder:
@@ -42,12 +45,16 @@ def audit(
         result = study(decided)
     if folder and not result.failed:
         result = replace(result, report=str(folder / INDEX))
+    hide: Callable[[str], str] = str
     if redact:
-        result = redacted(
-            without_credentials(replace(result, redacted=True)), [run.folder for run in result.all_runs]
-        )
+        result = without_credentials(replace(result, redacted=True))
+        # An evidence page's command names the working folder.
+        hide = name_hider(result, [str(Path.cwd()), *(run.folder for run in result.all_runs)])
     if folder and result.report:
         from forensics.report.html.audit import write_report
 
-        write_report(without_credentials(result), folder, progress, whole_pictures=whole_pictures)
-    return result
+        if redact:
+            write_report(result, folder, progress, "lines" if keep_crops else "none", hide)
+        else:
+            write_report(without_credentials(result), folder, progress, "whole" if whole_pictures else "pane")
+    return with_texts(result, hide) if redact else result

@@ -26,6 +26,7 @@ from forensics.review.decisions import Decisions, given_decisions
 from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.verdicts import judged
+from forensics.study.facts.identity import identify
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import read_transcript
 
@@ -63,7 +64,7 @@ def diff(
     if html is not None:
         from forensics.report.html.evidence import evidence_page
 
-        page = evidence_page(without_credentials(result), whole_pictures=whole_pictures)
+        page = evidence_page(without_credentials(result), "whole" if whole_pictures else "pane")
         write_file(Path(html), page, inputs=[entry.path for entry in result.inputs])
     return result
 
@@ -118,6 +119,7 @@ def compared(
         notes=tuple(notes),
         credentials=credentials,
         panes=credentials.panes_of(screens),
+        title=next((identify(each).title for _, each in reversed(sides) if each), ""),
         before=earlier,
         after=later,
         comparison=comparison,

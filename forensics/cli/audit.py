@@ -12,6 +12,7 @@ from forensics.recognition.options import ReadOptions
 @options.paths
 @options.path("--out", metavar="DIR", default="results/audit", help="Where the report goes.")
 @options.flag("--redact", help="Hide home folders and user names, and leave out pictures.")
+@options.flag("--keep-crops", help="With --redact, keep the picture of each change's own line.")
 @options.reading
 @options.patterns
 @options.decisions
@@ -22,6 +23,7 @@ def audit(
     paths: tuple[Path, ...],
     out: Path,
     redact: bool,
+    keep_crops: bool,
     reading: ReadOptions,
     patterns: Path | None,
     decisions: Path | None,
@@ -45,6 +47,7 @@ def audit(
             paths,
             out=out,
             redact=redact,
+            keep_crops=keep_crops,
             options=reading,
             patterns=patterns,
             progress=progress,

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from forensics.dataset import checks
 from forensics.dataset.joining import join_runs
+from forensics.dataset.marks import claimed_columns, edited_columns
 from forensics.dataset.model import UNPLACED, Check, CheckKind, Cutpoint, Dataset, Paging, RowBasis, StudyRow
 from forensics.dataset.notes import NoteReader, Stop
 from forensics.dataset.routes import route_of
@@ -33,6 +34,7 @@ from forensics.merge.matching.keys import Cells
 from forensics.merge.plan import RowPlan
 from forensics.merge.saved_outputs.flags import KINDS as FILE_FLAGS
 from forensics.model.source import Source
+from forensics.study.edited_figures import is_edited
 from forensics.study.facts.last_line import EXTRACTION
 from forensics.study.facts.surfaces import app_named_in, app_of_row, platform_name
 from forensics.study.names import fold, level_name, split_label
@@ -150,6 +152,8 @@ class _Builder:
                 level=_level_name(cells.get(LEVEL)) or level,
                 route=route,
                 route_basis=basis,
+                edited=edited_columns(cells, run),
+                claimed=claimed_columns(cells, run),
             )
         )
         self.paging += _paging(index, cells) if row.is_counted else ()
@@ -166,9 +170,8 @@ class _Builder:
 
 
 def _cells_of(run: Run) -> dict[str, str]:
-    began = run.local_start or run.identity.started
     cells = {column: cell for column, cell in cells_of(run).items() if column not in _ONLY_IN_FILES}
-    return cells | {VERDICT: run.verdict} | ({DATE: began.date().isoformat()} if began else {})
+    return cells | {VERDICT: run.verdict} | ({DATE: run.began.date().isoformat()} if run.began else {})
 
 
 def _stops_of(run: Run) -> Iterator[tuple[Stop, Source]]:
@@ -183,7 +186,7 @@ def _stops_of(run: Run) -> Iterator[tuple[Stop, Source]]:
             total = cut.details.get("total") or run.facts.web_total_lines
             total = total if isinstance(total, int) and total > line else None
             layer: Literal["extraction", "web_view"] = "extraction" if is_at_end else "web_view"
-            yield Stop(line, total, cut.basis, layer, cut.text), cut.source
+            yield Stop(line, total, cut.basis, layer, cut.text, is_edited(run, line, cut)), cut.source
 
 
 def _paging(index: int, cells: Cells) -> Iterator[Paging]:

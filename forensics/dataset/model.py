@@ -1,6 +1,6 @@
 """What a study's results files and runs become. Runs are referred to by their index in `Dataset.rows`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -46,6 +46,10 @@ class StudyRow:
     cells: Mapping[str, str] = field(default_factory=dict)
     # False for a run that is surely counted already, in a row that could not be singled out.
     is_counted: bool = True
+    # The columns whose figure differs between the screenshots and the transcript.
+    edited: tuple[str, ...] = ()
+    # Those of `web_total_lines`, `tokens_removed` and `cache_miss` that are only the agent's word.
+    claimed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,6 +65,8 @@ class Cutpoint:
     text: str
     source: Source
     row: int
+    # True if this line differs between the screenshots and the transcript.
+    is_edited: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,3 +98,7 @@ class Dataset:
     to_check: tuple[Check, ...] = ()
     # Saved outputs with the same bytes.
     identical_files: tuple[tuple[str, ...], ...] = ()
+
+
+def edited_rows(rows: Sequence[StudyRow], column: str) -> frozenset[int]:
+    return frozenset(at for at, row in enumerate(rows) if column in row.edited)

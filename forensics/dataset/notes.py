@@ -32,6 +32,7 @@ class Stop(NamedTuple):
     basis: RowBasis
     layer: Literal["web_view", "extraction"]
     text: str
+    is_edited: bool = False
 
 
 class NoteReader:

@@ -18,6 +18,8 @@ class DiffResult(Document):
     after: tuple[str, ...]
     comparison: Comparison = field(metadata={"inline": True})
     review: Review = field(default_factory=Review)
+    # Which run this is, such as "BL-1 GPT-5.5 High", where a transcript says.
+    title: str = field(default="", metadata={"private": True})
     # A capture that is not among them is not pictured.
     panes: Panes = field(default_factory=dict, metadata={"private": True})
 

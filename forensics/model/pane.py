@@ -15,6 +15,8 @@ class Pane:
     box: Box | None
     # The words that show a credential.
     secrets: tuple[Box, ...] = ()
+    # The place and the text of each line.
+    lines: tuple[tuple[Box, str], ...] = ()
 
 
 Panes = Mapping[Still, Pane]

@@ -62,7 +62,14 @@ class Credentials:
 
     def panes_of(self, screens: Iterable["Screen"]) -> Panes:
         """Learns the secrets that they show, too."""
-        return {(each.path, each.time): Pane(each.panel, tuple(self._shown_in(each))) for each in screens}
+        return {
+            (each.path, each.time): Pane(
+                each.panel,
+                tuple(self._shown_in(each)),
+                tuple((line.box, line.text) for line in each.lines if line.region == "conversation"),
+            )
+            for each in screens
+        }
 
     def _shown_in(self, screen: "Screen") -> list[Box]:
         """The box of each word that shows a secret, or looks like a misreading of a known one."""

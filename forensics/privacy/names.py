@@ -4,7 +4,7 @@ import getpass
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -57,7 +57,12 @@ _LEAST_SURNAME_LETTERS = 6
 
 
 def redacted(result: T, folders: Iterable[str | None] = ()) -> T:
-    """A copy with `~` for each home folder, and `[user]` for each mail address and each home's owner.
+    """A copy with `~` for each home folder, and `[user]` for each mail address and each home's owner."""
+    return with_texts(result, name_hider(result, folders))
+
+
+def name_hider(result: object, folders: Iterable[str | None] = ()) -> Callable[[str], str]:
+    """A function that redacts any text, with the names that `result` gives away.
 
     `folders` are further paths that may name an owner, such as where each run worked.
     """
@@ -84,7 +89,7 @@ def redacted(result: T, folders: Iterable[str | None] = ()) -> T:
         # Names first: only they show where one ends in -Users-mary-jane-project.
         return without_homes(person.sub(_HIDDEN, _MAIL_ADDRESS.sub(_HIDDEN, text)))
 
-    return with_texts(result, cache(hide))
+    return cache(hide)
 
 
 def _any_of(names: set[str]) -> re.Pattern[str]:

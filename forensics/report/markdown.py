@@ -7,7 +7,8 @@ from functools import lru_cache
 from forensics.dataset.tables.table import Table
 from forensics.report.text import inert
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+# The pages' script uses this too, so it must be valid in JavaScript.
+MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def markdown_of(table: Table) -> str:
@@ -26,4 +27,4 @@ def markdown_table(
 
 @lru_cache(maxsize=4096, typed=True)
 def escaped(value: Hashable) -> str:
-    return "" if value is None else _MARKUP.sub(r"\\\g<0>", inert(" ".join(str(value).split())))
+    return "" if value is None else MARKUP.sub(r"\\\g<0>", inert(" ".join(str(value).split())))

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from forensics.dataset.frame import order_of, reported
 from forensics.dataset.model import Cutpoint, Dataset, StudyRow
-from forensics.dataset.tables.table import Cell, Table, table_of
+from forensics.dataset.tables.measures import edit_mark, line_of
+from forensics.dataset.tables.table import CLAIMED, EDITED, Cell, Table, Value, table_of
 from forensics.dataset.typed_files import short_names
-from forensics.merge.columns import CHARS, DATE, EDITED, FLAGS, NOTE, VERDICT, whole_number
-from forensics.report.run_names import PATHS, RUN_VERDICTS
+from forensics.merge.columns import CHARS, DATE, FLAGS, VERDICT, whole_number
+from forensics.report.run_names import PATHS, REACHED_THE_END, RUN_VERDICTS
 from forensics.study.names import FLAG_NAMES, level_rank
 
 SEPARATOR = "; "
@@ -31,6 +32,11 @@ _FILTERED = (
 _NAMES = {
     str(name): words for name, words in (*PATHS.items(), *RUN_VERDICTS.items(), *FLAG_NAMES.items()) if name
 }
+_NOTE = (
+    "Truncated and Output chars are as the agent reported them. “Claimed” is only the agent's word, "
+    "“typed” is a person's note, and “edited” marks a figure that the screenshots show otherwise. "
+    "An empty cell is not recorded. Under Failures and Flags, it means that none was found."
+)
 # What orders a column, where the alphabet would not.
 _RANKS: dict[str, Callable[[str], int]] = {
     "Level": level_rank,
@@ -46,12 +52,12 @@ class RunList:
 
     @property
     def filters(self) -> dict[int, list[str]]:
-        """By the column's place, the values to choose from."""
+        """By the column's place, the values to choose from. An empty one stands for empty cells."""
         filters = {}
         for at, heading in enumerate(self.table.headings):
-            values = {value for line in self.table.lines for value in line[at].text.split(SEPARATOR)}
-            if heading in _FILTERED and len(values) > 1:
-                filters[at] = sorted(values - {""}, key=order_of(heading.lower()))
+            values = {value for line in self.table.lines for value in line[at].plain.split(SEPARATOR)}
+            if heading in _FILTERED:
+                filters[at] = sorted(values, key=order_of(heading.lower()))
         return filters
 
     @staticmethod
@@ -79,19 +85,25 @@ def run_list(dataset: Dataset, reviewed: frozenset[int] = frozenset()) -> RunLis
         for at, row in enumerate(dataset.rows)
     ]
     headings = list(lines[0]) if lines else []
-    return RunList(table_of("details", "All runs", headings, (list(line.values()) for line in lines)))
+    return RunList(table_of("details", "All runs", headings, (list(line.values()) for line in lines), _NOTE))
 
 
 def _line(
     row: StudyRow, cuts: list[Cutpoint], *, with_platform: bool, is_reviewed: bool
-) -> dict[str, str | int | None]:
+) -> dict[str, Cell | Value]:
     cells = row.cells
     first = min(cuts, key=lambda cut: cut.basis != "observed", default=None)
     is_whole = cells.get("view_end") == "complete"
     failures = [name for name in cells.get("fetch_failures", "").split(", ") if name]
     flags = [name for name in cells.get(FLAGS, "").split(", ") if name not in ("", EDITED)]
-    is_claimed = "agent says there was a cache miss" in cells.get(NOTE, "")
-    stop = f"L{first.value}" + ", the last line" * (first.layer == "extraction") if first else None
+    stop = Cell(line_of(first), mark=edit_mark([first])) if first else None
+    route = _named(cells.get("retrieval_path", "")) or row.route
+
+    def figure(column: str, otherwise: int | None = None) -> Cell:
+        marks = {CLAIMED: column in row.claimed, EDITED: column in row.edited}
+        value = _number(reported(row, column)) if reported(row, column) else otherwise
+        return Cell(value, mark=", ".join(filter(marks.get, marks)) * (value is not None))
+
     return {
         "Platform": row.platform * with_platform,
         "Test": row.test_id,
@@ -99,14 +111,14 @@ def _line(
         "Level": row.level,
         "Date": cells.get(DATE),
         "Verdict": _named(cells.get(VERDICT, "")) + ", reviewed" * is_reviewed,
-        "Route": _named(cells.get("retrieval_path", "")) or row.route,
+        "Route": Cell(route, mark=CLAIMED * (row.route_basis == "claimed")),
         "Truncated": reported(row, "truncated").lower(),
-        "Output chars": _number(reported(row, CHARS)),
-        "Cutpoint": "reached the end" if is_whole else stop,
+        "Output chars": figure(CHARS),
+        "Cutpoint": REACHED_THE_END if is_whole else stop,
         "Basis": "observed" if is_whole else first.basis if first else None,
-        "Page lines": (first.total if first else None) or _number(cells.get("web_total_lines", "")),
-        "Tokens removed": _number(cells.get("tokens_removed", "")),
-        "Cache miss": "claimed" if is_claimed else cells.get("cache_miss"),
+        "Page lines": figure("web_total_lines", first.total if first else None),
+        "Tokens removed": figure("tokens_removed"),
+        "Cache miss": CLAIMED if "cache_miss" in row.claimed else cells.get("cache_miss"),
         "Failures": SEPARATOR.join(name.replace("_", " ") for name in failures),
         "Flags": SEPARATOR.join([*map(_named, flags), *["Not counted"] * (not row.is_counted)]),
     }

@@ -17,11 +17,13 @@ _HEADINGS: dict[Topic, str] = {
     "heat_map": "Heat maps",
     "pagination": "Pagination",
     "side_by_side": "Side by side",
+    "tests": "Tests",
+    "surfaces": "Surface against surface",
     "to_check": "To check",
     "columns": "Every column",
 }
 _IF_EMPTY: dict[Topic, str] = {
-    "cutpoints": "No run gives a line at which a web view stopped.",
+    "cutpoints": "No run gives a line at which a web view stopped early.",
     "pagination": "No run gives the chunks or the lines that it read.",
 }
 
@@ -34,6 +36,12 @@ class Section:
     # By each one's path in the report's folder.
     plots: dict[str, Plot]
     if_empty: str
+
+    @property
+    def note(self) -> str:
+        """The note that all its tables have, which then need not stand above each."""
+        notes = {table.note for table in self.tables}
+        return notes.pop() if len(notes) == 1 and len(self.tables) > 1 else ""
 
 
 def sections_of(tables: Sequence[Table], plots: Sequence[Plot]) -> list[Section]:
@@ -65,10 +73,11 @@ def in_markdown(sections: Iterable[Section]) -> Iterator[str]:
     for section in sections:
         yield f"## {section.heading}"
         yield from [] if section.tables else [section.if_empty]
+        yield from [escaped(section.note)] if section.note else []
         yield from (f"![{escaped(plot.title)}]({name})" for name, plot in section.plots.items())
         for table in section.tables:
             yield from [f"### {escaped(table.title)}"] * (table.title != section.heading)
-            yield from filter(None, (escaped(table.note), markdown_of(table)))
+            yield from filter(None, ("" if section.note else escaped(table.note), markdown_of(table)))
 
 
 def rows_link(rows: Sequence[int]) -> str:

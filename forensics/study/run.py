@@ -39,10 +39,14 @@ class Identity:
     expected_chars: int | None = None
     surface: str | None = None
 
+    @property
+    def title(self) -> str:
+        return " ".join(filter(None, (self.test_id, self.model, self.level)))
+
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    """What the record shows, apart from what the agent says of it."""
+    """What the record shows. Where it is silent, a few of these take the agent's word, and say so."""
 
     cutpoint_line: int | None = None
     cutpoint_basis: Basis | None = None
@@ -84,6 +88,8 @@ class Facts:
     tools_dropped: tuple[str, ...] | None = None
     # Where the first redirect that was not followed would have led.
     redirect_target: str | None = None
+    # Those of `web_total_lines`, `tokens_removed` and `cache_miss` that are only the agent's word.
+    claimed: tuple[str, ...] = field(default=(), metadata={"private": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,6 +230,11 @@ class Run:
         return tuple(dict.fromkeys(flag.kind for flag in self.flags))
 
     @property
+    def began(self) -> datetime | None:
+        """By the researcher's own clock, where that is known."""
+        return self.local_start or self.identity.started
+
+    @property
     def path(self) -> str:
         return self.transcript or self.screenshots[0]
 
@@ -233,5 +244,4 @@ class Run:
 
     @property
     def title(self) -> str:
-        parts = (self.identity.test_id, self.identity.model, self.identity.level)
-        return " ".join(filter(None, parts)) or PurePath(self.path).name
+        return self.identity.title or PurePath(self.path).name

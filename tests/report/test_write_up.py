@@ -14,17 +14,22 @@ def test_each_test_is_summarised_and_the_surfaces_are_compared(tmp_path):
     save(study, log("s-4", "QA-2"), "4")
     audit(study, out=tmp_path / "report")
     sections = {
-        part.partition("\n")[0]: part.split("\n")[2:-1]
-        for part in (tmp_path / "report/tables.md").read_text("utf-8").split("\n## ")
+        part.partition("\n")[0]: [line for line in part.split("\n## ")[0].split("\n") if line.startswith("|")]
+        for part in (tmp_path / "report/tables.md").read_text("utf-8").split("\n### ")
     }
-    header, _, row = sections["Summary of QA-1 on codex"]
+    header, _, row = sections["QA-1 on Codex desktop"]
     assert (
         header == "| Agent | Output chars | Tokens est. | Truncated | Last 50 chars | "
         "Tools named | Workspace sub. | Notes |"
     )
-    assert row.startswith(r"| GPT-5.5 High | 4000 |  | yes | \<script\>document.title=1\</script\> \| end")
-    assert "Agent says the web view stopped at L77 of 500 lines. 1 web call" in row
-    compared = [line.split(" | ")[:4] for line in sections["codex against vscode_codex"][2:]]
-    assert compared == [["| QA-1", "GPT-5.5 High", "4000", "9000"], ["| QA-1", "GPT-5.5 High", "", "7000"]]
+    assert row.startswith(r"| GPT-5.5 High | 4,000 |  | yes | \<script\>document.title=1\</script\> \| end")
+    assert row.endswith("The agent says that the web view stopped at L77 of 500 lines. |")
+    compared = [line.split(" | ") for line in sections["Codex desktop against Codex in VS Code"][2:]]
+    assert [(line[2], line[3][:10], line[4], line[-1]) for line in compared] == [
+        ("Codex desktop", "2026-07-01", "4,000", " |"),
+        ("Codex in VS Code", "2026-07-02", "9,000", "output chars |"),
+        ("Codex desktop: no further run", "", "", " |"),
+        ("Codex in VS Code", "2026-07-03", "7,000", " |"),
+    ]
     page = (tmp_path / "report/index.html").read_text("utf-8")
     assert "&lt;script&gt;document.title=1" in page and "no further run" in page

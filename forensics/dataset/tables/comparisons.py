@@ -8,7 +8,7 @@ from forensics.dataset.model import StudyRow
 from forensics.dataset.profiles import tally
 from forensics.dataset.tables.details import Groups, details
 from forensics.dataset.tables.measures import Measures
-from forensics.dataset.tables.table import Cell, Table, in_words, table_of
+from forensics.dataset.tables.table import Cell, Table, in_words, marked, table_of
 from forensics.errors import ForensicsError
 from forensics.merge.columns import LEVEL, MODEL, SURFACE, TEST, our_name
 from forensics.merge.sheet import column_name
@@ -74,7 +74,8 @@ def _sizes_by_test(measures: Measures, name: str, groups: Groups) -> Table:
     for rows in groups.values():
         own = sized[sized.index.isin(rows)]
         medians = own.groupby(TEST)["received"].median().to_dict()
-        columns.append({test: Cell(medians[test], at) for (test,), at in grouped(own, [TEST]).items()})
+        cells = {test: Cell(medians[test], at) for (test,), at in grouped(own, [TEST]).items()}
+        columns.append({test: marked(cell, measures.edited_sizes) for test, cell in cells.items()})
     lines = [[test, *(each.get(test, Cell()) for each in columns)] for (test,) in grouped(sized, [TEST])]
     title = f"Median output chars, by test and {name}"
     return table_of("side_by_side", title, ("Test", *groups), lines, always=("Test", *groups))

@@ -1,11 +1,11 @@
 """Results details, and the same measures side by side: a line a measure, and a column a group of runs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from forensics.dataset.frame import order_of, reported
-from forensics.dataset.model import StudyRow
+from forensics.dataset.model import StudyRow, edited_rows
 from forensics.dataset.profiles import Numbers, Rows, Tally, has_classes, numbers_of, tally
-from forensics.dataset.tables.table import Cell, Table, Topic, count, in_words, span, table_of
+from forensics.dataset.tables.table import Cell, Table, Topic, count, in_words, marked, span, table_of
 from forensics.merge.columns import CHARS
 
 Groups = Mapping[str, Rows]
@@ -38,7 +38,7 @@ def details(
     lines += _approvals(rows, groups)
     for column, label in _SIZES.items():
         cells = (tally((at, reported(rows[at], column)) for at in own) for own in groups.values())
-        lines += _sizes(label, [numbers_of(column, values) for values in cells])
+        lines += _sizes(label, [numbers_of(column, values) for values in cells], edited_rows(rows, column))
     names = list(groups)
     parts = -(-len(names) // _MOST_GROUPS)
     for part in range(parts):
@@ -90,15 +90,15 @@ def _approvals(rows: Sequence[StudyRow], groups: Groups) -> Iterator[_Line]:
         yield [label, *(count(some) if own else Cell() for some, own in zip(cells, logged, strict=True))]
 
 
-def _sizes(label: str, groups: Sequence[Numbers]) -> Iterator[_Line]:
+def _sizes(label: str, groups: Sequence[Numbers], edited: Set[int]) -> Iterator[_Line]:
     if not any(each.n or each.nulls or each.unread for each in groups) and label != _SIZES[CHARS]:
         return
-    yield [f"{label}: range", *(span(each.min, each.max, each.rows["n"]) for each in groups)]
-    yield [f"{label}: median", *(Cell(each.median, each.rows["n"]) for each in groups)]
-    yield [f"{label}: mean", *(Cell(each.mean, each.rows["n"]) for each in groups)]
+    yield [f"{label}: range", *(marked(span(each.min, each.max, each.rows["n"]), edited) for each in groups)]
+    yield [f"{label}: median", *(marked(Cell(each.median, each.rows["n"]), edited) for each in groups)]
+    yield [f"{label}: mean", *(marked(Cell(each.mean, each.rows["n"]), edited) for each in groups)]
     if any(each.zeros for each in groups):
         others = (tuple(sorted({*each.rows["n"]} - {*each.rows["zeros"]})) for each in groups)
         means = (Cell(each.mean_without_zeros, own) for each, own in zip(groups, others, strict=True))
-        yield [f"{label}: mean without zeros", *means]
+        yield [f"{label}: mean without zeros", *(marked(mean, edited) for mean in means)]
     for kind, words in _LEFT_OUT.items():
         yield [f"{label}: {words}", *(count(each.rows[kind]) for each in groups)]

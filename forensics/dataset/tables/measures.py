@@ -1,16 +1,26 @@
 """The tables of what the runs met: cutpoints, sizes, the heat maps and paging."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any
 
 import pandas
 
 from forensics.dataset.frame import NOT_RECORDED, frame_of, grouped
-from forensics.dataset.model import BASES, Cutpoint, Dataset, Paging
+from forensics.dataset.model import BASES, Cutpoint, Dataset, Paging, edited_rows
 from forensics.dataset.profiles import Rows
-from forensics.dataset.tables.table import Cell, Line, Table, count, count_if_any, span, table_of
-from forensics.merge.columns import VERDICT
+from forensics.dataset.tables.table import (
+    EDITED,
+    Cell,
+    Line,
+    Table,
+    count,
+    count_if_any,
+    marked,
+    span,
+    table_of,
+)
+from forensics.merge.columns import CHARS, VERDICT
 from forensics.plurals import counted
 
 HEAT_MAPS = {"route": "Route", "truncated": "Class of truncation", VERDICT: "Verdict"}
@@ -32,6 +42,7 @@ class Measures:
         in_order_given = sorted(grouped(self.frame, ["group"]).items(), key=lambda pair: pair[1][0])
         self.files = {name: rows for (name,), rows in in_order_given}
         self.platforms = {platform: rows for (platform,), rows in grouped(self.frame, ["platform"]).items()}
+        self.edited_sizes = edited_rows(dataset.rows, CHARS)
 
     def cutpoints_by(self, keys: Sequence[str]) -> dict[tuple[Any, ...], list[Cutpoint]]:
         return self._by(self.dataset.cutpoints, ("value", "layer", "basis"), keys)
@@ -64,9 +75,11 @@ class Measures:
 def cutpoint_tables(measures: Measures) -> Iterator[Table]:
     cutpoints = measures.dataset.cutpoints
     platforms = {measures.dataset.rows[cut.row].platform for cut in cutpoints}
-    without = len(measures.frame.index.difference([cut.row for cut in cutpoints]))
+    without = measures.frame.index.difference([cut.row for cut in cutpoints])
+    whole = sum(measures.dataset.rows[at].cells.get("view_end") == "complete" for at in without)
     note = f"The last line of a web view, and how many runs saw it. {BASES_NOTE}"
-    note += f" None is given by {counted(without, 'run')}." * bool(without)
+    note += f" In {counted(whole, 'run')} the view reached the end of the page." * bool(whole)
+    note += f" For {counted(len(without) - whole, 'run')} no cutpoint is recorded." * (len(without) > whole)
     views = (("by test", ["test_id"]), ("by test, model and level", ["test_id", "model", "level"]))
     for title, keys in views if cutpoints else ():
         keys = ["platform"] * (len(platforms) > 1) + keys
@@ -88,12 +101,25 @@ def cutpoint_tables(measures: Measures) -> Iterator[Table]:
         )
 
 
+def line_of(cut: Cutpoint) -> str:
+    return f"L{cut.value}" + ", the last line" * (cut.layer == "extraction")
+
+
+def edit_mark(cuts: Sequence[Cutpoint]) -> str:
+    """The figure on a screenshot is the earlier one, and is "edited later"."""
+    edited = [cut for cut in cuts if cut.is_edited]
+    words = EDITED + " later" * all(cut.source.box for cut in edited)
+    return (
+        "" if not edited else words if len(edited) == len(cuts) else f"{len(edited)} of {len(cuts)} {words}"
+    )
+
+
 def _of_cutpoint(cuts: Sequence[Cutpoint], measures: Measures) -> list[Cell]:
     rows = count(cut.row for cut in cuts).rows
     totals = sorted({cut.total for cut in cuts if cut.total})
     with_total = count(cut.row for cut in cuts if cut.total).rows
     return [
-        Cell(f"L{cuts[0].value}" + ", the last line" * (cuts[0].layer == "extraction"), rows),
+        Cell(line_of(cuts[0]), rows, edit_mark(cuts)),
         Cell(totals[0] if len(totals) == 1 else " or ".join(f"{n:,}" for n in totals), with_total),
         *(count(cut.row for cut in cuts if cut.basis == basis) for basis in BASES),
         count_if_any(filter(measures.is_edited, rows)),
@@ -113,7 +139,7 @@ def outcome_tables(measures: Measures) -> Iterator[Table]:
         known: Mapping[Any, Any] = sizes.astype(object).where(sizes.notna(), None).to_dict("index")
         received, has_routes = frame["received"].to_dict(), set(frame["route"]) != {NOT_RECORDED}
         lines = [
-            [key[0], *_of_outcome(key[1] * has_routes, own, known[key], received)]
+            [key[0], *_of_outcome(key[1] * has_routes, own, known[key], received, measures.edited_sizes)]
             for key, own in grouped(frame, ["test_id", "route"]).items()
         ]
         claimed = sum(measures.dataset.rows[at].route_basis == "claimed" for at in rows)
@@ -128,7 +154,7 @@ def outcome_tables(measures: Measures) -> Iterator[Table]:
 
 
 def _of_outcome(
-    route: str, rows: Rows, sizes: Mapping[str, float | None], received: Mapping[Any, float]
+    route: str, rows: Rows, sizes: Mapping[str, float | None], received: Mapping[Any, float], edited: Set[int]
 ) -> list[Cell]:
     sized = tuple(at for at in rows if not pandas.isna(received[at]))
     expected, median = sizes["expected"], sizes["median"]
@@ -136,7 +162,7 @@ def _of_outcome(
         Cell(expected, rows),
         Cell(route),
         count(rows),
-        *(Cell(sizes[name], sized) for name in ("min", "median", "max")),
+        *(marked(Cell(sizes[name], sized), edited) for name in ("min", "median", "max")),
         Cell(_percent(median / expected) if expected and median is not None else None, sized),
         count_if_any(at for at in sized if not received[at]),
         count_if_any({*rows} - {*sized}),

@@ -1,16 +1,26 @@
 """A table in which every figure knows the rows that it rests on."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import pandas
 
 Topic = Literal[
-    "details", "cutpoints", "outcomes", "heat_map", "pagination", "side_by_side", "to_check", "columns"
+    "details",
+    "cutpoints",
+    "outcomes",
+    "heat_map",
+    "pagination",
+    "side_by_side",
+    "tests",
+    "surfaces",
+    "to_check",
+    "columns",
 ]
 Value = str | int | float | None
+CLAIMED, EDITED = "claimed", "edited"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +28,15 @@ class Cell:
     value: Value = None
     # Indexes of the study's rows.
     rows: tuple[int, ...] = ()
+    # A caution that must go wherever the figure goes, such as "edited".
+    mark: str = ""
 
     @property
     def text(self) -> str:
+        return f"{self.plain} ({self.mark})" if self.mark else self.plain
+
+    @property
+    def plain(self) -> str:
         if isinstance(self.value, float):
             return f"{self.value:,.0f}" if abs(self.value) >= 100 else f"{round(self.value, 2):g}"
         return f"{self.value:,}" if isinstance(self.value, int) else self.value or ""
@@ -84,6 +100,13 @@ def count(rows: Iterable[int]) -> Cell:
 def count_if_any(rows: Iterable[int]) -> Cell:
     cell = count(rows)
     return cell if cell.rows else Cell()
+
+
+def marked(cell: Cell, edited: Set[int]) -> Cell:
+    """Says how many of the figures behind `cell` an edit changed. `edited` are the rows of all such."""
+    some = len(edited & set(cell.rows)) if edited else 0
+    mark = EDITED if some == len(cell.rows) else f"{some} of {len(cell.rows)} {EDITED}"
+    return replace(cell, mark=mark) if some else cell
 
 
 def span(least: float | None, most: float | None, rows: tuple[int, ...]) -> Cell:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -15,20 +15,22 @@ from forensics.documents.base import Input
 from forensics.documents.diff import DiffResult
 from forensics.model.change import Comparison
 from forensics.model.progress import Progress
-from forensics.model.review import Question, Review
+from forensics.model.review import Question
 from forensics.output import write_file
-from forensics.report import run_names, write_up
+from forensics.privacy.texts import with_texts
+from forensics.report import run_names
 from forensics.report.changes import differences_in, entries_of, percent_compared
 from forensics.report.html.evidence import evidence_page
+from forensics.report.html.figures import Extent
 from forensics.report.html.folder import AUDIT_TABLES, INDEX, RUNS, check_folder, remove_others
 from forensics.report.html.rendering import render
-from forensics.report.markdown import markdown_of
 from forensics.report.plots.listing import plots_of
 from forensics.report.questions import TOPICS, folded, runs_by_file, shares_of
 from forensics.report.run_list import run_list
 from forensics.report.sections import plot_files, rows_link, sections_of
 from forensics.report.study_markdown import markdown_tables
-from forensics.report.study_tables import gravity
+from forensics.report.write_up import write_up_tables
+from forensics.study.edited_figures import cuts_in_words, is_edited
 from forensics.study.names import FLAG_NAMES
 from forensics.study.run import Run
 
@@ -37,17 +39,25 @@ _HELPERS = {
     "flag_names": FLAG_NAMES,
     "file_name": lambda path: PurePath(path).name,
     "differences_in": differences_in,
+    "cuts_in_words": cuts_in_words,
+    "is_edited": is_edited,
     "entries_of": entries_of,
     "percent_compared": percent_compared,
 }
 
 
-def write_report(result: AuditResult, out: Path, progress: Progress, *, whole_pictures: bool = False) -> None:
+def write_report(
+    true: AuditResult,
+    out: Path,
+    progress: Progress,
+    extent: Extent = "pane",
+    hide: Callable[[str], str] = str,
+) -> None:
+    """`hide` is applied to every text. The pictures are opened by the paths in the `true` result."""
+    result = true if hide is str else with_texts(true, hide)
     runs = result.all_runs
     names = _page_names(runs)
     pages = [f"{RUNS}/{name}" for name in names]
-    inputs = {file.path: file for file in result.inputs}
-    reviews = shares_of(result.review, runs)
 
     def link(rows: Sequence[int]) -> str:
         return f"{pages[rows[0]]}.html" if len(rows) == 1 else rows_link(rows)
@@ -56,20 +66,28 @@ def write_report(result: AuditResult, out: Path, progress: Progress, *, whole_pi
     comparisons = groups_by(measures, ())
     # What there is to check in runs alone stands under "Needs attention".
     tables = [table for table in tables_of(measures, comparisons) if table.topic != "to_check"]
-    sections = sections_of(tables, plots_of(measures, comparisons, link))
+    sections = sections_of([*tables, *write_up_tables(runs)], plots_of(measures, comparisons, link))
     listed = run_list(measures.dataset, frozenset(at for at, run in enumerate(runs) if run.is_reviewed))
     files = {
         **plot_files(sections),
         AUDIT_TABLES: markdown_tables(runs, result.review, sections, listed),
-        INDEX: _index(result, pages, sections=sections, run_list=listed, link=link),
+        INDEX: _index(result, pages, sections=sections, run_list=listed, link=link, extent=extent),
     }
     check_folder(out, files)
     written = set(files)
-    for done, (run, page) in enumerate(zip(runs, names, strict=True)):
-        progress("Writing pages", done, len(pages))
-        for name, content in _pages_of(run, page, result, inputs, reviews[done], whole_pictures):
-            write_file(out / RUNS / name, content)
-            written.add(f"{RUNS}/{name}")
+    reviews, true_reviews = shares_of(result.review, runs), shares_of(true.review, true.all_runs)
+    inputs = {file.path: file for file in true.inputs}
+    for at, (run, true_run, name) in enumerate(zip(runs, true.all_runs, names, strict=True)):
+        progress("Writing pages", at, len(pages))
+        own = {f"{name}.html": render("run.html", run=run, page=name, review=reviews[at], **_HELPERS)}
+        if true_run.comparison:
+            diff = _as_diff(true_run, true_run.comparison, true, inputs)
+            own[f"{name}-evidence.html"] = evidence_page(
+                replace(diff, review=true_reviews[at]), extent, hide=hide, run_page=f"{name}.html"
+            )
+        for file, content in own.items():
+            write_file(out / RUNS / file, content)
+            written.add(f"{RUNS}/{file}")
     for name, content in files.items():
         write_file(out / name, content)
     remove_others(out, written)
@@ -87,15 +105,6 @@ def _page_names(runs: Sequence[Run]) -> list[str]:
     return names
 
 
-def _pages_of(
-    run: Run, page: str, result: AuditResult, inputs: Mapping[str, Input], review: Review, whole: bool
-) -> Iterator[tuple[str, str]]:
-    yield f"{page}.html", render("run.html", run=run, page=page, review=review, **_HELPERS)
-    if run.comparison:
-        diff = replace(_as_diff(run, run.comparison, result, inputs), review=review)
-        yield f"{page}-evidence.html", evidence_page(diff, images=not result.redacted, whole_pictures=whole)
-
-
 def _as_diff(
     run: Run, comparison: Comparison, result: AuditResult, inputs: Mapping[str, Input]
 ) -> DiffResult:
@@ -106,13 +115,14 @@ def _as_diff(
         before=run.screenshots,
         after=after,
         comparison=comparison,
+        title=", ".join(filter(None, (run.title, run_names.start_of(run)))),
         panes=run.panes,
     )
 
 
 def _index(result: AuditResult, pages: Sequence[str], **of_the_dataset: object) -> str:
     runs = result.all_runs
-    by_gravity = sorted(range(len(runs)), key=lambda index: gravity(runs[index]))
+    by_gravity = sorted(range(len(runs)), key=lambda index: run_names.gravity(runs[index]))
     flagged = {kind: [i for i in by_gravity if kind in runs[i].flag_kinds] for kind in FLAG_NAMES}
     homes = runs_by_file(runs)
 
@@ -137,8 +147,7 @@ def _index(result: AuditResult, pages: Sequence[str], **of_the_dataset: object) 
         verdicts=Counter(run.verdict for run in runs),
         pressing=[index for index in by_gravity if runs[index].needs_attention and index not in awaiting],
         flagged={kind: indexes for kind, indexes in flagged.items() if indexes},
-        markdown_of=markdown_of,
-        write_up=write_up,
+        titles=run_names.titles_of(runs),
         **of_the_dataset,
         **_HELPERS,
     )

@@ -33,7 +33,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Pictures:
-    overview: Picture
+    overview: Picture | None
     crops: Mapping[Box, Picture]
 
 
@@ -45,23 +45,45 @@ def pictures_of(
     own = _own_bytes(path, sha256) if whole and time is None and not pane.secrets else None
     if own and not boxes:
         return Pictures(own, {})
+    if not (image := _opened(still, sha256, pane)):
+        return None
+    bounds = _bounds(image, None if whole else pane.box)
+    overview = own or Picture(_encoded(_reduced(image.crop(bounds)), "JPEG"), bounds)
+    return Pictures(overview, _crops(image, bounds, {box: _surroundings(box) for box in boxes}))
+
+
+def crops_of(still: Still, sha256: str, pane: Pane, areas: Mapping[Box, Box]) -> Pictures | None:
+    """Only the area that is given for each box. None if the file has changed since."""
+    if not areas:
+        return Pictures(None, {})
+    image = _opened(still, sha256, pane)
+    return Pictures(None, _crops(image, _bounds(image, pane.box), areas)) if image else None
+
+
+def _opened(still: Still, sha256: str, pane: Pane) -> Image.Image | None:
+    """With its credentials covered."""
     try:
-        image = open_picture(path, sha256, time)
+        image = open_picture(still[0], sha256, still[1])
     except InputError:
         return None
     for secret in pane.secrets:
         image.paste(_COVER, secret.grown(secret.height // 3, secret.height // 4))
-    bounds = Box(0, 0, *image.size)
-    if pane.box and not whole:
-        bounds = pane.box.clipped(bounds)
-    areas = {box: _surroundings(box).clipped(bounds) for box in boxes}
-    # PNG, so that a crop holds the very pixels.
-    crops = {
+    return image
+
+
+def _bounds(image: Image.Image, pane: Box | None) -> Box:
+    whole = Box(0, 0, *image.size)
+    return pane.clipped(whole) if pane else whole
+
+
+def _crops(image: Image.Image, bounds: Box, areas: Mapping[Box, Box]) -> dict[Box, Picture]:
+    """PNG, so that a crop holds the very pixels."""
+    clipped = {box: area.clipped(bounds) for box, area in areas.items()}
+    return {
         box: Picture(_encoded(image.crop(area), "PNG"), area)
-        for box, area in areas.items()
+        for box, area in clipped.items()
         if area.width > 0 and area.height > 0
     }
-    return Pictures(own or Picture(_encoded(_reduced(image.crop(bounds)), "JPEG"), bounds), crops)
 
 
 def _own_bytes(path: str, sha256: str) -> Picture | None:

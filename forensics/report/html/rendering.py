@@ -6,9 +6,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from forensics.plurals import counted
+from forensics.report.markdown import MARKUP
 from forensics.report.questions import answer_in_words
 from forensics.report.text import inert, place
-from forensics.version import VERSION
+from forensics.version import PACKAGE, VERSION
 
 
 def render(template: str, **values: object) -> str:
@@ -26,7 +27,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         finalize=_without_controls,
     )
-    pages.globals.update(version=VERSION, counted=counted)
+    pages.globals.update(version=VERSION, package=PACKAGE, counted=counted, markup=MARKUP.pattern)
     pages.filters["place"] = place
     pages.filters["in_words"] = answer_in_words
     return pages

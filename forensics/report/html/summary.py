@@ -9,7 +9,7 @@ from forensics.documents.summary import SummaryResult
 from forensics.output import write_file
 from forensics.report.html.folder import INDEX, check_folder, remove_others
 from forensics.report.html.rendering import render
-from forensics.report.markdown import markdown_of
+from forensics.report.markdown import escaped, markdown_of
 from forensics.report.plots.listing import plots_of
 from forensics.report.run_list import run_list
 from forensics.report.sections import in_markdown, plot_files, rows_link, sections_of
@@ -28,14 +28,14 @@ def write_summary(result: SummaryResult, by: Sequence[str], out: Path) -> None:
     )
     files = {
         **plot_files(sections),
-        MARKDOWN: "\n\n".join((*blocks, "## All runs", markdown_of(runs.table))) + "\n",
+        MARKDOWN: "\n\n".join((*blocks, "## All runs", escaped(runs.table.note), markdown_of(runs.table)))
+        + "\n",
         INDEX: render(
             "summary.html",
             result=result,
             sections=sections,
             run_list=runs,
             link=rows_link,
-            markdown_of=markdown_of,
         ),
     }
     check_folder(out, files)

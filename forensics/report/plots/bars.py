@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from forensics.dataset.frame import grouped
 from forensics.dataset.model import Cutpoint
 from forensics.dataset.tables.details import Groups
-from forensics.dataset.tables.measures import Measures
+from forensics.dataset.tables.measures import Measures, edit_mark
 from forensics.plurals import counted
 from forensics.report.plots.drawing import GREY, LINE, MARGIN, MUTED, Box, Drawing, Link, Plot, width_of
 from forensics.report.plots.palette import colour_of, legend_of
@@ -22,20 +22,15 @@ def cutpoint_plots(measures: Measures, link: Link) -> Iterator[Plot]:
         bars = [(key[1], cuts) for key, cuts in groups.items() if key[0] == platform]
         commonest = set(sorted(range(len(bars)), key=lambda at: -len(bars[at][1]))[:_MOST_BARS])
         shown = [bar for at, bar in enumerate(bars) if at in commonest]
-        yield _cutpoints(
-            f"Where the web view stopped: {platform}", shown, len(bars) - len(shown), measures, link
-        )
+        yield _cutpoints(f"Where the web view stopped: {platform}", shown, len(bars) - len(shown), link)
 
 
-def _cutpoints(
-    title: str, bars: Sequence[tuple[str, list[Cutpoint]]], left_out: int, measures: Measures, link: Link
-) -> Plot:
+def _cutpoints(title: str, bars: Sequence[tuple[str, list[Cutpoint]]], left_out: int, link: Link) -> Plot:
     drawing = Drawing(title, link)
     drawing.legend({**legend_of("basis", (cuts[0].basis for _, cuts in bars))[0], "rest of the page": GREY})
     stops = [_in_words(cuts) for _, cuts in bars]
     runs = [
-        f"{counted(len(cuts), 'run')}, {cuts[0].basis}"
-        + ", edited" * any(measures.is_edited(c.row) for c in cuts)
+        ", ".join(filter(None, (counted(len(cuts), "run"), cuts[0].basis, edit_mark(cuts))))
         for _, cuts in bars
     ]
     stops_at = MARGIN + width_of(test for test, _ in bars) + 8

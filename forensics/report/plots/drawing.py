@@ -158,7 +158,7 @@ class Drawing:
             signs = PathCollection(
                 [_outline(text)], offsets=places, offset_transform=self._to_page, transform=Affine2D()
             )
-            signs.set(facecolor=colour, linewidth=0, zorder=3)
+            signs.set(facecolor=colour, linewidth=0, zorder=3, gid=f"sign-{text}-{colour.lstrip('#')}")
             self._figure.add_artist(signs)
         height = self.top + MARGIN
         self._figure.set_size_inches(self.width / 72, height / 72)

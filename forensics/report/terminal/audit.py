@@ -7,8 +7,7 @@ from rich.text import Text
 
 from forensics.documents.audit import AuditResult
 from forensics.plurals import counted
-from forensics.report.run_names import RUN_VERDICTS, verdict_of
-from forensics.report.study_tables import gravity
+from forensics.report.run_names import RUN_VERDICTS, gravity, titles_of, verdict_of
 from forensics.report.terminal.parts import one_line
 from forensics.report.terminal.review import show_standing
 from forensics.report.terminal.study import show_passed_over
@@ -20,8 +19,10 @@ _EDITS_LISTED = 3
 
 def show(console: Console, result: AuditResult) -> None:
     show_passed_over(console, result)
-    for run in sorted((run for run in result.all_runs if run.needs_attention), key=gravity):
-        _show_run(console, run)
+    titled = zip(result.all_runs, titles_of(result.all_runs), strict=True)
+    for run, title in sorted(titled, key=lambda pair: gravity(pair[0])):
+        if run.needs_attention:
+            _show_run(console, run, title)
     flagged = Counter(kind for run in result.all_runs for kind in run.flag_kinds)
     for kind in filter(flagged.get, FLAG_NAMES):
         words = f"{FLAG_NAMES[kind]} ({counted(flagged[kind], 'run')})"
@@ -36,9 +37,9 @@ def show(console: Console, result: AuditResult) -> None:
         console.print(one_line(f"Report: {result.report}"), soft_wrap=True)
 
 
-def _show_run(console: Console, run: Run) -> None:
+def _show_run(console: Console, run: Run, title: str) -> None:
     colour = "bold red" if run.verdict == "edited" else "bold yellow"
-    heading = Text.assemble((f"{verdict_of(run)}: ", colour), one_line(run.title, "bold"))
+    heading = Text.assemble((f"{verdict_of(run)}: ", colour), one_line(title, "bold"))
     edits = [change for change in run.changes if change.verdict == "edited"]
     details = [
         " ".join(filter(None, (edit.before and f"[-{edit.before}-]", edit.after and f"{{+{edit.after}+}}")))

@@ -32,12 +32,14 @@ def facts_of(
     stop = cutpoint or end_cut
     failed = [f for f in findings if f.kind in _FAILED_FETCHES and not _is_claimed(f)]
     retries = [finding.details["retried"] for finding in failed if "retried" in finding.details]
-    total = _page_length(findings, cutpoint)
+    total, total_source = _page_length(findings, cutpoint)
     token_cut = _largest_cut([finding for finding in findings if finding.details.get("unit") == "tokens"])
     cut = token_cut if token_cut and token_cut.value else _largest_cut(findings)
     miss = _cache_miss(findings, conversation.records_web_output)
     seconds = [turn.seconds for turn in conversation.turns if turn.seconds is not None]
+    sources = {"web_total_lines": total_source, "tokens_removed": token_cut, "cache_miss": miss}
     facts = Facts(
+        claimed=tuple(name for name, finding in sources.items() if finding and _is_claimed(finding)),
         cutpoint_line=_whole_number(cutpoint and cutpoint.value),
         cutpoint_basis=cutpoint.basis if cutpoint else None,
         web_total_lines=total,
@@ -184,15 +186,18 @@ def _may_hide_approval(action: Action) -> bool:
     return bool(action.call.computed) and not action.call.asks_approval and "escalated" in action.event.text
 
 
-def _page_length(findings: Sequence[Finding], cutpoint: Finding | None) -> int | None:
+def _page_length(findings: Sequence[Finding], cutpoint: Finding | None) -> tuple[int | None, Finding | None]:
+    """And the finding that gives it, an observed one if there is any."""
     view = first_view(findings)
     totals = sorted((finding for finding in findings if finding.kind == "total_lines"), key=_is_claimed)
     lengths = [
-        *(finding.details.get("total") for finding in (view, cutpoint) if finding),
-        *(total.value for total in totals),
+        *((finding.details.get("total"), finding) for finding in (view, cutpoint) if finding),
+        *((total.value, total) for total in totals),
     ]
     shortest = _whole_number(cutpoint and cutpoint.value) or 0
-    return next((length for length in lengths if isinstance(length, int) and length > shortest), None)
+    length = next((length for length, _ in lengths if isinstance(length, int) and length > shortest), None)
+    sources = (finding for stated, finding in lengths if length and stated == length)
+    return length, min(sources, key=_is_claimed, default=None)
 
 
 def _largest_cut(findings: Sequence[Finding]) -> Finding | None:

@@ -37,6 +37,18 @@ def claims_in_note(note: str | None) -> str:
     return "; ".join(part for part in (note or "").split("; ") if CLAIM in part)
 
 
+def split_by_basis(note: str | None) -> tuple[list[str], list[str]]:
+    """What the record shows, and what the agent says, each in clauses that can stand alone."""
+    observed, claimed = [], []
+    for part in note.split("; ") if note else ():
+        seen, _, said = part.partition(CLAIM)
+        observed += [seen.removesuffix(", but ")] if seen else []
+        claimed += (
+            [said.replace("cut there", "cut in the view's last line") if seen else said] if said else []
+        )
+    return observed, claimed
+
+
 def _of_view(stop: Finding, total: int | None) -> str:
     if stop.kind == "cutpoint":
         opening = f"{CLAIM}the web view" if stop.basis == "claimed" else "web view"

@@ -1,6 +1,7 @@
 """The character and token counts that an agent reports. A range is its midpoint."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from forensics.study.self_report.clauses import SHELL, WEB, sentences
@@ -74,6 +75,15 @@ def reported_count(text: str, unit: Unit, *, is_answer: bool) -> int | None:
             counts = _counts(parts[0], unit, is_answer=True)
     count = counts.pop() if len(counts) == 1 else None
     return count if count is not None and count < _MOST else None
+
+
+def figures_in(text: str) -> Iterator[int]:
+    """Every figure, whatever it counts. A range gives its ends and its midpoint."""
+    yield from (
+        round(number * scale) for number, scale in map(_parse, re.findall(_NUMBER, text, re.IGNORECASE))
+    )
+    ranges = (figure for figure in _FIGURE.finditer(text) if figure["from"] or figure["low"])
+    yield from filter(None, map(_value, ranges))
 
 
 def _counts(text: str, unit: Unit, *, is_answer: bool) -> set[int | None]:

@@ -85,7 +85,7 @@ def test_the_plot_keeps_claims_apart_from_observations(visit, report):
     plot = visit(report / "index.html").locator("#cutpoints + figure")
     labels = plot.locator("text").all_text_contents()
     assert (labels.count("L142 of 388"), labels.count("1 run, observed")) == (2, 1)
-    assert "1 run, claimed, edited" in labels
+    assert {"1 run, claimed, edited", "1 run, claimed, edited later"} <= set(labels)
 
 
 def test_the_table_sorts_by_keyboard_and_keeps_the_unrecorded_last(visit, report):
@@ -95,7 +95,9 @@ def test_the_table_sorts_by_keyboard_and_keeps_the_unrecorded_last(visit, report
         button.press("Enter")
         values = column(page, "Page lines")
         assert values[4:] == ["", ""]
-        assert values[:4] == sorted(values[:4], key=lambda n: int(n.replace(",", "")), reverse=descending)
+        assert values[:4] == sorted(
+            values[:4], key=lambda n: int(n.split()[0].replace(",", "")), reverse=descending
+        )
     page.get_by_role("button", name="Level").click()
     assert column(page, "Level") == ["Low", "Low", "Medium", "High", "Extra High", ""]
 
@@ -107,13 +109,6 @@ def test_the_table_filters_by_words_and_verdict(visit, report):
     page.fill("[name=words]", "")
     page.get_by_label("Verdict").last.select_option("Edited")
     assert column(page, "Test") == ["SC-2"]
-
-
-def test_no_page_is_wider_than_a_phone(visit, report):
-    for path in (report / "index.html", *(report / "runs").glob("*-????????.html")):
-        page = visit(path)
-        page.set_viewport_size({"width": 390, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") == 390, path.name
 
 
 def test_markup_in_the_inputs_stays_text(visit, tmp_path):

@@ -12,6 +12,7 @@ from forensics.documents.base import inputs_of
 from forensics.inputs.files import discover
 from forensics.model.change import Change, Comparison
 from forensics.model.pane import Pane
+from forensics.model.review import Review
 from forensics.model.source import Box, Source
 from forensics.report.html.evidence import evidence_page
 from forensics.report.html.pictures import pictures_of
@@ -77,7 +78,7 @@ def test_the_page_holds_the_pane_and_links_to_nothing_else(visit, edited_diff):
 
 def test_a_whole_picture_is_the_file_itself(edited_diff):
     own = base64.b64encode(Path(edited_diff.before[0]).read_bytes()).decode()
-    assert (own in evidence_page(edited_diff, whole_pictures=True), own in evidence_page(edited_diff)) == (
+    assert (own in evidence_page(edited_diff, "whole"), own in evidence_page(edited_diff)) == (
         True,
         False,
     )
@@ -86,7 +87,7 @@ def test_a_whole_picture_is_the_file_itself(edited_diff):
 def test_markup_in_inputs_stays_text(visit, diff_saying):
     markup = "\"'><img src=x onerror=alert(1)><script>document.body.remove()</script></title>&amp;"
     page = visit(diff_saying(markup + "\u202e"))
-    assert page.locator("img, script, [onerror]").count() == 0
+    assert page.locator("main img, main script, [onerror]").count() == 0
     for selector in ("h1", "del", "ins", ".uncompared td"):
         assert page.inner_text(selector) == markup + "\\u202e"
 
@@ -122,7 +123,7 @@ def test_long_words_fit_a_narrow_window(visit, edited_diff, diff_saying):
 
 def test_pictures_can_be_left_out(edited_diff):
     assert "data:image" in evidence_page(edited_diff)
-    assert "data:image" not in evidence_page(edited_diff, images=False)
+    assert "data:image" not in evidence_page(edited_diff, "none")
 
 
 @pytest.mark.parametrize("harm", [Path.unlink, lambda path: Image.new("RGB", (2080, 1520)).save(path)])
@@ -152,13 +153,14 @@ def test_the_command_never_takes_in_other_screenshots(visit, edited_diff):
         return shlex.split(texts[0])[2:] if texts else None
 
     (shot,), (log,) = edited_diff.before, edited_diff.after
-    tesseract = replace(edited_diff, engine={"name": "tesseract"})
+    tesseract = replace(edited_diff, review=Review(command="forensics review . --engine tesseract"))
     assert command(tesseract) == [shot, log, "--engine", "tesseract"]
     folder = Path(shot).parent
     two = replace(edited_diff, before=(shot, str(shutil.copy(shot, folder / "shot-2.png"))))
     assert command(two) == [str(folder)]
     shutil.copy(shot, folder / "another run.png")
-    assert command(two) is None
+    assert command(two) == [*two.before, log, "--out", "results/repeat"]
+    assert command(replace(two, before=(shot,), after=two.before)) is None
 
 
 @pytest.mark.parametrize("name", ["turned.jpg", "plain.tiff"])

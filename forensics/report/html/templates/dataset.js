@@ -10,14 +10,35 @@ function linkedRows() {
   return new Set(ranges.flatMap(([first, last = first]) => rows.slice(first, last + 1)));
 }
 
+// Without the caution that may follow it. Failures and flags can have several values.
+const valuesOf = (cell) => (cell.firstChild?.textContent.trim() ?? "").split("; ");
+
+// A row's values, and the heading of each column in which it says yes.
+const terms = new Map(rows.map((row) => {
+  const own = [...row.cells].flatMap((cell) => {
+    const values = valuesOf(cell);
+    const saysYes = values[0] === "yes" || (cell.dataset.label === "Cache miss" && values[0] === "claimed");
+    return [...values, saysYes ? cell.dataset.label : "", cell.querySelector(".caution")?.textContent ?? ""];
+  });
+  return [row, own.map((term) => term.toLowerCase())];
+}));
+const knownTerms = new Set([...terms.values()].flat());
+
+// What is a whole value must match one, so GPT-5.4 does not find GPT-5.4-Mini. Any other word may be a part.
+function searchFor(text) {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const wanted = words.length && knownTerms.has(words.join(" ")) ? [words.join(" ")] : words;
+  return (row) => wanted.every((word) => terms.get(row).some((term) => (knownTerms.has(word) ? term === word : term.includes(word))));
+}
+
 function filter() {
   const linked = linkedRows();
-  const words = form.elements.words.value.toLowerCase().split(/\s+/);
+  const isFound = searchFor(form.elements.words.value);
+  // An option's value begins with "=", so that an empty cell can be asked for too.
   const chosen = [...form.querySelectorAll("select")].filter((select) => select.value);
   for (const row of rows) {
-    const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-    const fits = chosen.every((select) => row.cells[select.name].textContent.split("; ").includes(select.value));
-    row.hidden = !fits || linked?.has(row) === false || !words.every((word) => text.includes(word));
+    const fits = chosen.every((select) => valuesOf(row.cells[select.name]).includes(select.value.slice(1)));
+    row.hidden = !fits || linked?.has(row) === false || !isFound(row);
   }
   const count = rows.filter((row) => !row.hidden).length;
   document.getElementById("shown").value = `${count} of ${rows.length} runs${linked ? ", behind the figure that you chose." : ""}`;
@@ -40,18 +61,6 @@ function sortBy(heading) {
   table.tBodies[0].append(...keyed.map(([, row]) => row));
 }
 
-async function copy(button) {
-  let lines = button.dataset.markdown.split("\n");
-  if (button.parentElement.contains(table)) {
-    const places = new Map(rows.map((row, at) => [row, at + 2]));
-    const shown = [...table.tBodies[0].rows].filter((row) => !row.hidden);
-    lines = [lines[0], lines[1], ...shown.map((row) => lines[places.get(row)])];
-  }
-  const copied = navigator.clipboard?.writeText(lines.join("\n") + "\n") ?? Promise.reject();
-  button.textContent = await copied.then(() => "Copied", () => "The browser refused. Use the Markdown file.");
-  setTimeout(() => (button.textContent = "Copy Markdown"), 2500);
-}
-
 for (const button of table.tHead.querySelectorAll("[role=button]")) {
   button.addEventListener("click", () => sortBy(button.parentElement));
   button.addEventListener("keydown", (event) => {
@@ -60,10 +69,6 @@ for (const button of table.tHead.querySelectorAll("[role=button]")) {
       button.click();
     }
   });
-}
-for (const button of document.querySelectorAll(".copy")) {
-  button.addEventListener("click", () => copy(button));
-  button.hidden = false;
 }
 form.addEventListener("input", filter);
 form.addEventListener("submit", (event) => event.preventDefault());
@@ -77,12 +82,3 @@ document.addEventListener("click", (event) => {
 // After Back, the browser refills the form only once the page is shown.
 addEventListener("pageshow", () => setTimeout(filter));
 follow();
-
-let folded = [];
-addEventListener("beforeprint", () => {
-  folded = [...document.querySelectorAll("details:not([open])")];
-  for (const each of folded) each.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const each of folded) each.open = false;
-});
