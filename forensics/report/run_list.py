@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from forensics.dataset.frame import order_of, reported
 from forensics.dataset.model import Cutpoint, Dataset, StudyRow
@@ -49,13 +50,17 @@ _RANKS: dict[str, Callable[[str], int]] = {
 @dataclass(frozen=True)
 class RunList:
     table: Table
+    # Parts a cell into the values that a filter offers. "Edited" must find "Edited, reviewed" too.
+    between_values: ClassVar[str] = f"{SEPARATOR}|, (?=reviewed$)"
 
     @property
     def filters(self) -> dict[int, list[str]]:
         """By the column's place, the values to choose from. An empty one stands for empty cells."""
         filters = {}
         for at, heading in enumerate(self.table.headings):
-            values = {value for line in self.table.lines for value in line[at].plain.split(SEPARATOR)}
+            values = {
+                value for line in self.table.lines for value in re.split(self.between_values, line[at].plain)
+            }
             if heading in _FILTERED:
                 filters[at] = sorted(values, key=order_of(heading.lower()))
         return filters

@@ -7,6 +7,7 @@ import pytest
 import forensics
 from forensics.model.progress import no_progress
 from forensics.report.html.audit import write_report
+from tests.report.html.invented import listed
 from tests.review import studies
 
 NOTE = f"Ask ines@example.org about /Users/ottilie/shots {studies.MARKUP}"
@@ -61,6 +62,9 @@ def test_every_page_says_what_a_person_decided_and_what_lapsed(study, page, tmp_
                 has_lapsed,
             ), path
             assert (NOTE in text, page.locator("main img").count()) == (True, 0)
+    page.goto((tmp_path / "report/index.html").as_uri())
+    page.get_by_role("combobox", name="Verdict").select_option(label="Unchanged")
+    assert listed(page, "Verdict").all_inner_texts() == ["Unchanged, reviewed"]
     tables = (tmp_path / "report/tables.md").read_text("utf-8")
     assert all(words in tables for words in ("Unchanged, reviewed", "## Decided by", "no longer apply"))
 

@@ -51,7 +51,9 @@ def test_print_holds_every_run_under_its_headings_and_all_of_the_heat_map(visit,
 
 def test_print_holds_the_folded_notes_of_an_audit(visit, audited):
     text = re.sub(r"\s", "", "".join(printed(visit(audited / "index.html"))))
-    assert "Theagentsaysthattherewasacachemiss." in text and "CopyMarkdown" not in text
+    assert "Theagentsaysthattherewasacachemiss." in text and not re.search(
+        "CopyMarkdown|TablesasMarkdown", text
+    )
 
 
 def test_nothing_scrolls_sideways_on_a_phone(visit, pages):

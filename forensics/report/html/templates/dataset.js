@@ -1,6 +1,7 @@
 const table = document.getElementById("runs");
 const rows = [...table.tBodies[0].rows];
 const form = document.querySelector(".filters");
+const betweenValues = new RegExp(table.dataset.betweenValues);
 const collator = new Intl.Collator("en", { numeric: true });
 
 // The rows behind the figure that was clicked, from an address such as #rows=3-7,9.
@@ -11,7 +12,7 @@ function linkedRows() {
 }
 
 // Without the caution that may follow it. Failures and flags can have several values.
-const valuesOf = (cell) => (cell.firstChild?.textContent.trim() ?? "").split("; ");
+const valuesOf = (cell) => (cell.firstChild?.textContent.trim() ?? "").split(betweenValues);
 
 // A row's values, and the heading of each column in which it says yes.
 const terms = new Map(rows.map((row) => {
