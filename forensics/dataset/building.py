@@ -9,7 +9,16 @@ from typing import Literal, get_args
 from forensics.dataset import checks
 from forensics.dataset.joining import join_runs
 from forensics.dataset.marks import claimed_columns, edited_columns
-from forensics.dataset.model import UNPLACED, Check, CheckKind, Cutpoint, Dataset, Paging, RowBasis, StudyRow
+from forensics.dataset.model import (
+    UNPLACED,
+    CheckKind,
+    Cutpoint,
+    Dataset,
+    ItemToCheck,
+    Paging,
+    RowBasis,
+    StudyRow,
+)
 from forensics.dataset.notes import NoteReader, Stop
 from forensics.dataset.routes import route_of
 from forensics.dataset.saved_files import SavedFiles
@@ -97,7 +106,7 @@ class _Builder:
         self.rows: list[StudyRow] = []
         self.stops: list[tuple[int, Stop, Source]] = []
         self.paging: list[Paging] = []
-        self.to_check: list[Check] = []
+        self.to_check: list[ItemToCheck] = []
 
     def add_file(self, file: TypedFile, name: str, runs: dict[int, tuple[Run, RowPlan]]) -> dict[int, int]:
         """Gives each line's place among all the rows."""
@@ -131,7 +140,7 @@ class _Builder:
             why = rivals[0][1].reason or "rows of several files fit it."
             message = f"It is not counted, as it may be the run of {places}: {why}"
             self.to_check.append(
-                Check(
+                ItemToCheck(
                     "unmatched_run", message.partition(" Run again")[0], Source(run.path), (len(self.rows),)
                 )
             )
@@ -160,13 +169,15 @@ class _Builder:
         if run:
             self.stops += [(index, stop, source) for stop, source in _stops_of(run)]
             flags = (flag for flag in run.flags if flag.kind in FILE_FLAGS)
-            self.to_check += [Check("saved_file", flag.message, Source(run.path), (index,)) for flag in flags]
+            self.to_check += [
+                ItemToCheck("saved_file", flag.message, Source(run.path), (index,)) for flag in flags
+            ]
 
     def _compare(self, plan: RowPlan, source: Source, index: int) -> None:
         if plan.disagreements:
             cells = (f'{each.column} is "{each.typed}", but "{each.found}"' for each in plan.disagreements)
             message = f"{'; '.join(cells)} by {plan.path}."
-            self.to_check.append(Check("differs_from_transcript", message, source, (index,)))
+            self.to_check.append(ItemToCheck("differs_from_transcript", message, source, (index,)))
 
 
 def _cells_of(run: Run) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from forensics.dataset.cells import is_null, number_in
-from forensics.dataset.model import UNPLACED, Check, StudyRow
+from forensics.dataset.model import UNPLACED, ItemToCheck, StudyRow
 from forensics.dataset.typed_files import TypedFile
 from forensics.merge.columns import MODEL, NOTES, SESSION, is_whole_number
 from forensics.model.source import Source
@@ -19,7 +19,7 @@ _OPENING = re.compile(
 )
 
 
-def in_typed_file(file: TypedFile, indexes: Mapping[int, int]) -> Iterator[Check]:
+def in_typed_file(file: TypedFile, indexes: Mapping[int, int]) -> Iterator[ItemToCheck]:
     """`indexes` gives each line's place among all the rows."""
     width, by_count = len(file.sheet.names), defaultdict(list)
     for line, count in file.ragged.items():
@@ -30,7 +30,7 @@ def in_typed_file(file: TypedFile, indexes: Mapping[int, int]) -> Iterator[Check
         )
         outcome = f"Not read: {', '.join(unplaced)}" if unplaced else "Each cell could still be placed"
         message = f"{counted(len(lines), 'row')} of {count} cells, under a header of {width}. {outcome}."
-        yield Check(
+        yield ItemToCheck(
             "ragged_row", message, Source(file.path, lines[0]), tuple(indexes[line] for line in lines)
         )
     counts = [name for name in next(iter(file.rows.values()), ()) if is_whole_number(name)]
@@ -38,10 +38,10 @@ def in_typed_file(file: TypedFile, indexes: Mapping[int, int]) -> Iterator[Check
         for name in counts:
             if row[name] and not is_null(row[name]) and number_in(row[name], name) is None:
                 message = f'{name} is "{row[name]}", which is in no figure.'
-                yield Check("not_a_number", message, Source(file.path, line), (indexes[line],))
+                yield ItemToCheck("not_a_number", message, Source(file.path, line), (indexes[line],))
 
 
-def in_rows(rows: Sequence[StudyRow]) -> Iterator[Check]:
+def in_rows(rows: Sequence[StudyRow]) -> Iterator[ItemToCheck]:
     yield from _spellings(rows)
     sessions: defaultdict[str, list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
@@ -51,15 +51,15 @@ def in_rows(rows: Sequence[StudyRow]) -> Iterator[Check]:
             noted = fold(split_label(said["model"])[0]), level_name(said["level"])
             if noted != (fold(row.model), row.level):
                 message = f'The row says {row.model} {row.level}, and its notes begin "{said[0]}".'
-                yield Check("note_names_another", message, row.source, (index,))
+                yield ItemToCheck("note_names_another", message, row.source, (index,))
     for indexes in (each for each in sessions.values() if len(each) > 1):
         message = (
             f"{len(indexes)} rows have the session {rows[indexes[0]].cells[SESSION]}, and each is counted."
         )
-        yield Check("two_rows", message, rows[indexes[-1]].source, tuple(indexes))
+        yield ItemToCheck("two_rows", message, rows[indexes[-1]].source, tuple(indexes))
 
 
-def _spellings(rows: Sequence[StudyRow]) -> Iterator[Check]:
+def _spellings(rows: Sequence[StudyRow]) -> Iterator[ItemToCheck]:
     """The tables count them as one model. The study's own queries do not."""
     spelt: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index, row in enumerate(rows):
@@ -69,4 +69,6 @@ def _spellings(rows: Sequence[StudyRow]) -> Iterator[Check]:
         ranked = sorted(spellings.items(), key=lambda pair: -len(pair[1]))
         words = " and ".join(f'"{name}" in {counted(len(indexes), "row")}' for name, indexes in ranked)
         rarer = tuple(sorted(index for _, indexes in ranked[1:] for index in indexes))
-        yield Check("two_spellings", f"{words}. They are counted as one model.", rows[rarer[0]].source, rarer)
+        yield ItemToCheck(
+            "two_spellings", f"{words}. They are counted as one model.", rows[rarer[0]].source, rarer
+        )

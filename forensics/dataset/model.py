@@ -81,7 +81,7 @@ class Paging:
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class ItemToCheck:
     """Something that a person should look at before publishing."""
 
     kind: CheckKind
@@ -95,7 +95,7 @@ class Dataset:
     rows: tuple[StudyRow, ...] = ()
     cutpoints: tuple[Cutpoint, ...] = ()
     paging: tuple[Paging, ...] = ()
-    to_check: tuple[Check, ...] = ()
+    to_check: tuple[ItemToCheck, ...] = ()
     # Saved outputs with the same bytes.
     identical_files: tuple[tuple[str, ...], ...] = ()
 

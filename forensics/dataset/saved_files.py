@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from forensics.dataset.joining import shared_depth
-from forensics.dataset.model import Check, StudyRow
+from forensics.dataset.model import ItemToCheck, StudyRow
 from forensics.dataset.typed_files import TypedFile
 from forensics.inputs.files import InputFile
 from forensics.merge.columns import SHARED, disagrees
@@ -33,15 +33,15 @@ class SavedFiles:
             for path in (path for path in raw if depths[path] == max(depths.values())):
                 self._near[path].append(file.path)
 
-    def against(self, file: TypedFile, indexes: Mapping[int, int]) -> Iterator[Check]:
+    def against(self, file: TypedFile, indexes: Mapping[int, int]) -> Iterator[ItemToCheck]:
         """`indexes` gives each line's place among all the rows."""
         rows = file.placed_rows
         checked = check_rows(self._near[file.path], file.sheet.names, rows) if self._near[file.path] else None
         flags = checked.flags if checked else []
         for flag in flags:
-            yield Check("saved_file", flag.message, Source(file.path, flag.line), (indexes[flag.line],))
+            yield ItemToCheck("saved_file", flag.message, Source(file.path, flag.line), (indexes[flag.line],))
         for problem in checked.joins.problems if checked else ():
-            yield Check("saved_file", f"For {file.path}, it {problem.message}", Source(problem.path))
+            yield ItemToCheck("saved_file", f"For {file.path}, it {problem.message}", Source(problem.path))
         flagged = {flag.line for flag in flags}
         for line, row in rows.items():
             source, own = Source(file.path, line), (indexes[line],)
@@ -49,13 +49,13 @@ class SavedFiles:
                 path = checked.joins.files[line].path
                 self.owners[path] += own
                 if differences := _differences(row, checked.cells[line]):
-                    yield Check("differs_from_file", f"{differences} by {path}.", source, own)
+                    yield ItemToCheck("differs_from_file", f"{differences} by {path}.", source, own)
             if line in flagged:
                 continue
             if differences := report_differences(row, row) or "":
-                yield Check("saved_file", f"The report gives {differences} as verified.", source, own)
+                yield ItemToCheck("saved_file", f"The report gives {differences} as verified.", source, own)
             elif _saved_a_file(row) and (words := no_file_noted(row)):
-                yield Check("saved_file", f'Its file is missing: the notes say "{words}".', source, own)
+                yield ItemToCheck("saved_file", f'Its file is missing: the notes say "{words}".', source, own)
 
     def identical(self) -> list[tuple[str, ...]]:
         by_content: defaultdict[str, list[str]] = defaultdict(list)
@@ -63,13 +63,13 @@ class SavedFiles:
             by_content[file.sha256].append(file.path)
         return [tuple(paths) for paths in by_content.values() if len(paths) > 1]
 
-    def copies(self, rows: Sequence[StudyRow]) -> Iterator[Check]:
+    def copies(self, rows: Sequence[StudyRow]) -> Iterator[ItemToCheck]:
         for first, *others in self.identical():
             owners = sorted({index for path in (first, *others) for index in self.owners[path]})
             platforms = sorted({rows[index].platform for index in owners})
             doubt = f" They are of {' and '.join(platforms)}, so one may be a copy." * (len(platforms) > 1)
             message = f"It has the same bytes as {', '.join(others)}.{doubt}"
-            yield Check("identical_files", message, Source(first), tuple(owners))
+            yield ItemToCheck("identical_files", message, Source(first), tuple(owners))
 
 
 def _saved_a_file(row: Cells) -> bool:
