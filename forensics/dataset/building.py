@@ -8,7 +8,17 @@ from typing import Literal, get_args
 
 from forensics.dataset import checks
 from forensics.dataset.joining import join_runs
-from forensics.dataset.model import UNPLACED, Check, CheckKind, Cutpoint, Dataset, Paging, RowBasis, StudyRow
+from forensics.dataset.marks import claimed_columns, edited_columns
+from forensics.dataset.model import (
+    UNPLACED,
+    CheckKind,
+    Cutpoint,
+    Dataset,
+    ItemToCheck,
+    Paging,
+    RowBasis,
+    StudyRow,
+)
 from forensics.dataset.notes import NoteReader, Stop
 from forensics.dataset.routes import route_of
 from forensics.dataset.saved_files import SavedFiles
@@ -33,6 +43,7 @@ from forensics.merge.matching.keys import Cells
 from forensics.merge.plan import RowPlan
 from forensics.merge.saved_outputs.flags import KINDS as FILE_FLAGS
 from forensics.model.source import Source
+from forensics.study.edited_figures import is_edited
 from forensics.study.facts.last_line import EXTRACTION
 from forensics.study.facts.surfaces import app_named_in, app_of_row, platform_name
 from forensics.study.names import fold, level_name, split_label
@@ -95,7 +106,7 @@ class _Builder:
         self.rows: list[StudyRow] = []
         self.stops: list[tuple[int, Stop, Source]] = []
         self.paging: list[Paging] = []
-        self.to_check: list[Check] = []
+        self.to_check: list[ItemToCheck] = []
 
     def add_file(self, file: TypedFile, name: str, runs: dict[int, tuple[Run, RowPlan]]) -> dict[int, int]:
         """Gives each line's place among all the rows."""
@@ -129,7 +140,7 @@ class _Builder:
             why = rivals[0][1].reason or "rows of several files fit it."
             message = f"It is not counted, as it may be the run of {places}: {why}"
             self.to_check.append(
-                Check(
+                ItemToCheck(
                     "unmatched_run", message.partition(" Run again")[0], Source(run.path), (len(self.rows),)
                 )
             )
@@ -150,25 +161,28 @@ class _Builder:
                 level=_level_name(cells.get(LEVEL)) or level,
                 route=route,
                 route_basis=basis,
+                edited=edited_columns(cells, run),
+                claimed=claimed_columns(cells, run),
             )
         )
         self.paging += _paging(index, cells) if row.is_counted else ()
         if run:
             self.stops += [(index, stop, source) for stop, source in _stops_of(run)]
             flags = (flag for flag in run.flags if flag.kind in FILE_FLAGS)
-            self.to_check += [Check("saved_file", flag.message, Source(run.path), (index,)) for flag in flags]
+            self.to_check += [
+                ItemToCheck("saved_file", flag.message, Source(run.path), (index,)) for flag in flags
+            ]
 
     def _compare(self, plan: RowPlan, source: Source, index: int) -> None:
         if plan.disagreements:
             cells = (f'{each.column} is "{each.typed}", but "{each.found}"' for each in plan.disagreements)
             message = f"{'; '.join(cells)} by {plan.path}."
-            self.to_check.append(Check("differs_from_transcript", message, source, (index,)))
+            self.to_check.append(ItemToCheck("differs_from_transcript", message, source, (index,)))
 
 
 def _cells_of(run: Run) -> dict[str, str]:
-    began = run.local_start or run.identity.started
     cells = {column: cell for column, cell in cells_of(run).items() if column not in _ONLY_IN_FILES}
-    return cells | {VERDICT: run.verdict} | ({DATE: began.date().isoformat()} if began else {})
+    return cells | {VERDICT: run.verdict} | ({DATE: run.began.date().isoformat()} if run.began else {})
 
 
 def _stops_of(run: Run) -> Iterator[tuple[Stop, Source]]:
@@ -183,7 +197,7 @@ def _stops_of(run: Run) -> Iterator[tuple[Stop, Source]]:
             total = cut.details.get("total") or run.facts.web_total_lines
             total = total if isinstance(total, int) and total > line else None
             layer: Literal["extraction", "web_view"] = "extraction" if is_at_end else "web_view"
-            yield Stop(line, total, cut.basis, layer, cut.text), cut.source
+            yield Stop(line, total, cut.basis, layer, cut.text, is_edited(run, line, cut)), cut.source
 
 
 def _paging(index: int, cells: Cells) -> Iterator[Paging]:
