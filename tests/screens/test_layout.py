@@ -1,5 +1,7 @@
 """What belongs to the conversation, and what only stands beside it."""
 
+import io
+
 import pytest
 from PIL import Image
 
@@ -98,18 +100,11 @@ def test_a_terminals_input_and_status_line_are_chrome(draft):
     ]
 
 
-def test_a_terminals_menu_is_the_apps_own():
-    picture, draw = canvas(330)
-    lines = (
-        "● The page has two parts.",
-        "",
-        "Which part do you need?",
-        "",
-        "  1. The first",
-        "❯ 2. The second",
-    )
-    for number, line in enumerate(lines):
-        typed(draw, 10, 40 + 30 * number, line)
+def test_a_terminals_menu_is_the_apps_own(browser):
+    text = "● The page has two parts.\n\nWhich part do you need?\n\n  1. The first part\n❯ 2. The second part"
+    with browser.new_page(viewport={"width": 700, "height": 300}) as page:
+        page.set_content(f"<pre style=\"font: 20px/1.4 'DejaVu Sans Mono'; margin: 30px\">{text}")
+        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     assert [line.role for line in read(picture).conversation_lines] == ["prose", "row", "row", "row"]
 
 

@@ -46,7 +46,7 @@ def terminal_roles(rows: list[StyledRow], norm: Norm) -> list[Role | None]:
 
 
 def _menu_start(rows: list[StyledRow], margin: int, norm: Norm) -> int:
-    """Where a question of the app begins. It comes last, and a caret points at one of its numbered choices."""
+    """Where a question of the app begins. It comes last, and a caret points at one of its choices."""
     marked = [at for at, row in enumerate(rows) if _is_marked(row, margin, norm)]
     if not marked or not _CHOSEN.match(rows[marked[-1]].text):
         return len(rows)

@@ -36,12 +36,9 @@ def test_so_may_a_last_paragraph_without_a_finished_turn(compared):
     assert failed(compared(screen(*LINES, "", NOTICE), log(ANSWER))) == [("anchored", NOTICE, "")]
 
 
-@pytest.mark.parametrize(
-    ("line", "kind"), [("Truncated: Yes", "removed"), ("Failed to load 3 of 5 chunks", "unclear")]
-)
-def test_the_last_line_of_a_finished_answer_is_never_passed_over(compared, line, kind):
-    """The second is worded like a row of an app."""
-    assert changes(compared(screen(*LINES, "", line, icons=True), log(ANSWER))) == [(kind, line, "")]
+@pytest.mark.parametrize("line", ["Truncated: Yes", "Failed to load 3 of 5 chunks"])
+def test_the_last_line_of_a_finished_answer_is_never_a_label_of_the_app(compared, line):
+    assert changes(compared(screen(*LINES, "", line, icons=True), log(ANSWER))) == [("removed", line, "")]
 
 
 @pytest.mark.parametrize(

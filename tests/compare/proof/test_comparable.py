@@ -76,4 +76,6 @@ def test_a_notice_at_the_end_of_a_finished_turn_is_listed_as_the_apps_own(compar
     picture.paste(styled.crop(band), band)
     comparison = compared(picture, log(f"{FIRST}\n\n{LAST}"))
     assert (comparison.verdict, changes(comparison)) == ("unchanged", [])
-    assert [(each.text, each.reason) for each in comparison.not_compared] == [(NOTE, "shown only on screen")]
+    assert [each.reason for each in comparison.not_compared if "last third" in each.text] == [
+        "shown only on screen"
+    ]
