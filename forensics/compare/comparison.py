@@ -9,6 +9,7 @@ from forensics.compare.align.hunks import Hunk
 from forensics.compare.display import display_changes, second_copy
 from forensics.compare.encodings import doubting_encodings
 from forensics.compare.logs import log_changes
+from forensics.compare.phrases import phrases_of
 from forensics.compare.quoting import change_from
 from forensics.compare.tokens.screenshots import pictured_side
 from forensics.compare.tokens.token import SPEECH, Side
@@ -89,8 +90,16 @@ def _compare(before: Record, after: Record, inspector: Inspector, rules: Rules) 
     )
     share = _shown_share(views, foreign) if is_reversed else coverage.share_of(later.tokens, compared)
     verdict = verdict_of(changes, reasons)
+    phrases = tuple(phrases_of([v.matching.before for v, _ in alignments], later, views)) if reasons else ()
     return Comparison(
-        verdict, round(share, 4), tuple(changes), "", tuple(reasons), left_out, tuple(anomalies)
+        verdict,
+        round(share, 4),
+        tuple(changes),
+        "",
+        tuple(reasons),
+        left_out,
+        tuple(anomalies),
+        phrases=phrases,
     )
 
 

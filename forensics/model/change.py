@@ -22,6 +22,7 @@ Verdict = Literal["edited", "inconclusive", "display_only", "unchanged"]
 Condition = Literal["anchored", "visible", "comparable", "ordered", "read"]
 """What must be shown before a difference is an edit. Text has no pixels, so there two do not apply."""
 Answer = Literal["same", "edit", "unsure"]
+Outcome = Literal["agrees", "differs", "not compared"]
 _DECIDED: dict[Answer, Verdict] = {"same": "unchanged", "edit": "edited", "unsure": "inconclusive"}
 
 
@@ -96,6 +97,20 @@ class Uncompared:
 
 
 @dataclass(frozen=True, slots=True)
+class Phrase:
+    """Neighbouring words of one line, with what the comparison made of them."""
+
+    text: str
+    source: Source
+    outcome: Outcome
+    # Tells the two records apart. It does not say which is the earlier.
+    record: int
+    message: int
+    is_prompt: bool
+    opens_line: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     verdict: Verdict
     coverage: float
@@ -112,6 +127,8 @@ class Comparison:
     decision: Answer | None = None
     # Of the recordings among the records.
     timeline: tuple[Moment, ...] = ()
+    # The prompts and prose of both records. Kept only if there are `reasons`, for a person to judge by.
+    phrases: tuple[Phrase, ...] = field(default=(), metadata={"private": True})
 
     @property
     def is_reviewed(self) -> bool:
