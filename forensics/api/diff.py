@@ -111,17 +111,18 @@ def compared(
     questions.see(screens)
     comparison = with_ids(compare(records[0], records[1], PixelInspector(options), rules), digests)
     comparison = judged(comparison, earlier, later, questions)
+    review = questions.review(review_command(arguments, options, decided), ("edit", "unclear", "run"))
     return DiffResult(
         inputs=inputs_of(dict.fromkeys(file for files, _ in sides for file in files)),
         engine=engine_versions(options) if images else None,
         problems=(*decided.problems, *problems),
-        notes=tuple(notes),
+        notes=(*notes, *review.unseen),
         credentials=credentials,
         panes=credentials.panes_of(screens),
         before=earlier,
         after=later,
         comparison=comparison,
-        review=questions.review(review_command(arguments, options, decided), ("edit", "unclear", "run")),
+        review=review,
     )
 
 

@@ -104,7 +104,7 @@ def _session(
 
 
 def _result(session: Session) -> ReviewResult:
-    session.catch_up()
+    session.catch_up(fully=True)
     found = session.result
     # An unpaired capture is a question here.
     unpaired = set(found.unpaired if isinstance(found, StudyDocument) else ())
@@ -112,7 +112,7 @@ def _result(session: Session) -> ReviewResult:
         inputs=found.inputs,
         engine=found.engine,
         problems=tuple(problem for problem in found.problems if problem.path not in unpaired),
-        notes=tuple(note for note in found.notes if not note.path),
+        notes=tuple(note for note in found.notes if not note.path or note in found.review.unseen),
         credentials=found.credentials,
         review=session.review,
         recorded=tuple(session.recorded),

@@ -67,18 +67,19 @@ def read_study(
             if any(file.path.lower().endswith((".csv", ".tsv")) for file in files):
                 advice += " For the tables and plots of a results file, use `forensics summary`."
             problems += [*study.passed_over[:5], Problem(", ".join(map(str, roots[:3])), advice)]
+        review = questions.review(review_command([*roots, *["--all"] * all_chats], options, decisions))
         return document(
             inputs=inputs_of(files),
             engine=engine_versions(options) if any(file.is_capture for file in files) else None,
             problems=tuple(problems),
-            notes=(*notes, *study.notes),
+            notes=(*notes, *study.notes, *review.unseen),
             credentials=study.credentials,
             failed=not study.runs and not study.unpaired,
             runs=tuple(run for run in runs if run.transcript),
             runs_without_transcript=tuple(run for run in runs if not run.transcript),
             unpaired=tuple(shot.path for shot in study.unpaired),
             passed_over=tuple(each for each in study.passed_over if each.path not in joined),
-            review=questions.review(review_command([*roots, *["--all"] * all_chats], options, decisions)),
+            review=review,
         )
 
     with read_files(files, options, rules, progress) as examine:

@@ -39,6 +39,8 @@ class Figure:
     is_doubtful: bool
     # Its place in its word, since one such as L0-L305 can hold two.
     offset: int
+    # A unit such as k or KB follows it, so it may have decimals.
+    is_scaled: bool
 
 
 def figures_in(shown: Conversation) -> list[Figure]:
@@ -67,19 +69,14 @@ def retyped(shown: Conversation, readings: Mapping[Figure, str]) -> Conversation
     return replace(shown, events=tuple(events))
 
 
-def regrouped(number: str) -> str:
-    """`94.058` and `94 058` are `94,058`. Anything else stays as it is."""
-    grouped = re.sub(r"\D+", ",", number)
-    return grouped if _GROUPED.fullmatch(grouped) else number
-
-
 def _figures(index: int, event: Event) -> Iterator[Figure]:
     for groups in _runs_of_groups(event.text):
         start, end = groups[0].start(), groups[-1].end()
         reading, is_whole = _reading(event.text, groups)
         is_sure = is_whole and not _is_disturbed(event, start, end)
         offset = len(re.split(r"\s", event.text[max(start - _CONTEXT, 0) : start])[-1])
-        yield Figure(index, start, end, reading, event.source_of(start, end), not is_sure, offset)
+        is_scaled = bool(_SCALED.match(event.text, end))
+        yield Figure(index, start, end, reading, event.source_of(start, end), not is_sure, offset, is_scaled)
 
 
 def _runs_of_groups(text: str) -> Iterator[list[re.Match[str]]]:

@@ -4,12 +4,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from forensics.model.change import Change
-from forensics.model.source import Box, Source
+from forensics.model.change import Change, Phrase
+from forensics.model.source import Box, Problem, Source
 
 Topic = Literal["edit", "unclear", "run", "capture", "number"]
 """An `edit` or an `unclear` change; a `run` that is inconclusive as a whole; a `capture` that fits no
 transcript; a `number` with a digit that OCR doubted."""
+Action = Literal["answer", "change", "undo", "note"]
+"""An `answer` to an open question; a `change` of an answer; an `undo` of either; a `note` alone."""
+
+_LONGEST_QUOTE_CHARS = 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,7 @@ class Decision:
     # The pixels that it was about, and in a recording the second of their frame.
     box: Box | None = None
     second: float | None = None
+    action: Action = field(default="change", metadata={"private": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +46,8 @@ class Picture:
     source: Source
     # Where the conversation is.
     panel: Box | None = None
+    # Where something lies over its text.
+    covers: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +57,6 @@ class Choice:
     answer: str
     path: str
     reason: str
-    # The numbers that both show.
-    shared: tuple[str, ...] = field(default=(), metadata={"private": True})
-    # What stands for a run that has no transcript.
-    picture: Picture | None = field(default=None, metadata={"private": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,11 +69,19 @@ class Question:
     reasons: tuple[str, ...] = ()
     change: Change | None = field(default=None, metadata={"private": True})
     pictures: tuple[Picture, ...] = field(default=(), metadata={"private": True})
+    # Of a change that a recording shows being made: the frame before, and the frame after.
+    frames: tuple[Picture, ...] = field(default=(), metadata={"private": True})
+    # Of a run: what was compared, and what was not.
+    phrases: tuple[Phrase, ...] = field(default=(), metadata={"private": True})
     # Of a number: its place, and how it was read.
     source: Source | None = None
     reading: str | None = None
-    # Of a capture: the likeliest runs, best first.
+    may_have_decimals: bool = field(default=False, metadata={"private": True})
+    # Of a capture: the likeliest runs, best first, and the words that were read in its pictures.
     choices: tuple[Choice, ...] = ()
+    words: tuple[tuple[str, Source], ...] = field(default=(), metadata={"private": True})
+    # The ids under which an earlier release or another engine asked it.
+    other_ids: tuple[str, ...] = field(default=(), metadata={"private": True})
     # None while the question is open.
     decision: Decision | None = None
 
@@ -80,11 +91,39 @@ class Question:
         return next((picture.source for picture in self.pictures if picture.source.box), None)
 
     @property
+    def is_about_hidden_text(self) -> bool:
+        return bool(self.change and self.change.failed == "visible" and self.pictures)
+
+    @property
+    def heading(self) -> str:
+        """What the page and every list ask. It is `asked`, but short, and quotes no guess at hidden text."""
+        if not (change := self.change):
+            return self.asked
+        before, after = (quoted(words, _LONGEST_QUOTE_CHARS) for words in (change.before, change.after))
+        if not self.is_about_hidden_text:
+            return asks_about_change(before, after)
+        if len(self.pictures) > 1:
+            return "Text is partly hidden here. Can you still see an edit?"
+        recorded = after if self.marked == change.before_source else before
+        return f"The transcript has {recorded} where the screen is partly hidden. Can you still see an edit?"
+
+    @property
     def likeness(self) -> tuple[object, ...]:
         """Equal where the very same question is posed at several places."""
         if self.change:
             return self.topic, self.change.before, self.change.after, self.change.failed
         return self.topic, self.reading, self.reasons, self.id if self.topic == "capture" else None
+
+
+def asks_about_change(before: str, after: str) -> str:
+    return f"Is it an edit: {before} before, and {after} after?"
+
+
+def quoted(words: str, most_chars: int | None = None) -> str:
+    text = " ".join(words.split())
+    if most_chars and len(text) > most_chars:
+        text = f"{text[: most_chars - 1]}…"
+    return f"“{text}”" if words else "nothing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +145,8 @@ class Review:
     lapsed: tuple[LapsedDecision, ...] = ()
     # How many decisions are about other files altogether.
     unrelated: int = 0
+    # Other decisions files that hold answers about these very files.
+    unseen: tuple[Problem, ...] = field(default=(), metadata={"private": True})
     # The command that opens these questions.
     command: str | None = field(default=None, metadata={"private": True})
 

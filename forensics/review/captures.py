@@ -67,7 +67,10 @@ class Captures:
             return None
         reasons = (f"{doubt[0].upper()}{doubt[1:]}.",) if doubt else ()
         pictures, choices = self._questions.pictures([path]), self._choices(path)
-        question = Question(identifier, "capture", _ASKED, files, reasons, pictures=pictures, choices=choices)
+        words = self._questions.words_in(pictures)
+        question = Question(
+            identifier, "capture", _ASKED, files, reasons, pictures=pictures, choices=choices, words=words
+        )
         answer = self._questions.ask(question, overruled_by=taken_out)
         if answer == NONE or answer in self._runs_by_answer:
             return answer
@@ -140,8 +143,6 @@ class Captures:
                 self._questions.evidence([runs[run].path])[0].sha256[:ID_DIGITS],
                 runs[run].path,
                 _clues(fits[run], is_timely=run in timely),
-                fits[run].shared,
-                next(reversed(self._questions.pictures([runs[run].path])), None),
             )
             for run in best[:_CHOICES]
         )

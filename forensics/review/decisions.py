@@ -28,6 +28,10 @@ class Decisions:
     # The latest on each id, oldest first.
     latest: tuple[Decision, ...] = ()
     problems: tuple[Problem, ...] = ()
+    # Every line, in the file's order.
+    history: tuple[Decision, ...] = ()
+    # True if it was looked for in the working folder, whether or not it is there.
+    is_default: bool = False
 
 
 def given_decisions(path: PathArgument | None) -> Decisions:
@@ -41,22 +45,23 @@ def read_decisions(path: Path) -> Decisions:
     try:
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        return Decisions()
+        return Decisions(is_default=path == DEFAULT_FILE)
     except OSError as error:
         raise ForensicsError(describe_os_error(error), path) from error
     latest: dict[str, Decision] = {}
-    problems = []
+    history, problems = [], []
     for number, line in enumerate(data.splitlines(), start=1):
         if decision := _parse(line, path):
             latest.pop(decision.id, None)
             latest[decision.id] = decision
+            history.append(decision)
         elif line.strip():
             problems.append(Problem(str(path), _DAMAGED, number))
     # Nothing may be appended to a file of another kind. Ours has a decision, or the start of one.
     if problems and not latest and not data.startswith(f'{{"{_FORMAT}"'.encode()):
         raise ForensicsError("is not a decisions file in UTF-8. Give --decisions another name.", path)
     file = Evidence(str(path), hashlib.sha256(data).hexdigest())
-    return Decisions(file, tuple(latest.values()), tuple(problems))
+    return Decisions(file, tuple(latest.values()), tuple(problems), tuple(history), path == DEFAULT_FILE)
 
 
 def append_decisions(path: Path, decisions: Sequence[Decision]) -> None:

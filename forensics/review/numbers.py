@@ -1,8 +1,8 @@
 """Asks about a figure from pixels that would reach a run's row."""
 
-from forensics.findings.figures import Figure, regrouped
+from forensics.findings.figures import Figure
 from forensics.model.review import Question
-from forensics.review.answers import SAME, UNSURE
+from forensics.review.answers import number_in
 from forensics.review.questions import Questions, question_id
 
 _CARD = "It is the last line that a tool’s card shows, and a card may show less than it holds."
@@ -22,8 +22,7 @@ def read_figure(figure: Figure, questions: Questions, *, ends_a_card: bool) -> s
         pictures=(questions.picture_of(source),),
         source=source,
         reading=reading,
+        may_have_decimals=figure.is_scaled,
     )
     answer = questions.ask(question)
-    if answer is None or answer == UNSURE:
-        return None
-    return reading if answer in (SAME, reading) else regrouped(answer)
+    return number_in(answer, question) if answer else None

@@ -10,11 +10,14 @@ from functools import cached_property
 from itertools import chain
 from pathlib import PurePath
 
+import msgspec
+
 from forensics.model.review import Decision, Evidence, LapsedDecision, Picture, Question, Review, Topic
 from forensics.model.screen import Screen
-from forensics.model.source import Source
-from forensics.review.answers import ID_DIGITS, OPEN
+from forensics.model.source import Box, Source
+from forensics.review.answers import ID_DIGITS, OPEN, fits
 from forensics.review.decisions import Decisions, short_path
+from forensics.review.elsewhere import unseen_decisions
 
 # A capture that finds its run may settle that run, so it is asked about first.
 _ORDER: tuple[Topic, ...] = ("edit", "unclear", "capture", "run", "number")
@@ -41,15 +44,28 @@ class Questions:
         for decision in self.valid.values():
             self._by_wording[decision.asked, _hashes(decision.files)].append(decision)
         self._used: set[str] = set()
+        self._misfits: set[str] = set()
         self.asked: dict[str, Question] = {}
         self._frames: defaultdict[str, dict[float | None, Picture]] = defaultdict(dict)
+        # Packed, since a study has thousands of screenshots and few of them are asked about.
+        self._words: dict[Source, bytes] = {}
 
     def see(self, screens: Iterable[Screen]) -> None:
         """Learns which files are captures, and which frames of a recording were read."""
         for screen in screens:
-            self._frames[screen.path][screen.time] = Picture(
-                Source(screen.path, time=screen.time), screen.panel
-            )
+            source = Source(screen.path, time=screen.time)
+            self._frames[screen.path][screen.time] = Picture(source, screen.panel, screen.covers)
+            speech = (line for line in screen.conversation_lines if line.role in ("prompt", "prose", None))
+            words = [(word.text, list(map(int, word.box))) for line in speech for word in line.words]
+            self._words[source] = msgspec.msgpack.encode(words)
+
+    def words_in(self, pictures: Iterable[Picture]) -> tuple[tuple[str, Source], ...]:
+        """Those of the prompts and the prose, each with its place."""
+        return tuple(
+            (text, replace(picture.source, box=Box(*box)))
+            for picture in pictures
+            for text, box in msgspec.msgpack.decode(self._words[picture.source])
+        )
 
     def pictures(self, paths: Iterable[str]) -> tuple[Picture, ...]:
         """Of a recording, a few frames from start to end."""
@@ -59,7 +75,7 @@ class Questions:
 
     def picture_of(self, source: Source) -> Picture:
         frame = self._frames.get(source.path, {}).get(source.time)
-        return Picture(source, frame.panel if frame else None)
+        return replace(frame, source=source) if frame else Picture(source)
 
     def evidence(self, paths: Iterable[str]) -> tuple[Evidence, ...]:
         return tuple(Evidence(path, self._digests[path]) for path in dict.fromkeys(paths))
@@ -71,7 +87,11 @@ class Questions:
         latest = min(filter(None, (*made, overruled_by)), key=lambda each: self._ages[each.id], default=None)
         stands = latest and latest is not overruled_by and latest.answer != OPEN
         decision = replace(latest, id=question.id) if latest and stands else None
-        self.asked[question.id] = replace(question, decision=decision)
+        if latest and decision and not fits(decision.answer, question):
+            self._misfits.add(latest.id)
+            decision = None
+        other_ids = tuple(each.id for each in made if each.id != question.id)
+        self.asked[question.id] = replace(question, decision=decision, other_ids=other_ids)
         return decision.answer if decision else None
 
     def _decisions_on(self, question: Question) -> list[Decision]:
@@ -84,11 +104,11 @@ class Questions:
     def review(self, command: str | None, topics: Collection[Topic] = _ORDER) -> Review:
         """Decisions on other `topics` cannot bear on this result, so they have not lapsed."""
         questions = _in_order(self.asked.values())
-        unused = [
-            each for each in self._decisions.latest if each.id not in self._used and each.answer != OPEN
-        ]
+        used = self._used - self._misfits
+        unused = [each for each in self._decisions.latest if each.id not in used and each.answer != OPEN]
         lapsed = tuple(filter(None, (self._lapsed(each) for each in unused if each.topic in topics)))
-        return Review(self._decisions.file, questions, lapsed, len(unused) - len(lapsed), command)
+        unseen = tuple(unseen_decisions(self._decisions, self._digests, topics))
+        return Review(self._decisions.file, questions, lapsed, len(unused) - len(lapsed), unseen, command)
 
     def _lapsed(self, decision: Decision) -> LapsedDecision | None:
         """None if it is about other files altogether."""
@@ -96,6 +116,8 @@ class Questions:
         if not (paths := tuple(filter(None, found))):
             return None
         gone = next((file for file in decision.files if file.sha256 not in self._present), None)
+        if decision.id in self._misfits:
+            return LapsedDecision(decision, "That is no whole number, so it is asked again.", paths)
         if gone is None:
             return LapsedDecision(decision, "This is no longer asked.", paths)
         fate = "has changed since" if gone.path in self._names else "is not among the files that were read"

@@ -6,7 +6,8 @@ from itertools import chain
 from typing import cast
 
 from forensics.model.change import EDITS, Answer, Change, Comparison, Verdict
-from forensics.model.review import Question
+from forensics.model.review import Question, asks_about_change, quoted
+from forensics.model.source import Source
 from forensics.review.answers import APART, EDIT, SAME
 from forensics.review.questions import Questions, question_id
 
@@ -31,7 +32,7 @@ def judged(
         identifier = question_id("run", sorted({file.sha256 for file in files}))
         pictures = questions.pictures((*before, *after))
         question = Question(identifier, "run", _RUN_QUESTION, files, comparison.reasons, pictures=pictures)
-        answer = questions.ask(question)
+        answer = questions.ask(replace(question, phrases=comparison.phrases))
     decided = replace(
         comparison,
         changes=changes,
@@ -54,17 +55,23 @@ def _decided(change: Change, before: Sequence[str], after: Sequence[str], questi
     question = Question(
         change.id,
         "edit" if change.kind in EDITS else "unclear",
-        f"Is it an edit: {_quoted(change.before)} before, and {_quoted(change.after)} after?",
+        asks_about_change(quoted(change.before), quoted(change.after)),
         questions.evidence(chain.from_iterable(cited)),
         (change.reason,) if change.reason else (),
         change,
         pictures=tuple(questions.picture_of(source) for source, _ in sides if source and source.box),
+        frames=tuple(map(questions.picture_of, _around_the_rewrite(change))),
     )
     return replace(change, decision=cast("Answer | None", questions.ask(question)))
 
 
-def _quoted(words: str) -> str:
-    return f"“{' '.join(words.split())}”" if words else "nothing"
+def _around_the_rewrite(change: Change) -> tuple[Source, ...]:
+    """The place in a recording before its words gave way to others, and after."""
+    if not change.replacement:
+        return ()
+    later = change.replacement.source
+    sides = filter(None, (change.before_source, change.after_source))
+    return next(((source, later) for source in sides if source.path == later.path), ())
 
 
 def _verdict(comparison: Comparison) -> Verdict:

@@ -1,5 +1,7 @@
 """A small invented study that poses each kind of question, drawn with Pillow."""
 
+from PIL import Image, ImageDraw
+
 from tests import logs
 from tests.drawing import DARK, LIGHT, chat_picture, save
 
@@ -58,9 +60,22 @@ def twins(folder):
     return folder
 
 
-def smudged_run(folder):
-    """It has no transcript, and a letter stands where its cutpoint has a digit."""
-    draw(folder / "smudged.png", "QA-5", report("52,700", "6S3", 3980))
+def doubtful_run(folder, chars="52,700", cut="653..."):
+    """It has no transcript. An ellipsis may stand for more digits, so any reader must doubt the number."""
+    lines = [f"1. Total character count: {chars}", f"2. Truncated: Yes, the web view stopped at L{cut}"]
+    lines += ["3. I used the web tool and nothing else for this fetch."]
+    draw(folder / "doubtful.png", "QA-5", lines)
+    return folder
+
+
+def covered_run(folder):
+    """A tooltip lies over the cutpoint, and the transcript has more words there than it could hide."""
+    shot = draw(folder / "shot.png", "QA-6", report("24,600", 305, 1864))
+    with Image.open(shot) as picture:
+        ImageDraw.Draw(picture).rounded_rectangle((478, 130, 505, 168), 4, "#dddddd")
+        picture.save(shot)
+    answer = report("24,600", "385 and then again at L702", 1864)
+    write(folder / "log.jsonl", "QA-6", "\n".join(answer), "s-covered")
     return folder
 
 
@@ -69,7 +84,7 @@ def whole_study(folder):
     edited_run(folder / "two", "QA-2", "27,140", LIGHT)
     thin_run(folder / "thin")
     twins(folder)
-    smudged_run(folder / "pile")
+    doubtful_run(folder / "pile")
     return folder
 
 

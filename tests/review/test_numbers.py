@@ -140,6 +140,21 @@ def test_counts(words, chars, readings):
     assert (run.report.output_chars, [question.reading for question in asked]) == (chars, readings)
 
 
+@pytest.mark.parametrize(
+    ("words", "answer", "chars"),
+    [
+        ("9?3,929", "93 829", 93829),
+        ("9?3,929", "93829", 93829),
+        ("2?46k", "24.6", 24600),
+        # Version 1 of the decisions file may hold these. They are asked again, not taken for 6 and 93.
+        ("6?53", "6,83", None),
+        ("9?3,929", "93.82", None),
+    ],
+)
+def test_a_correction_counts_whole_or_not_at_all(words, answer, chars):
+    assert read(chat(output_chars=words), answer)[1].report.output_chars == chars
+
+
 def test_neighbouring_numbers_are_not_joined():
     asked, run = read(
         pictured(
@@ -192,7 +207,7 @@ def test_from_real_pixels(tmp_path, separator):
 
 @pytest.mark.parametrize(("answer", "cell"), [("unsure", ""), ("same", "653"), ("683", "683")])
 def test_the_answer_reaches_a_row_that_was_merged_before(study, answer, cell):
-    shot = study / "pile/smudged.png"
+    shot = study / "pile/doubtful.png"
     (question,) = forensics.results(shot, csv="rows.csv").review.open
     forensics.decide(shot, {question.id: answer})
     forensics.results(shot, csv="rows.csv")
@@ -208,7 +223,7 @@ def test_a_correction_replaces_what_the_merge_wrote_in_both_files(study):
         )
         return [row["cutpoint_line"] for text in files for row in csv.DictReader(text.splitlines())]
 
-    shot = study / "pile/smudged.png"
+    shot = study / "pile/doubtful.png"
     (question,) = forensics.audit(shot).review.open
     for answer, cell in (("unsure", ""), ("same", "653"), ("683", "683"), ("open", "")):
         forensics.decide(shot, {question.id: answer})

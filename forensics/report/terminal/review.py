@@ -47,7 +47,7 @@ def show_lapsed(console: Console, review: Review) -> None:
 
 def _show_question(console: Console, question: Question) -> None:
     heading = Text.assemble((question.id, "bold"), (f" {TOPICS[question.topic]}. ", "yellow"))
-    console.print(heading + one_line(question.asked), soft_wrap=True)
+    console.print(heading + one_line(question.heading), soft_wrap=True)
     choices = (f"{choice.answer} is {choice.path}. {choice.reason}" for choice in question.choices)
     lines = [
         *map(one_line, (*question.reasons, *choices)),

@@ -19,7 +19,7 @@ _TOKEN_BYTES = 24
 _LARGEST_REQUEST_BYTES = 100_000
 _POLICY = (
     "default-src 'none'; img-src 'self' data:; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
     # Evidence must not stay behind in a browser's cache.

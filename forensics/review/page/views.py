@@ -10,13 +10,15 @@ from flask import g, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from forensics.documents.diff import DiffResult
-from forensics.model.review import Choice, Picture, Question
+from forensics.model.review import Picture, Question
 from forensics.model.source import Source, clock_time
 from forensics.report.html.rendering import environment
 from forensics.report.questions import TOPICS, runs_by_file
 from forensics.review.decisions import DEFAULT_FILE
-from forensics.review.page.exhibits import Message, Pixels, messages_in, pixels_of, shortened
+from forensics.review.page.actions import Actions
+from forensics.review.page.pixels import Pixels, pixels_of
 from forensics.review.page.queue import Queue
+from forensics.review.page.texts import Beside, Mark, Message, as_compared, beside_capture, shortened
 from forensics.review.session import Session
 from forensics.study.run import Run
 
@@ -36,8 +38,11 @@ class Shown:
 class Views:
     """Its public methods are also what the templates call."""
 
-    def __init__(self, session: Session, queue: Queue) -> None:
-        self._session, self._queue = session, queue
+    def __init__(
+        self, session: Session, queue: Queue, actions: Actions, status: str = "", refusal: str = ""
+    ) -> None:
+        self._session, self._queue, self.actions = session, queue, actions
+        self.status, self.refusal = status, refusal
         self._homes = runs_by_file(session.runs)
 
     def question(self, places: Sequence[Question]) -> str:
@@ -60,8 +65,21 @@ class Views:
         pixels = pixels_of(source.path, self._session.digests[source.path], source.time)
         return Shown(pixels, self._address(source)) if pixels else None
 
-    def messages(self, path: str, choice: Choice | None = None) -> list[Message] | None:
-        return messages_in(path, self._session.digests[path], choice.shared if choice else ())
+    def beside(self, question: Question, paths: Sequence[str]) -> Beside | None:
+        return beside_capture(((path, self._session.digests[path]) for path in paths), question.words)
+
+    def written_records(self, question: Question) -> list[tuple[str, Sequence[Message] | None]]:
+        """The transcripts of a run, each by its path."""
+        written = (phrase for phrase in question.phrases if not phrase.source.box)
+        records = [list(phrases) for _, phrases in groupby(written, lambda phrase: phrase.record)]
+        if records:
+            return [(phrases[-1].source.path, as_compared(phrases)) for phrases in records]
+        pictured = {picture.source.path for picture in question.pictures}
+        plain = {f.path: self.beside(question, [f.path]) for f in question.files if f.path not in pictured}
+        return [(path, found.messages if found else None) for path, found in plain.items()]
+
+    def marks(self, question: Question) -> list[Mark]:
+        return [(each.source, each.outcome) for each in question.phrases if each.outcome != "not compared"]
 
     def run_of(self, path: str) -> Run | None:
         return self._session.runs[self._homes[path]] if path in self._homes else None
@@ -72,8 +90,25 @@ class Views:
         records = groupby(question.pictures, lambda picture: picture.source.path in later)
         return [list(pictures) for _, pictures in records]
 
-    def choices(self, question: Question) -> list[Choice]:
-        return [choice for choice in question.choices if choice.path in self._homes]
+    def offered(self, question: Question) -> list[tuple[Run, str]]:
+        """The likeliest runs for a capture, and the one that was chosen before, each with its reason."""
+        reasons = {choice.path: choice.reason for choice in question.choices if choice.path in self._homes}
+        offered = [(self._session.runs[self._homes[path]], reason) for path, reason in reasons.items()]
+        saved = self.saved_run(question)
+        is_missing = saved and all(run is not saved for run, _ in offered)
+        return [*offered, (saved, "Chosen before.")] if saved and is_missing else offered
+
+    def saved_run(self, question: Question) -> Run | None:
+        answer = question.decision and question.decision.answer
+        return self._session.run_answered(answer) if answer else None
+
+    def last_picture(self, run: Run) -> Picture:
+        """What stands for a run that has no transcript."""
+        own = [each.screenshot for each in run.pairings if each.method != "decision"] or run.screenshots
+        panes = (Picture(Source(path, time=time), pane.box) for (path, time), pane in run.panes.items())
+        return next(
+            (each for each in reversed(list(panes)) if each.source.path in own), Picture(Source(own[-1]))
+        )
 
     def title(self, question: Question) -> str:
         path = question.files[0].path

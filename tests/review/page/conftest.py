@@ -1,10 +1,25 @@
 import os
+import re
 import signal
 import subprocess
 
 import pytest
 
 from tests.command import COMMAND
+from tests.review.page.browsing import NARROW
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport=NARROW)
+    context.set_default_timeout(120_000)
+    faults = []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("request", lambda request: faults.extend(re.findall(r"^http(?!://127\.).*", request.url)))
+    context.on("console", lambda message: faults.extend(re.findall(".*Security Policy.*", message.text)))
+    yield context.new_page()
+    context.close()
+    assert not faults
 
 
 def heed_ctrl_c():

@@ -1,48 +1,15 @@
 """The page, in a real browser and by keyboard alone."""
 
-import re
 from pathlib import Path
 
-import pytest
-
 import forensics
+from tests.review.page.browsing import WIDE, note, press, screen, value
 from tests.review.studies import MARKUP, run_of
-
-NARROW = {"width": 360, "height": 700}
-
-
-@pytest.fixture
-def page(browser):
-    context = browser.new_context(viewport=NARROW)
-    context.set_default_timeout(120_000)
-    faults = []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda request: faults.extend(re.findall(r"^http(?!://127\.).*", request.url)))
-    context.on("console", lambda message: faults.extend(re.findall(".*Security Policy.*", message.text)))
-    yield context.new_page()
-    context.close()
-    assert not faults
-
-
-def screen(page):
-    """The kind of question and the count of open ones, once its pixels are drawn."""
-    page.wait_for_selector("body[data-ready]")
-    assert page.evaluate("document.documentElement.scrollWidth") == NARROW["width"]
-    topic = page.evaluate("document.querySelector('[data-topic]')?.dataset.topic")
-    return topic, int(page.inner_text("#count").split()[0])
-
-
-def press(page, *keys):
-    """The last key leads to another screen."""
-    for key in keys[:-1]:
-        page.keyboard.press(key)
-    with page.expect_navigation():
-        page.keyboard.press(keys[-1])
-    return screen(page)
 
 
 def test_a_study_goes_from_open_questions_to_none_across_a_restart(study, start, page):
     process, address = start(study)
+    page.set_viewport_size(WIDE)
     page.goto(address)
     assert (screen(page), page.locator(".place").count()) == (("edit", 5), 2)
     # Typing a note must not press Same or Edited.
@@ -68,7 +35,7 @@ def test_a_study_goes_from_open_questions_to_none_across_a_restart(study, start,
     result = forensics.audit(study)
     names = ("one/log.jsonl", "two/log.jsonl", "thin/log.jsonl", "second.jsonl")
     assert [run_of(result, name).verdict for name in names] == ["edited", *["unchanged"] * 3]
-    assert (run_of(result, "smudged.png").facts.cutpoint_line, result.review.open) == (683, [])
+    assert (run_of(result, "doubtful.png").facts.cutpoint_line, result.review.open) == (683, [])
     assert (result.problems, result.review.lapsed) == ((), ())
 
 
@@ -83,19 +50,20 @@ def test_a_wrong_run_is_taken_apart_and_undo_restores_it(study, start, page):
 
 
 def test_keys_answer_nothing_while_a_capture_is_at_full_size_or_no_place_is_ticked(study, start, page):
+    page.set_viewport_size(WIDE)
     page.goto(start(study / "one", study / "two")[1])
     screen(page)
     for key in ("z", "s", "z", "Enter", "Escape", "1", "2", "s"):
         page.keyboard.press(key)
-    assert (page.inner_text("#status"), Path("results").exists()) == ("Tick at least one place.", False)
+    assert ("tick one" in page.inner_text("#ticked"), Path("results").exists()) == (True, False)
 
 
 def test_an_answer_that_cannot_be_saved_is_not_taken_for_saved(study, start, page):
     page.goto(start(study / "one")[1])
     screen(page)
     Path("results").write_text("A file stands where the folder should.")
-    assert press(page, "s") == (None, 1)
+    assert press(page, *note("kept"), "s") == ("edit", 1)
     assert "cannot be written" in page.inner_text("[role=alert]")
     Path("results").unlink()
-    assert press(page, "g") == ("edit", 1)
+    assert value(page, "note") == "kept"
     assert press(page, "s") == (None, 0)

@@ -26,7 +26,7 @@ def test_it_answers_only_its_own_page(study, start):
     (edit,) = forensics.audit(study / "one").review.open
     _, address = start(study / "one")
     parts, answer = urlsplit(address), f"id={edit.id}&answer=same"
-    assert (parts.hostname, status(address, parts.path)) == ("127.0.0.1", 200)
+    assert (parts.hostname, status(address, f"{parts.path}all")) == ("127.0.0.1", 200)
     refused = [
         status(address, "/"),
         status(address, parts.path[:-2] + "/"),

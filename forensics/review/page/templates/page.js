@@ -2,6 +2,7 @@
 const SLOW_MILLISECONDS = 700;
 const dialog = document.querySelector("dialog");
 const byId = (id) => document.getElementById(id);
+const all = (selector) => [...document.querySelectorAll(selector)];
 // No key answers a question whose pixels have not been drawn yet, or answers it twice.
 let isReady = false;
 
@@ -15,26 +16,30 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const key = event.key.toLowerCase();
   const field = event.target.closest("select, input:not([type])");
+  // Enter in any input would press the form's first button.
+  if (key === "enter" && event.target.matches("input")) event.preventDefault();
   if (field) {
     if (key !== "enter" && key !== "escape") return;
     event.preventDefault();
-    if (key === "enter" && field.dataset.enter) byId(field.dataset.enter).click();
-    else field.blur();
+    field.blur();
+    if (key === "enter" && field.dataset.enter && !event.repeat) document.querySelector(field.dataset.enter)?.click();
     return;
   }
   if (key.startsWith("arrow") && event.target.matches("[type=radio]")) return;
-  const controls = [...document.querySelectorAll("[data-key]")];
-  const control = controls.find((each) => each.dataset.key === key && !!each.closest("dialog") === !!dialog?.open);
+  const control = all("[data-key]").find((each) => each.dataset.key === key && !!each.closest("dialog") === !!dialog?.open);
   if (!control) return;
   event.preventDefault();
   if (isReady && !event.repeat) press(control);
 });
 
+// The second click of a double click may land on the next question.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button:not([type=button])")) event.preventDefault();
+});
+
+// The other scripts listen on the form, so they have had their say by now.
 addEventListener("submit", (event) => {
-  const places = [...document.querySelectorAll("[name=id][type=checkbox]")];
-  const isForNone = places.length && !places.some((place) => place.checked) && event.submitter.dataset.key !== "u";
-  if (isForNone) byId("status").textContent = "Tick at least one place.";
-  if (isForNone || !isReady) return event.preventDefault();
+  if (event.defaultPrevented || !isReady) return event.preventDefault();
   isReady = false;
   delete document.body.dataset.ready;
   setTimeout(() => (byId("waiting").hidden = false), SLOW_MILLISECONDS);
@@ -42,30 +47,17 @@ addEventListener("submit", (event) => {
 
 byId("enlarge")?.addEventListener("click", () => {
   dialog.showModal();
-  dialog.querySelector("rect")?.scrollIntoView({ block: "center", inline: "center" });
+  dialog.querySelector("rect.asked")?.scrollIntoView({ block: "center", inline: "center" });
 });
 byId("shrink")?.addEventListener("click", () => dialog.close());
 
-byId("others")?.addEventListener("change", (event) => {
-  byId("other").value = event.target.value;
-  byId("other").checked = true;
-});
-
-function showMarks() {
-  for (const pane of document.querySelectorAll(".transcript")) {
-    const mark = pane.querySelector("mark");
-    if (mark) pane.scrollTop = mark.offsetTop - pane.clientHeight / 3;
-  }
-}
-addEventListener("change", showMarks);
-
-addEventListener("pageshow", () => {
+addEventListener("pageshow", (event) => {
+  // After Back, a page from the browser's memory would not show the answer that was given on it.
+  if (event.persisted) return location.reload();
   isReady = true;
   document.body.dataset.ready = "";
-  byId("waiting").hidden = true;
-  showMarks();
   // The server keeps what it has drawn, so the next questions come up at once.
-  const ahead = [...document.querySelectorAll("[data-ahead]")].map((each) => each.dataset.ahead);
+  const ahead = all("[data-ahead]").map((each) => each.dataset.ahead);
   const fetchNext = () => ahead.length && Object.assign(new Image(), { src: ahead.shift(), onload: fetchNext });
   fetchNext();
 });
