@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import chain
 from typing import cast
 
-from forensics.model.change import EDITS, Answer, Change, Comparison, Verdict
+from forensics.model.change import EDITS, Answer, Change, Comparison, Moment, Verdict
 from forensics.model.review import Question, asks_about_change, quoted
-from forensics.model.source import Source
 from forensics.review.answers import APART, EDIT, SAME
 from forensics.review.questions import Questions, question_id
+from forensics.review.rewrites import around_the_rewrite
 
 _RUN_QUESTION = "Do the two records agree, as far as both go?"
 _SUMMARIES: dict[Verdict, str] = {
@@ -25,7 +25,9 @@ _VOUCHED_FOR = "The tool could not settle this run. A person found that the reco
 def judged(
     comparison: Comparison, before: Sequence[str], after: Sequence[str], questions: Questions
 ) -> Comparison:
-    changes = tuple(_decided(change, before, after, questions) for change in comparison.changes)
+    changes = tuple(
+        _decided(change, comparison.timeline, before, after, questions) for change in comparison.changes
+    )
     answer = None
     if comparison.reasons:
         files = questions.evidence((*before, *after))
@@ -46,7 +48,13 @@ def judged(
     return replace(decided, verdict=verdict, summary=_VOUCHED_FOR if is_vouched_for else _SUMMARIES[verdict])
 
 
-def _decided(change: Change, before: Sequence[str], after: Sequence[str], questions: Questions) -> Change:
+def _decided(
+    change: Change,
+    timeline: Sequence[Moment],
+    before: Sequence[str],
+    after: Sequence[str],
+    questions: Questions,
+) -> Change:
     if change.kind not in (*EDITS, "unclear"):
         return change
     sides = ((change.before_source, before), (change.after_source, after))
@@ -60,18 +68,9 @@ def _decided(change: Change, before: Sequence[str], after: Sequence[str], questi
         (change.reason,) if change.reason else (),
         change,
         pictures=tuple(questions.picture_of(source) for source, _ in sides if source and source.box),
-        frames=tuple(map(questions.picture_of, _around_the_rewrite(change))),
+        frames=tuple(map(questions.picture_of, around_the_rewrite(change, timeline))),
     )
     return replace(change, decision=cast("Answer | None", questions.ask(question)))
-
-
-def _around_the_rewrite(change: Change) -> tuple[Source, ...]:
-    """The place in a recording before its words gave way to others, and after."""
-    if not change.replacement:
-        return ()
-    later = change.replacement.source
-    sides = filter(None, (change.before_source, change.after_source))
-    return next(((source, later) for source in sides if source.path == later.path), ())
 
 
 def _verdict(comparison: Comparison) -> Verdict:

@@ -26,7 +26,7 @@ class Pixels:
     bounds: Box
 
     def close_to(self, box: Box, *, is_wide: bool) -> Box:
-        """A wide one also shows where the text goes on after a cover."""
+        """A wide one also shows where the text goes on after a gap."""
         line = _line_height(box)
         across = max(line * _CLOSE_LINES_ACROSS * (1 + is_wide) - box.width, 2 * line) // 2
         return box.grown(across, round(line * _CLOSE_LINES_DOWN)).clipped(self.bounds)

@@ -20,9 +20,11 @@ _MESSAGES_SHOWN = 30
 _MESSAGES_AHEAD = 2
 # Of a stretch that was not compared.
 _LONGEST_PROMPT_CHARS, _LONGEST_PROSE_CHARS = 400, 12_000
-# What no app draws, and so only hinders the eye: citation marks, link targets, and bold and code marks.
+# What no app draws, and so only hinders the eye: citation marks, link targets, bold and code marks.
 _UNDRAWN = re.compile(
     r"\ue200[^\ue201]{0,200}\ue201|\[([^\]\n]{1,300})\]\([^)\s]+\)|(\*\*|`)(?=[^\s`])(.{1,300}?)\2"
+    r"|^[ \t]*```.*\n?",
+    re.MULTILINE,
 )
 _WORD = re.compile(r"\S+\s*")
 

@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 import forensics
 from tests.command import run
 from tests.conftest import ROOT
@@ -10,11 +12,15 @@ from tests.review import studies
 from tests.review.page.browsing import press, screen, visit
 
 
-def test_a_recording_steps_between_the_frames_before_and_after_the_rewrite(study, start, page):
-    folder = ROOT / "samples/recording"
-    (change,) = (each for each in forensics.diff(folder).comparison.changes if each.replacement)
+@pytest.mark.parametrize("kept", ["", "The rest was cut off, so I never saw the tolls. "], ids=["new", "old"])
+def test_a_recording_steps_between_the_frames_before_and_after_the_rewrite(study, start, page, kept):
+    """The transcript may have either wording."""
+    folder = shutil.copytree(ROOT / "samples/recording", study / "film")
+    log = folder / "rollout.jsonl"
+    log.write_text(log.read_text("utf-8").replace("912 lines. The", f"912 lines. {kept}The"), "utf-8")
+    timeline = forensics.diff(folder).comparison.timeline
+    before, after = [each.source.time for each in timeline if each.text.startswith("The view stopped")][-2:]
     visit(page, start(folder)[1])
-    before, after = change.before_source.time, change.replacement.source.time
     for key, time in (("1", before), ("2", after), ("1", before)):
         page.keyboard.press(key)
         frame = page.locator("[data-for=frame]:visible")
