@@ -41,8 +41,11 @@ class Questions:
         }
         self._ages = {identifier: age for age, identifier in enumerate(reversed(self.valid))}
         self._by_wording: defaultdict[tuple[str, frozenset[str]], list[Decision]] = defaultdict(list)
+        self._numbers: defaultdict[str | None, list[Decision]] = defaultdict(list)
         for decision in self.valid.values():
             self._by_wording[decision.asked, _hashes(decision.files)].append(decision)
+            if decision.topic == "number":
+                self._numbers[decision.files[0].sha256].append(decision)
         self._used: set[str] = set()
         self._misfits: set[str] = set()
         self.asked: dict[str, Question] = {}
@@ -93,6 +96,16 @@ class Questions:
         other_ids = tuple(each.id for each in made if each.id != question.id)
         self.asked[question.id] = replace(question, decision=decision, other_ids=other_ids)
         return decision.answer if decision else None
+
+    def numbers_at(self, source: Source) -> list[Decision]:
+        """The decisions on a number in these pixels, oldest first."""
+        return [
+            each for each in self._numbers.get(self._digests.get(source.path), ()) if _is_at(each, source)
+        ]
+
+    def carry_over(self, decision: Decision, question: Question) -> None:
+        """Lets a decision answer a question that is worded otherwise."""
+        self._by_wording[question.asked, _hashes(question.files)].append(decision)
 
     def _decisions_on(self, question: Question) -> list[Decision]:
         """Another engine or release may draw a box a pixel wider, and so give the same place another id."""

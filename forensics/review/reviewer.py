@@ -8,7 +8,7 @@ from forensics.model.screen import Screen
 from forensics.model.source import Problem
 from forensics.review.answers import APART
 from forensics.review.captures import Captures
-from forensics.review.numbers import read_figure
+from forensics.review.numbers import read_figure, was_read
 from forensics.review.questions import Questions
 from forensics.review.verdicts import judged
 from forensics.study.pairing.captures import Shot
@@ -35,6 +35,9 @@ class StudyReviewer:
 
     def judge(self, comparison: Comparison, before: Sequence[str], after: Sequence[str]) -> Comparison:
         return judged(comparison, before, after, self._questions)
+
+    def was_read(self, figure: Figure) -> bool:
+        return was_read(figure, self._questions)
 
     def read_figure(self, figure: Figure, *, ends_a_card: bool) -> str | None:
         return read_figure(figure, self._questions, ends_a_card=ends_a_card)

@@ -4,6 +4,7 @@ Which cells rest on a figure is found by trial: the run is described again with 
 changes rests on it. So a fact that is added later is covered without a rule of its own.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import cache
@@ -37,7 +38,11 @@ def proofread(
         for at, event in enumerate(shown.events)
     )
     shown = replace(shown, events=tuple(events))
-    readings = {figure: figure.reading for figure in figures if not figure.is_doubtful}
+    in_box = Counter(figure.source for figure in figures)
+    answered = {figure for figure in figures if in_box[figure.source] == 1 and reviewer.was_read(figure)}
+    readings = {
+        figure: figure.reading for figure in figures if not (figure.is_doubtful or figure in answered)
+    }
     settled: list[Figure] = []
 
     def described(misread: Mapping[Figure, str]) -> Described:

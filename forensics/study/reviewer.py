@@ -23,5 +23,8 @@ class Reviewer(Protocol):
     def judge(self, comparison: Comparison, before: Sequence[str], after: Sequence[str]) -> Comparison:
         """`before` and `after` are the paths of the two records."""
 
+    def was_read(self, figure: Figure) -> bool:
+        """Whether a person has answered about its pixels. It must be the only figure in its box."""
+
     def read_figure(self, figure: Figure, *, ends_a_card: bool) -> str | None:
         """What a person read there, if one has. Of a card's last line, they also say that the view ended."""

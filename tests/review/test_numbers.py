@@ -228,3 +228,18 @@ def test_a_correction_replaces_what_the_merge_wrote_in_both_files(study):
     for answer, cell in (("unsure", ""), ("same", "653"), ("683", "683"), ("open", "")):
         forensics.decide(shot, {question.id: answer})
         assert cutpoints() == [cell, cell]
+
+
+@pytest.mark.parametrize(
+    "later", ["653", "6?53", "633", "6?33"], ids=["sure", "same", "sure of another", "another"]
+)
+@pytest.mark.parametrize(("answer", "expected"), [("683", 683), ("same", 653), ("unsure", None)])
+def test_an_answer_holds_whatever_a_later_reader_makes_of_the_pixels(later, answer, expected):
+    [question], _ = read(chat(cutpoint_line="6?53"))
+    made = Decision(question.id, "number", question.asked, answer, None, datetime.now(UTC), question.files)
+    questions = Questions(Decisions(latest=(replace(made, box=question.source.box),)), {"a.png": "a" * 64})
+    finding, run = partial(find, rules=load_rules()), Run(transcript=None, sha256="a")
+    shown, reviewer = chat(cutpoint_line=later), StudyReviewer(questions)
+    found = proofread(shown, finding, partial(describe, run), reviewer, needs_cards=True)
+    review = questions.review(None)
+    assert (found.run.facts.cutpoint_line, review.open, review.lapsed) == (expected, [], ())
