@@ -30,7 +30,7 @@ Label = Literal[
 ]
 """patterns/labels.toml says what each is."""
 
-_SECONDS_IN = {"hours": 3600, "minutes": 60, "seconds": 1}
+SECONDS_IN = {"hours": 3600, "minutes": 60, "seconds": 1}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Labels:
         if match is None:
             return None
         parts = match.groupdict()
-        return sum(float(parts.get(unit) or 0) * seconds for unit, seconds in _SECONDS_IN.items())
+        return sum(float(parts.get(unit) or 0) * seconds for unit, seconds in SECONDS_IN.items())
 
     def is_row(self, text: str) -> bool:
         """Whether its wording alone shows it to be the app's own."""

@@ -14,7 +14,7 @@ from forensics.inputs.other_files import what_else
 from forensics.limits import MEBIBYTE
 from forensics.model.progress import Progress
 from forensics.model.recording import Recording
-from forensics.model.screen import Screen
+from forensics.model.screen import NO_CONVERSATION, Screen
 from forensics.model.source import Problem
 from forensics.output import check_replaceable, write_file
 from forensics.privacy.credentials import Credentials
@@ -82,9 +82,7 @@ def ocr(
 
 def _problems(screen: Screen) -> Iterator[Problem]:
     if not screen.conversation_lines:
-        yield Problem(
-            screen.path, "no conversation was found in it. If it shows one, give its box with --region."
-        )
+        yield Problem(screen.path, NO_CONVERSATION)
     elif screen.illegible:
         yield Problem(screen.path, f"{screen.illegible}, so digits may be misread. Use the original capture.")
 

@@ -31,10 +31,5 @@ def _place(change: Change, digests: Mapping[str, str]) -> str:
 
 
 def _located(source: Source, digests: Mapping[str, str]) -> list[object]:
-    return [
-        digests.get(source.path),
-        source.line,
-        source.box,
-        source.pointer,
-        *[source.time] * (source.time is not None),
-    ]
+    place: list[object] = [digests.get(source.path), source.line, source.box, source.pointer]
+    return place if source.time is None else [*place, source.time]

@@ -21,12 +21,13 @@ from forensics.labels import Labels
 from forensics.model.change import Change, Comparison, Uncompared
 from forensics.model.conversation import Conversation
 from forensics.model.pixels import Inspector
-from forensics.model.screen import Screen
+from forensics.model.screen import NO_CONVERSATION, Screen
 from forensics.model.source import Source
 from forensics.normalise import loose
 
 Record = Conversation | Sequence[Screen]
 
+_CAPTURE_AGAIN = "Use the original capture, or zoom the app in and capture again."
 _CHECK_PAIR = "Check that both are of the same run, and with ocr --overlay that the chat's pane was read."
 
 
@@ -98,20 +99,16 @@ def _name(record: Record) -> str:
     if isinstance(record, Conversation):
         return "transcript"
     kinds = {"screenshot" if screen.time is None else "recording" for screen in record}
-    return (kinds.pop() if len(kinds) == 1 else "capture") + "s" * (
-        len({screen.path for screen in record}) > 1
-    )
+    plural = "s" if len({screen.path for screen in record}) > 1 else ""
+    return (kinds.pop() if len(kinds) == 1 else "capture") + plural
 
 
 def _unusable(*records: Record) -> Iterator[tuple[Screen, str]]:
     for screen in (screen for record in records if not isinstance(record, Conversation) for screen in record):
         if not screen.conversation_lines:
-            yield screen, "no conversation was found in it. If it shows one, give its box with --region."
+            yield screen, NO_CONVERSATION
         elif screen.illegible:
-            yield (
-                screen,
-                f"{screen.illegible}. Use the original capture, or zoom the app in and capture again.",
-            )
+            yield screen, f"{screen.illegible}. {_CAPTURE_AGAIN}"
 
 
 def _side(record: Record, labels: Labels) -> Side:
@@ -166,11 +163,8 @@ def _foreign_reasons(foreign: Sequence[View], views: Sequence[View], later: Side
 
 def _thin_reasons(views: Sequence[View], later: Side, compared: set[int], before: Record) -> Iterator[str]:
     if (share := coverage.answer_share(views, later, compared)) < 0.5:
-        remedy = (
-            "Export the whole chat"
-            if isinstance(before, Conversation)
-            else "Scroll through it and capture the rest"
-        )
+        is_export = isinstance(before, Conversation)
+        remedy = "Export the whole chat" if is_export else "Scroll through it and capture the rest"
         yield f"Only {int(100 * share)}% of the final answer was compared. {remedy}."
 
 

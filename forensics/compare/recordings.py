@@ -179,10 +179,12 @@ def _vanishings(lines: Sequence[Line]) -> list[list[Line]]:
     groups: defaultdict[int, list[list[Line]]] = defaultdict(list)
     stayed = 0
     for line in lines:
-        if line.vanished_at is None:
+        if (when := line.vanished_at) is None:
             stayed += 1
             continue
-        near = (group for group in groups[stayed] if _is_at(group[0].vanished_at, line.vanished_at))
+        near = (
+            each for each in groups[stayed] if abs((each[0].vanished_at or 0.0) - when) <= _MOMENT_SECONDS
+        )
         if (group := next(near, None)) is None:
             groups[stayed].append(group := [])
         group.append(line)
@@ -202,10 +204,6 @@ def _replacement(gone: Sequence[Line], lines: Sequence[Line]) -> list[Line]:
             break
         new.append(line)
     return new[: len(gone) + 2]
-
-
-def _is_at(one: float | None, other: float | None) -> bool:
-    return one is not None and other is not None and abs(one - other) <= _MOMENT_SECONDS
 
 
 def _place_after(gone: Sequence[Line], frames: Sequence[Screen]) -> Source:

@@ -24,9 +24,8 @@ def hidden_figures_of(left_out: Sequence[Uncompared]) -> str:
     hidden = (each.text for each in left_out if each.reason in HIDDEN.values() and not each.source.box)
     figures = list(dict.fromkeys(_FIGURE.findall(" ".join(hidden))))
     more = f" and {len(figures) - _NAMED_FIGURES} more" * (len(figures) > _NAMED_FIGURES)
-    return f" Hidden on screen, and so not compared: {'; '.join(figures[:_NAMED_FIGURES])}{more}." * bool(
-        figures
-    )
+    named = "; ".join(figures[:_NAMED_FIGURES])
+    return f" Hidden on screen, and so not compared: {named}{more}." if figures else ""
 
 
 def summary_of(verdict: Verdict, changes: Sequence[Change], before: str, after: str) -> str:

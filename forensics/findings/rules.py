@@ -11,7 +11,7 @@ from forensics import limits
 from forensics.errors import InputError
 from forensics.findings.misreadings import repair
 from forensics.findings.passage import Match, Medium, Passage
-from forensics.labels import Labels
+from forensics.labels import SECONDS_IN, Labels
 from forensics.model.conversation import Event
 from forensics.model.finding import Finding
 
@@ -33,7 +33,6 @@ _CONTEXT = 240
 _NEAR = 120
 _SENTENCE_BREAK = regex.compile(r"(?<!\b(?:e\.g|i\.e|approx|vs)|\.)[.!?;]\s|\n")
 _INTEGER = regex.compile(r"[0-9]{1,15}|[0-9]{1,3}(?:,[0-9]{3}){1,4}")
-_SECONDS_IN = {"hours": 3600, "minutes": 60, "seconds": 1}
 
 
 class RuleTimeout(InputError):
@@ -141,7 +140,7 @@ class Rule:
         groups = {name: _typed(text) for name, text in match.groupdict().items() if text is not None}
         value = groups.pop("value", self.value)
         if value is None and self.kind == "timer":
-            parts = ((groups.pop(unit, 0), factor) for unit, factor in _SECONDS_IN.items())
+            parts = ((groups.pop(unit, 0), factor) for unit, factor in SECONDS_IN.items())
             value = sum(count * factor for count, factor in parts if isinstance(count, int))
         return Hit(self, match.span(), value, groups)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from forensics.errors import ForensicsError
 from forensics.merge.columns import EVIDENCE, LEVEL, MODEL, SESSION, TEST, as_text, positions
+from forensics.merge.matching.keys import Cells
 from forensics.merge.sheet import new_sheet, read_sheet
 from forensics.model.finding import Finding
 from forensics.study.run import Run
@@ -41,7 +42,6 @@ COLUMNS = (
 # Not its line: that moves when a paste is saved again, or a log writes a second copy of the answer.
 _SAME_CUT = (TEST, "layer", "basis", "cutpoint_line", "removed")
 _FIGURES = ("first_line", "cutpoint_line", "total_lines", "removed", "kept", "original")
-_Cells = Mapping[str, str]
 
 
 class Listing(NamedTuple):
@@ -81,7 +81,7 @@ def plan_cutpoints(
     }
     given = {(_identity(cells, {}), *map(cells.get, _FIGURES)) for cells in cuts}
 
-    def is_outdated(cells: _Cells) -> bool:
+    def is_outdated(cells: Cells) -> bool:
         identity = _identity(cells, earlier)
         is_read = (identity[0], PurePath(cells["source_path"]).name) in read
         return is_read and (identity, *map(cells.get, _FIGURES)) not in given and is_ours(_as_one(cells))
@@ -98,7 +98,7 @@ def plan_cutpoints(
     return Listing(replace(sheet, rows=tuple(rows)).with_rows(placed).to_bytes(), list(map(_as_one, added)))
 
 
-def _as_one(cells: _Cells) -> bytes:
+def _as_one(cells: Cells) -> bytes:
     return repr(sorted((name, value) for name, value in cells.items() if value)).encode("utf-8", "replace")
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from forensics.model.source import Box
 
+NO_CONVERSATION = "no conversation was found in it. If it shows one, give its box with --region."
 Region = Literal["conversation", "chrome"]
 Role = Literal["prompt", "prose", "row", "tool_output", "timer"]
 Hiding = Literal["covered", "sliced", "faded"]

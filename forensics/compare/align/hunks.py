@@ -141,14 +141,9 @@ def without_alike_ends(hunk: Hunk, fold: Fold) -> tuple[Hunk, list[Hunk]]:
     alike: list[Hunk] = []
     for step in (1, -1):
         while counts := _alike_start(hunk.before[::step], hunk.after[::step], step, fold):
-            ones, others = (
-                each[::step][:count][::step]
-                for each, count in zip((hunk.before, hunk.after), counts, strict=True)
-            )
-            rest = [
-                each[::step][count:][::step]
-                for each, count in zip((hunk.before, hunk.after), counts, strict=True)
-            ]
+            sides = list(zip((hunk.before[::step], hunk.after[::step]), counts, strict=True))
+            ones, others = (tokens[:count][::step] for tokens, count in sides)
+            rest = [tokens[count:][::step] for tokens, count in sides]
             alike.append(Hunk(ones, others, hunk.above, hunk.below))
             above, below = (
                 ((ones[-1], others[-1]), hunk.below) if step > 0 else (hunk.above, (ones[0], others[0]))

@@ -28,9 +28,7 @@ def changes_within_format(steps: Steps) -> Iterator[Change]:
         changes = _text_changes(one, other) or _call_changes(one, other) or _limit_changes(one, other)
         yield from (_unless_running(change, one, open_turn) for change in changes)
     yield from _stored_changes(steps)
-    for event, change in _absent("removed", steps.lost()):
-        yield _unless_running(change, event, open_turn)
-    for event, change in _absent("added", steps.inserted()):
+    for event, change in (*_absent("removed", steps.lost()), *_absent("added", steps.inserted())):
         yield _unless_running(change, event, open_turn)
 
 

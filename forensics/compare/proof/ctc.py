@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
 from operator import itemgetter
 
 from forensics.normalise import fold, plain_signs
@@ -16,10 +15,6 @@ IMPOSSIBLE = 500.0
 _BEAM = 24
 _LEAST_CHANCE = 1e-7
 _FAINTEST_PATH = 1e-13
-
-
-def best_reading(frames: Frames) -> str:
-    return "".join(char for char, _ in groupby(max(frame, key=frame.__getitem__) for frame in frames))
 
 
 def cost(frames: Frames, text: str, marks: str = "") -> float:

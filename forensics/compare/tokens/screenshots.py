@@ -59,6 +59,7 @@ def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator
         causes = (
             ["streaming"] if "streaming" in line.flaws else [word.hidden for word in words if word.hidden]
         )
+        clear = clear_text[start:end]
         token = Token(
             line.text[start:end],
             Source(
@@ -70,16 +71,8 @@ def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator
             unit,
             opens="" if place else "line",
             is_numbering=is_numbering or _is_line_of_link(words[0]),
-            hidden=(HIDDEN[causes[0]] if causes else OTHER_SCRIPT)
-            if UNREADABLE in clear_text[start:end]
-            else None,
-            shown=Shown(
-                placed.screen,
-                line,
-                indices,
-                clear_text[start:end],
-                "" if place else line.text[:start],
-            ),
+            hidden=(HIDDEN[causes[0]] if causes else OTHER_SCRIPT) if UNREADABLE in clear else None,
+            shown=Shown(placed.screen, line, indices, clear, "" if place else line.text[:start]),
         )
         if token.key:
             yield token
