@@ -1,4 +1,4 @@
-"""Gives each change an id that survives moving or renaming its files, and no change to their bytes."""
+"""Gives each change an id that stays when its files are moved or renamed, and changes with their bytes."""
 
 import hashlib
 import json

@@ -52,7 +52,7 @@ def _compare(before: Record, after: Record, inspector: Inspector, rules: Rules) 
     anomalies = [
         each for record in (before, after) if isinstance(record, Conversation) for each in record.anomalies
     ]
-    # Screenshots are always the ones that are laid along the other record.
+    # The code below expects screenshots as `before`, so swap the records if they came second.
     is_reversed = isinstance(before, Conversation) and not isinstance(after, Conversation)
     before, after = (after, before) if is_reversed else (before, after)
     unusable = list(_unusable(before, after))

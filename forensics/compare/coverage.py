@@ -25,9 +25,9 @@ def share_of(tokens: Sequence[Token], compared: set[int]) -> float:
 
 
 def answer_share(views: Sequence[View], side: Side, compared: set[int]) -> float:
-    """Of the final answer in the turn that was compared most. A turn that has none counts whole."""
+    """The compared share of the final answer in the most compared turn, or of that turn if it has none."""
     if side.medium == "paste":
-        # Nothing marks its last answer, but that comes after any prompt that the other record shows.
+        # A paste does not mark its answer, so also try the text after the last prompt that was matched.
         prompts = [other.origin for view in views for one, other in view.agreed if one.kind == "prompt"]
         return max(share_of(side.tokens[start:], compared) for start in (0, max(prompts, default=-1) + 1))
     turns = Counter(side.tokens[index].turn for index in sorted(compared))

@@ -28,7 +28,7 @@ _WEB_CALL = re.compile(r"web|search|fetch|url|brows|chunk", re.IGNORECASE)
 
 
 def display_changes(view: View, archive: Conversation | None) -> Iterator[Change]:
-    """`archive` is the later record, unless that is pictured."""
+    """`archive` is the later record, or None if that is screenshots."""
     for exclusion in view.matching.exclusions:
         if exclusion.reason == TIMER:
             yield from _timer_change(exclusion.tokens, view, archive)
@@ -54,7 +54,7 @@ def _neighbours(tokens: Sequence[Token], view: View) -> tuple[TokenPair | None, 
 
 
 def _sure_seconds(timer: Sequence[Token], labels: Labels) -> float | None:
-    """Of a whole turn, and only if every digit was read firmly."""
+    """The seconds on a whole turn's timer. None for any other timer, or if a digit is doubtful."""
     words = timer[0].shown.line.words if timer[0].shown else ()
     is_sure = not any(token.hidden for token in timer) and all(
         word.confidence >= SURE for word in words if word.text[0].isdigit()
@@ -122,7 +122,7 @@ def _drift_from_log(timer: Sequence[Token], shown: float, turn: Turn, logged: fl
 
 
 def _unlogged(row: Sequence[Token], view: View, archive: Conversation) -> Iterator[Change]:
-    """Rows are aggregates that undercount, so only a turn with no such call at all is a finding."""
+    """One row can stand for several calls, so it is reported only if the turn has no such call at all."""
     text, labels = text_of(row), view.matching.after.labels
     anchors = [pair[1] for pair in _neighbours(row, view) if pair]
     is_web = labels.has("web_row", text)

@@ -19,7 +19,7 @@ class Excerpt(NamedTuple):
 
 
 def effects_of(before: Excerpt, after: Excerpt, rules: Rules) -> tuple[str, ...]:
-    """What another edit close by does is left to that edit."""
+    """The findings that this edit alters, without those that only a nearby edit alters."""
     earlier, later = _findings_in(" ".join(before), rules), _findings_in(" ".join(after), rules)
     undone = _findings_in(" ".join(after._replace(words=before.words)), rules)
     done = _findings_in(" ".join(before._replace(words=after.words)), rules)

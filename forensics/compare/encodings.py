@@ -13,7 +13,7 @@ from forensics.model.conversation import Conversation
 
 
 def doubting_encodings(changes: Iterable[Change], *records: object) -> list[Change]:
-    """`changes`, with each one unclear that a wrong guess at a record's encoding could explain."""
+    """Turns a change into `unclear` if a wrong guess at a record's encoding could explain it."""
     guessed = next(
         (each for each in records if isinstance(each, Conversation) and each.guessed_encoding), None
     )

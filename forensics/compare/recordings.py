@@ -46,7 +46,7 @@ def frames_for(screens: Sequence[Screen], archive: Conversation | None) -> Chose
 
 
 def as_it_ended(screens: Sequence[Screen]) -> list[Screen]:
-    """As the later record, a recording is the lines that stayed."""
+    """Takes vanished lines out of the reading order, for when a recording is the later record."""
     return [
         replace(
             screen, lines=tuple(replace(line, order=None) if line.vanished else line for line in screen.lines)
@@ -56,7 +56,7 @@ def as_it_ended(screens: Sequence[Screen]) -> list[Screen]:
 
 
 def with_history(comparison: Comparison, choice: ChosenFrames) -> Comparison:
-    """The verdict is left to the caller."""
+    """Adds a recording's folds, replacements and timeline. The caller must update the verdict."""
     stretches = stretches_of(choice.screens)
     if not stretches:
         return comparison
@@ -90,7 +90,7 @@ def _runs_in(stretches: Sequence[list[Screen]]) -> list[list[Screen]]:
 
 
 def _runs_of(archive: Conversation, runs: Sequence[list[Screen]]) -> list[list[Screen]]:
-    """Those that the archive has. Of several that show the same part of it, the closest."""
+    """The recorded runs that fit the archive. Of several that show the same part of it, the best fit."""
     recorded = fingerprint_of(archive)
     shown = [fingerprint_of(stitch(run)) for run in runs]
     fits = [measure(each, recorded) for each in shown]
@@ -219,7 +219,7 @@ def _place_after(gone: Sequence[Line], frames: Sequence[Screen]) -> Source:
 
 
 def _source(frame: Screen, lines: Sequence[Line]) -> Source:
-    """Around those of `lines` that share the frame which has the most of them."""
+    """A box around `lines`, in the frame that shows the most of them."""
     times = [line.time for line in lines]
     time = max(times, key=times.count, default=frame.time)
     boxes = [line.box for line in lines if line.time == time]

@@ -78,7 +78,7 @@ def judged(view: View, hunks: Sequence[Hunk], inspector: Inspector) -> View:
 
 
 def _struck_in_one(view: View) -> Iterator[Hunk]:
-    """A line through a word withdraws it. A paste does not show one."""
+    """Runs of words that only one record strikes through. A paste cannot show that."""
     if "paste" in (view.matching.before.medium, view.matching.after.medium):
         return
     agreed = view.agreed

@@ -1,4 +1,4 @@
-"""Which of the lines that prose names are where a view was cut: lists go on, and a page's own end is none."""
+"""The cutpoints that prose claims. One sentence can list several, and the page's last line is not one."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

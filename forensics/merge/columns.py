@@ -77,7 +77,7 @@ ADDED_COLUMNS = (
 NEW_FILE_COLUMNS = (*_FIRST_COLUMNS, *ADDED_COLUMNS)
 # The flash experiment has a `completeness` column for the researcher's own judgement.
 FROM_EVIDENCE = frozenset(NEW_FILE_COLUMNS) - {"hypothesis_match", NOTES, SURFACE, "completeness"}
-# By these a row is known again.
+# The history stores these cells, to find the row again in a later merge.
 IDENTIFYING = frozenset({*FROM_EVIDENCE, TIMESTAMP, SURFACE, f"reported_{CHARS}"})
 # `truncation_char_num` and `*_reported_truncation_point` are character offsets. No line is ever put there.
 _OLDER_NAMES = {NOTE: "truncation_point", MODEL: "model"}

@@ -1,6 +1,6 @@
 """A cell that a merge wrote follows the run's records and decisions, until a person changes it.
 
-A later merge may be given fewer of the run's files. What they do not show is then no news.
+A later merge may be given fewer of the run's files. A value that those files lack is then kept.
 """
 
 from collections.abc import Collection

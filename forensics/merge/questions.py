@@ -78,7 +78,7 @@ def _is_asked(name: str, *, is_in_use: bool) -> bool:
 
 
 def _never_changes(name: str, earlier: Sequence[str], run: Run) -> bool:
-    """An app updates itself unasked, and a condition is what an experiment changes."""
+    """Whether to fill the column without asking. Versions and conditions can change in any run."""
     is_measured = name in _IN_THE_REPORT or "reported_" in name or columns.is_whole_number(name)
     if is_measured or name.endswith((*_ALWAYS_ASKED, "_condition")) or len(set(earlier)) > 1:
         return False

@@ -1,4 +1,4 @@
-"""Tells a line that vanished from one that was only on its way: half streamed, a tick, or wrapped anew."""
+"""Tells a line that really vanished from a draft: half-streamed text, a timer's tick, or a rewrap."""
 
 import re
 from collections.abc import Iterator, Sequence

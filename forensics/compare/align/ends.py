@@ -11,7 +11,7 @@ from forensics.compare.tokens.screenshots import clear_parts, ends_turn, is_open
 from forensics.compare.tokens.token import Side, Token, TokenPair, key_of, outwards, units_of
 from forensics.normalise import loose
 
-# An answer that shares less with the other record's has been reworded, and what it shares is chance.
+# Two answers that share less than this of their words count as wholly reworded.
 _REWORDED_SHARE = 0.5
 _NEAR_WORDS = 80
 
@@ -58,7 +58,7 @@ def _rest(side: Side, token: Token, step: int) -> list[Token]:
 
 
 def _reworded_answer(matching: Matching, agreed: Sequence[TokenPair]) -> Hunk | None:
-    """The screenshot's last message, where it follows what precedes a log's final answer and is not that."""
+    """One hunk for the whole final answer, if the screenshot has a mostly different message in its place."""
     before, after = matching.before, matching.after
     earlier = [pair for pair in agreed if not pair[1].is_final or pair[1].turn != agreed[-1][1].turn]
     prose = [token for token in matching.ones if token.kind == "prose"]
@@ -78,14 +78,14 @@ def _reworded_answer(matching: Matching, agreed: Sequence[TokenPair]) -> Hunk | 
 
 
 def _within_turn(side: Side, tail: Hunk) -> Hunk:
-    """What lies past the icons that end a turn is judged by itself."""
+    """Cuts `tail` at the icons that end a turn. The text after them is judged separately."""
     shown = tail.around(0)
     count = next((at for at, token in enumerate(shown) if ends_turn(side, token)), len(shown))
     return Hunk(tail.before[:count], tail.after if count or not tail.before else [], tail.above, None)
 
 
 def _start_of_answer(matching: Matching, head: Hunk) -> Hunk:
-    """Where a timer shows that an answer begins on screen, and the log's begins earlier."""
+    """Adds the log's opening words to `head`, if a timer shows that the answer on screen lacks them."""
     timer, anchor = matching.before.at(head.around(0)[0].index - 1), head.around(1)[-1]
     if not (timer and timer.kind == "timer" and matching.after.medium == "log" and anchor.is_final):
         return head
@@ -94,7 +94,7 @@ def _start_of_answer(matching: Matching, head: Hunk) -> Hunk:
 
 
 def _rest_of_message(matching: Matching, tail: Hunk) -> Hunk:
-    """Where a screenshot shows a message's end, and the later record's message goes on."""
+    """Adds the rest of the later record's message to `tail`, if the screenshot shows it ending sooner."""
     before, after = matching.before, matching.after
     shown = tail.around(0)[-1]
     kinds_below = {token.kind for token in before.tokens[shown.index + 1 :]}

@@ -47,7 +47,7 @@ class Hunk:
 
 
 def hunks_of(matching: Matching, fold: Fold) -> tuple[list[Hunk], list[TokenPair]]:
-    """Also gives the pairs that agree, by `fold`, outside any hunk. A hunk may yet prove no difference."""
+    """The hunks, and the pairs outside them that are equal under `fold`. `is_same` may still clear a hunk."""
     ones, others = matching.ones, matching.others
     # A hidden word is only a guess, and more may be hidden with it.
     pairs = [
@@ -110,7 +110,7 @@ def _left_in_turn(tokens: Sequence[Token], at: int, step: int) -> int:
 
 
 def _belong_together(one: Hunk, other: Hunk, between: Sequence[Token], fold: Fold) -> bool:
-    """A word or two that agree may do so by chance: in a rewritten sentence, or where they occur twice."""
+    """Whether to join two hunks, because the one or two words between them may agree only by chance."""
     one, other = without_numbering(one), without_numbering(other)
     if len(between) > 2 or is_same(one, fold) or is_same(other, fold):
         return False
@@ -137,7 +137,7 @@ def _wordings(hunk: Hunk, side: int, fold: Fold) -> set[str]:
 
 
 def without_alike_ends(hunk: Hunk, fold: Fold) -> tuple[Hunk, list[Hunk]]:
-    """Takes off, and gives apart, its first and last words where they differ only in spacing or wrapping."""
+    """Splits off the first and last words that differ only in spacing. Returns the rest, and those ends."""
     alike: list[Hunk] = []
     for step in (1, -1):
         while counts := _alike_start(hunk.before[::step], hunk.after[::step], step, fold):
@@ -167,7 +167,7 @@ def _alike_start(ones: Sequence[Token], others: Sequence[Token], step: int, fold
 
 
 def without_numbering(hunk: Hunk) -> Hunk:
-    """Drops list numbers, unless one is a wrapped sentence's last number and so faces a word."""
+    """Drops list numbers. Keeps them if that fits better, since a wrapped sentence can look numbered."""
     is_number_faced = all(any(map(str.isdigit, text_of(tokens))) for tokens in (hunk.before, hunk.after))
     choices = (
         ([token for token in tokens if not token.is_numbering], tokens)[: 1 + is_number_faced]

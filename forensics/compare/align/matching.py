@@ -1,4 +1,4 @@
-"""Lays one screenshot, or a whole export, along the later record: what agrees, and the hunks that do not."""
+"""Aligns one screenshot, or a whole export, with the later record, and pairs the words that agree."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _TURN_CHARACTERS = 2000
 class Matching:
     before: Side
     after: Side
-    # The tokens in play: no exclusions, and of `after` only those near.
+    # The tokens of `before` and `after` that were aligned. Excluded and distant ones are left out.
     ones: Sequence[Token]
     others: Sequence[Token]
     # Indices into those two.
@@ -60,14 +60,14 @@ def match(before: Side, after: Side) -> Matching:
     doubled = (_match(before, after.with_second_copy(message)) for message in repeated & touched)
     best = max(doubled, key=lambda matching: len(matching.pairs), default=plain)
     gain = _agreeing_words(best) - _agreeing_words(plain)
-    # A sentence that recurs further on is reached by skipping what a real copy would show.
+    # If the gain comes from skipping many words, a sentence merely recurs later, and there is no copy.
     is_nearer = gain > _skipped_words(best) - _skipped_words(plain)
-    # A lost item can end as its neighbour does. A copy explains most of what was left over.
+    # A deleted list item can resemble the next one, so a copy must explain half of the unpaired words.
     return best if is_nearer and gain >= max(_LEAST_COPY, len(left_over) / 2) else plain
 
 
 def _agreeing_words(matching: Matching) -> int:
-    """An answer is not drawn again in a box like a prompt's. That is a tray or a card that quotes it."""
+    """Counts the words that agree in runs, except in a prompt-like box that only quotes the answer."""
     pairs = ((matching.ones[one], matching.others[other]) for one, other in align.long_runs(matching.pairs))
     return sum(not (one.shown and one.kind == "prompt" != other.kind) for one, other in pairs)
 
@@ -114,7 +114,7 @@ def _match(before: Side, after: Side) -> Matching:
 
 
 def _one_message_a_line(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token]) -> list[Pair]:
-    """No line holds two messages, so a word that pairs with another than its line's does so by chance."""
+    """Keeps each screen line's pairs with its commonest message. Pairs with any other are chance."""
     kept = []
     for _, members in groupby(pairs, key=lambda pair: ones[pair[0]].segment):
         line = list(members)
@@ -157,7 +157,7 @@ def _pairs(ones: Sequence[Token], others: Sequence[Token], index: Index | None) 
 
 
 def _without_look_alikes(pairs: list[Pair], ones: Sequence[Token], others: Sequence[Token]) -> list[Pair]:
-    """Drops the last pairs where a leap leads to them, and they may only resemble what stands there."""
+    """Drops the last pairs if they lie far from the rest, and may only resemble the text there."""
     for at in reversed(range(1, len(pairs))):
         (one, other), (inner_one, inner_other) = pairs[at], pairs[at - 1]
         leap = abs(other - inner_other) - abs(one - inner_one)
@@ -224,7 +224,7 @@ def _bound(anchor: Pair, ones: Sequence[Token], others: Sequence[Token], step: i
 
 
 def _slid(pairs: Sequence[Pair], ones: Sequence[Token], others: Sequence[Token]) -> list[Pair]:
-    """Where only one side has words, and they begin as what follows does, puts the cut at the best break."""
+    """Where repeated words let an insertion stand in several places, moves it to the most natural break."""
     slid = list(pairs)
     for at in range(1, len(slid)):
         extra = (slid[at][0] - slid[at - 1][0] - 1, slid[at][1] - slid[at - 1][1] - 1)

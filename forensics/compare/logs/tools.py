@@ -13,7 +13,7 @@ from forensics.model.conversation import Conversation, Event
 from forensics.model.source import Source
 
 _TOOL_KINDS = ("tool_call", "tool_output")
-# What every format that logs a call calls by the same value.
+# The arguments whose values are the same in every format.
 _SHARED_ARGUMENTS = ("command", "url", "query")
 _ELLIPSES = ("…", "...")
 

@@ -1,4 +1,4 @@
-"""The lines that the other record confirms show how this screen sets the conversation."""
+"""Learns the conversation's colours, font and margins from the lines that the other record confirms."""
 
 from collections.abc import Iterable, Sequence
 
@@ -69,7 +69,7 @@ class Setting:
         return 3 * sum(has_same_ground(line.style, other.style) for other in self._lines) >= len(self._lines)
 
     def is_like(self, segment: Sequence[Token]) -> bool:
-        """Whether some confirmed line has its ground, ink, size, face and frame, and its margin."""
+        """Whether some confirmed line has its background, colour, size, font, frame and margin."""
         line, em = shown(segment[0]).line, shown(segment[0]).em
         if all(map(is_symbol, segment)):
             return line.setting == "cell"

@@ -23,7 +23,7 @@ def cost(frames: Frames, text: str, marks: str = "") -> float:
     Spaces, punctuation and case are free, except for the `marks` that are in dispute.
     """
     target = "".join(_spelt(char, marks) for char in text)
-    # By symbols spelt and last character: its repeat in the next frame is the same character.
+    # Keyed by how much of `target` is spelt, and by the last character, since CTC merges repeats.
     states: dict[tuple[int, str], float] = {(0, ""): 1.0}
     total = 0.0
     for frame in frames:

@@ -1,4 +1,4 @@
-"""A patch of the ground's colour leaves nothing to see. But edited text reflows, and a hole stays open."""
+"""Finds words painted over in the background's colour. They leave a gap, while edited text closes up."""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -31,7 +31,7 @@ class Ruling:
 def rulings(
     hunks: Sequence[Hunk], matching: Matching, agreed: Sequence[TokenPair], inspector: Inspector
 ) -> Iterator[Ruling]:
-    """What disturbs one place may reach the next, so no edit is proven beside a doubt."""
+    """A ruling for each hunk. An edit next to a doubtful place is unclear: one tooltip can spoil both."""
     agreeing = dict(agreed) | {other: one for one, other in agreed}
     found = [
         (hunk, _ruling(Place(hunk, matching.before, matching.after, agreeing), matching, inspector))
@@ -44,7 +44,7 @@ def rulings(
 
 
 def _ruling(place: Place, matching: Matching, inspector: Inspector) -> Ruling:
-    # It is seen from each record that knows no better than the other where messages begin and end.
+    # Judge from the record with less structure (screen, then paste, then log), or from both if equal.
     ranks = [("screen", "paste", "log").index(side.medium) for side in (place.shown, place.recorded)]
     places = [place] * (ranks[0] <= ranks[1]) + [place.mirrored()] * (ranks[1] <= ranks[0])
     pictured = [each for each in places if each.shown.medium == "screen"]

@@ -17,8 +17,8 @@ from forensics.normalise import marks
 
 MARGINS = ("first_reader_nats", "second_reader_nats")
 _UNSETTLED = "The pixels do not rule out either wording."
-# By how many nats a reader prefers the screen's wording. Up to the first figure, the other is a likely
-# reading too. An edit needs the second from each reader, and the third from both together.
+# Thresholds on how much a reader prefers the screen's wording. Within LIKELY for one reader and SLIP
+# for both together, OCR may have slipped. An edit needs EACH from each reader and BOTH from the two.
 _LIKELY_NATS = 2.5
 _SLIP_NATS = 6.5
 _EACH_NATS = 4.0

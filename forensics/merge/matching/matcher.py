@@ -25,7 +25,7 @@ from forensics.study.run import Run
 
 # A row that agrees with a run on one of these, and on all else, is that run's and no other's.
 _TELLING = (NOTE, "cutpoint_line", "tokens_removed")
-# The same run may have another value here than an earlier release or an earlier save of it gave.
+# Ignored in matching by values: another release, or saving the record again, can change these.
 _UNSTEADY = frozenset({*KEY, EVIDENCE, "truncated", "reported_truncated", "tools_used", "artifact_path"})
 
 
@@ -50,7 +50,7 @@ class Matches:
     doubles: dict[int, list[int]] = field(default_factory=dict)
     # The runs that only the history ties to their row.
     by_history: set[int] = field(default_factory=set)
-    # Of a run that is known by its values alone, all the rows that hold them and are not alike.
+    # For a run matched only by its values: all the rows that have those values, if they differ otherwise.
     twins: dict[int, list[int]] = field(default_factory=dict)
 
 
@@ -132,7 +132,7 @@ class _Matcher:
                 self._give_up(index, lines)
 
     def find_doubles(self) -> None:
-        """As when a logger is run after a merge, and appends the run again."""
+        """Finds second rows of a matched run, as when a logger appends it again after a merge."""
         for index in self.matches.rows:
             candidate = self._runs[index]
             if lines := [line for line in self._possible(candidate) if self._repeats(candidate, line)]:

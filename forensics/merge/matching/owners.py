@@ -31,7 +31,7 @@ class Owners(NamedTuple):
     """Both are by a row's line."""
 
     entries: dict[int, Entry]
-    # Where the entry may as well own another row, all those that it may.
+    # For a row whose entry fits other rows equally well: the lines of all of them.
     twins: dict[int, list[int]]
 
 

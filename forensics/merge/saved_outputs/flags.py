@@ -98,7 +98,7 @@ def _copies(rows: Mapping[int, Cells], joins: Joins, noun: str) -> Iterator[RowF
 
 
 def _missing(rows: Mapping[int, Cells], joins: Joins) -> Iterator[RowFlag]:
-    """Only where its fellows' files were given: those of its own test, or of most tests."""
+    """A file counts as missing only if other files of its test, or those of most tests, were given."""
     reporting = [line for line, row in rows.items() if _reports_a_file(row)]
     given = {fold(rows[line].get(TEST)) for line in joins.files}
     has_most = 2 * len(given) >= len({fold(rows[line].get(TEST)) for line in reporting})

@@ -187,7 +187,7 @@ def _may_hide_approval(action: Action) -> bool:
 
 
 def _page_length(findings: Sequence[Finding], cutpoint: Finding | None) -> tuple[int | None, Finding | None]:
-    """And the finding that gives it, an observed one if there is any."""
+    """The page's length and the finding that gives it, an observed one if there is any."""
     view = first_view(findings)
     totals = sorted((finding for finding in findings if finding.kind == "total_lines"), key=_is_claimed)
     lengths = [
