@@ -54,7 +54,7 @@ def seal(
         sealing = seal_files(kept, files, progress or no_progress)
     added = set(kept.added)
     sealed = tuple(
-        SealedFile(path, s.kind, s.session_id, s.sha256, s.sealed_at, kept.ledger.path_of(s), s in added)
+        SealedFile(path, s.kind, s.session_id, s.sha256, s.sealed_at, kept.ledger.copy_of(s), s in added)
         for path, s in dict(sealing.sealed).items()
     )
     return SealResult(

@@ -53,7 +53,7 @@ def verify(
     faults = [
         *ledger.damage,
         *_head_faults(ledger, head),
-        *(damaged_copy(ledger, s) for s in damaged.values()),
+        *dict.fromkeys(damaged_copy(ledger, s) for s in damaged.values()),
     ]
     copies = copies_of(logs, (file for path in present if isinstance(file := hashed[path], Content)))
     sessions = []

@@ -22,6 +22,9 @@ FIRST_LINE = b'{"format":"forensics-store","version":%d}\n' % VERSION
 _SIGNATURE = FIRST_LINE.partition(b",")[0]
 RESTORE = "Restore the store from git or a backup."
 
+# A record that is appended to a log of these formats can overwrite an earlier message.
+MUTATION_LOGS = ("copilot-log",)
+
 Kind = Literal["log", "capture", "manifest"]
 Reason = Literal["named", "inherited"]
 """Why a log was sealed, test or not: the user named its file, or a fork takes its earlier turns from it."""
@@ -46,6 +49,8 @@ class Seal(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     parent_id: str | None = None
     spawned_by: str | None = None
     reason: Reason | None = None
+    recording: str | None = None
+    second: float | None = None
 
     def line(self) -> bytes:
         """In ASCII, which no editor or checkout respells."""
@@ -68,6 +73,21 @@ class Ledger:
 
     def path_of(self, seal: Seal) -> str:
         return os.sep.join((str(self.folder), FILES, seal.sha256, seal.name))  # noqa: PTH118 - a Path is slower
+
+    def holders(self) -> dict[str, Seal]:
+        """By the hash of each seal that has no copy of its own, the later one whose copy begins with it."""
+        holders: dict[str, Seal] = {}
+        earlier = {seal.sha256: seal for seal in self.seals}
+        for seal in reversed(self.seals):
+            start = earlier.get(seal.extends or "")
+            if start and not Path(self.path_of(start)).exists():
+                holders[start.sha256] = holders.get(seal.sha256, seal)
+        return holders
+
+    def copy_of(self, seal: Seal) -> str:
+        """The file that is the seal's bytes, or begins with them."""
+        own = self.path_of(seal)
+        return own if os.path.exists(own) else self.path_of(self.holders().get(seal.sha256, seal))  # noqa: PTH110
 
     def logs(self) -> dict[str, list[Seal]]:
         """The seals of each log, oldest first."""

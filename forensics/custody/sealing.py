@@ -81,7 +81,7 @@ def credential_notes(store: Store, sealed: Iterable[tuple[str, Seal]]) -> Iterat
         if (
             seal.kind == "log"
             and seal in added
-            and (line := first_credential_line(store.ledger.path_of(seal)))
+            and (line := first_credential_line(store.ledger.copy_of(seal)))
         ):
             remedy = "Revoke it, or keep the store to yourself."
             yield Problem(

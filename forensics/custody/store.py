@@ -1,7 +1,7 @@
 """Adds to a store, so that a kill, a full disk or a second writer loses nothing.
 
 A copy is on disk under its final name before its line is appended, and the line before HEAD moves.
-Whichever step is the last, the ledger names only whole files.
+Only then is a shorter copy of the same log removed. Whichever step is the last, no sealed byte is lost.
 """
 
 import os
@@ -19,10 +19,12 @@ from forensics.custody.ledger import (
     FIRST_LINE,
     HEAD,
     LEDGER,
+    MUTATION_LOGS,
     Kind,
     Ledger,
     Reason,
     Seal,
+    fullest,
     hash_of,
     is_store,
     read_ledger,
@@ -98,14 +100,30 @@ class Store:
             )
             _move(draft, Path(self.ledger.path_of(seal)))
         self._append(seal)
+        self._drop_start_of(seal)
         return seal
 
     def has_start_of(self, path: str, lines: int, identity: LogIdentity) -> Seal | None:
         """A sound seal of this log that begins with the file's first so many lines."""
         start = b"".join(blocks_of(path, lines))
         seals = self._logs.seals.get(self._logs.key_of(path, identity) or "", ())
-        sound = (seal for seal in seals if is_sound(self.ledger, seal))
+        sound = (seal for seal in fullest(seals) if is_sound(self.ledger, seal))
         return next((s for s in sound if b"".join(blocks_of(self.ledger.path_of(s), lines)) == start), None)
+
+    def _drop_start_of(self, seal: Seal) -> None:
+        """Removes the copy that the new one begins with, so that a growing log is stored once."""
+        if not (seal.extends and (copy := Path(self.ledger.path_of(self._by_hash[seal.extends]))).exists()):
+            return
+        if seal.format in MUTATION_LOGS:
+            from forensics.custody.rewriting import judge_rewrite
+
+            # What the new records overwrite can be read only from the shorter file.
+            if judge_rewrite(str(copy), self.ledger.path_of(seal)).status != "rewritten":
+                return
+        with suppress(OSError):  # A copy that stays does no harm.
+            copy.chmod(0o644)
+            copy.unlink()
+            copy.parent.rmdir()
 
     def _mend(self, draft: Path, copy: Content) -> None:
         if (seal := self._by_hash.get(copy.sha256)) and not is_sound(self.ledger, seal):
@@ -168,7 +186,9 @@ def opened(folder: Path) -> Iterator[Store]:
 
 def is_sound(ledger: Ledger, seal: Seal) -> bool:
     try:
-        return content_of(ledger.path_of(seal)).sha256 == seal.sha256
+        if (copy := ledger.copy_of(seal)) != ledger.path_of(seal):
+            return seal.sha256 in prefix_hashes(copy, [seal.size])
+        return content_of(copy).sha256 == seal.sha256
     except InputError:
         return False
 

@@ -62,7 +62,7 @@ def stored_files(
 
 def damaged_copy(ledger: Ledger, seal: Seal) -> Problem:
     message = f"the sealed copy is missing or damaged. {RESTORE} Sealing the same bytes again mends it too."
-    return Problem(ledger.path_of(seal), message)
+    return Problem(ledger.copy_of(seal), message)
 
 
 def _wanted(ledger: Ledger) -> list[Seal]:

@@ -1,13 +1,15 @@
 """Holds every seal of each log against the files that the log now is."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 from forensics.compare.change_ids import with_ids
 from forensics.custody.content import Content, prefix_hashes
-from forensics.custody.ledger import Ledger, Seal, fullest
+from forensics.custody.ledger import MUTATION_LOGS, Ledger, Seal, fullest
 from forensics.custody.places import is_in_place
 from forensics.custody.recognising import read_own_turns
 from forensics.custody.rewriting import Outcome, judge_rewrite
@@ -17,8 +19,6 @@ from forensics.privacy.credentials import Credentials
 
 _SERIOUSNESS = get_args(Status)
 _IN_DOUBT = ("edited", "inconclusive")
-# A record that is appended to these can overwrite an earlier message.
-_MUTATION_LOGS = ("copilot-log",)
 _DAMAGED = "Its bytes are others, and the sealed copy is too damaged to compare."
 
 
@@ -40,7 +40,8 @@ def verify_log(
     if not files:
         held = [*_among_seals(ledger, seals, damaged), _Held(Outcome("missing"), seals[-1], None)]
     else:
-        held = [each for seal in _to_hold(seals, damaged) for each in _hold_all(ledger, seal, files, damaged)]
+        chosen = _to_hold(ledger, seals, damaged)
+        held = [each for seal in chosen for each in _hold_all(ledger, seal, files, damaged)]
     # A file has not gone on if one of the seals has all of it.
     whole = {each.file for each in held if each.outcome.status == "intact"}
     held = [each for each in held if each.outcome.status != "continued" or each.file not in whole]
@@ -66,11 +67,11 @@ def _is_early_copy(file: Content, seal: Seal, sealed_path: str) -> bool:
     return is_start or judge_rewrite(file.path, sealed_path).status == "rewritten"
 
 
-def _to_hold(seals: Sequence[Seal], damaged: Collection[str]) -> list[Seal]:
+def _to_hold(ledger: Ledger, seals: Sequence[Seal], damaged: Collection[str]) -> list[Seal]:
     """A seal that a sound one begins with adds nothing to it."""
-    if seals[0].format in _MUTATION_LOGS:
-        return list(seals)
     covered = {seal.extends for seal in seals if seal.sha256 not in damaged}
+    if seals[0].format in MUTATION_LOGS:
+        covered -= {seal.sha256 for seal in seals if Path(ledger.path_of(seal)).exists()}
     return [seal for seal in seals if seal.sha256 not in covered]
 
 
@@ -78,7 +79,7 @@ def _hold(ledger: Ledger, seal: Seal, file: Content, damaged: Collection[str]) -
     if file.sha256 == seal.sha256:
         return Outcome("intact")
     is_continued = seal.sha256 in prefix_hashes(file.path, [seal.size])
-    if is_continued and (seal.format not in _MUTATION_LOGS or seal.sha256 in damaged):
+    if is_continued and (seal.format not in MUTATION_LOGS or seal.sha256 in damaged):
         return Outcome("continued")
     if seal.sha256 in damaged:
         return Outcome("inconclusive", remarks=(_DAMAGED,))
@@ -124,7 +125,7 @@ def _session(ledger: Ledger, seals: Sequence[Seal], held: _Held) -> SealedSessio
         status=outcome.status,
         changes=outcome.comparison.changes if outcome.comparison else (),
         remarks=outcome.remarks,
-        sealed_copy=ledger.path_of(seal),
+        sealed_copy=ledger.copy_of(seal),
         origin=seal.origin,
         seals=len(seals),
         key=seal.log or seal.sha256,
@@ -133,8 +134,17 @@ def _session(ledger: Ledger, seals: Sequence[Seal], held: _Held) -> SealedSessio
 
 
 def damaged_among(ledger: Ledger, seals: Sequence[Seal], hashed: Mapping[str, object]) -> list[Seal]:
-    """`hashed` holds what hashing each seal's copy gave."""
-    return [seal for seal in seals if getattr(hashed[ledger.path_of(seal)], "sha256", None) != seal.sha256]
+    """`hashed` holds what hashing each seal's own copy gave. One with none is as sound as its holder."""
+    sound = {s.sha256 for s in seals if getattr(hashed[ledger.path_of(s)], "sha256", None) == s.sha256}
+    holders = ledger.holders() if len(sound) < len(seals) else {}
+    sizes: defaultdict[Seal, list[int]] = defaultdict(list)
+    for seal in seals:
+        if (holder := holders.get(seal.sha256)) and holder.sha256 in sound:
+            sizes[holder].append(seal.size)
+    for holder, starts in sizes.items():
+        with suppress(InputError):
+            sound |= prefix_hashes(ledger.path_of(holder), starts)
+    return [seal for seal in seals if seal.sha256 not in sound]
 
 
 def credentials_of(sessions: Iterable[SealedSession]) -> Credentials:

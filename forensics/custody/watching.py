@@ -9,7 +9,7 @@ from pathlib import Path
 from forensics.custody.capture_pairing import CapturePairer
 from forensics.custody.content import Content
 from forensics.custody.file_events import Batch
-from forensics.custody.ledger import Ledger, Seal
+from forensics.custody.ledger import Ledger, Seal, fullest
 from forensics.custody.places import Place
 from forensics.custody.sealing import Sealing, credential_notes, seal_log
 from forensics.custody.search import copies_of, hash_all
@@ -159,7 +159,7 @@ class BatchHandler:
     def _take_sub_agents(self, outcome: BatchOutcome) -> None:
         """Seals those whose run is sealed. The others wait, and most of them for ever."""
         awaited = {thread.spawned_by for thread in self._sub_agents.values()}
-        seals = (seal for seal in self.ledger.seals if seal.session_id in awaited)
+        seals = (seal for seal in fullest(self.ledger.seals) if seal.session_id in awaited)
         sessions = (seal.session_id for seal in seals if self._is_of_a_run(seal))
         for path, place in working_for(sessions, self._sub_agents):
             del self._sub_agents[path, place]

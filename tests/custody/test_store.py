@@ -32,6 +32,23 @@ def test_sealing_the_same_bytes_again_adds_nothing(archive):
     assert Path(first.sealed[0].sealed_copy).read_bytes() == log.read_bytes()
 
 
+def test_a_growing_log_is_stored_once_and_every_seal_is_still_checked(archive):
+    log = archive.write()
+    early = log.read_bytes()
+    for _ in range(5):
+        archive.seal()
+        append(log, LATER_TURN)
+    copy = Path(archive.seal().sealed[0].sealed_copy)
+    assert (list(archive.store.glob("files/*/*")), copy.read_bytes()) == ([copy], log.read_bytes())
+    assert [(each.status, each.seals) for each in archive.verify().sessions] == [("intact", 6)]
+    log.write_bytes(early)
+    assert [(each.added, each.sealed_copy) for each in archive.seal().sealed] == [(False, str(copy))]
+    assert archive.statuses() == ["edited"]
+    copy.chmod(0o644)
+    edit(copy, "L305", "L385")
+    assert [each.path for each in archive.verify().problems if "damaged" in each.message] == [str(copy)]
+
+
 def test_settings_keys_and_the_store_itself_are_not_sealed(archive):
     log = archive.write()
     logs.save(archive.home, 'model = "gpt-a"\napi_key = "secret"\n', "config.toml")
@@ -193,9 +210,11 @@ def test_the_manuals_check_with_sha256sum_works(archive):
     need(shutil.which("sha256sum") and shutil.which("sh"), "needs sha256sum and a shell")
     page = (ROOT / "docs/store.md").read_text(encoding="utf-8")
     script = page.partition("```sh\n")[2].partition("```")[0]
-    archive.write()
+    log = archive.write()
     archive.write(2)
-    result = archive.seal()
+    for _ in range(3):
+        append(log, LATER_TURN)
+        result = archive.seal()
 
     def checked():
         return subprocess.run(["sh", "-c", script], cwd=archive.store, capture_output=True, text=True).stdout
