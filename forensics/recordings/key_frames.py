@@ -36,6 +36,7 @@ class KeyFrame:
 
 class KeyFrames:
     def __init__(self) -> None:
+        self.latest: KeyFrame | None = None
         self._tracker = Tracker(_USUAL_EM)
         self._pane: Box | None = None
         self._scene = 0
@@ -51,18 +52,23 @@ class KeyFrames:
             self._tracker.em = min(max(em, _EM_RANGE[0]), _EM_RANGE[1])
 
     def among(self, frames: Iterable[Frame]) -> Iterator[KeyFrame]:
-        held: KeyFrame | None = None
         for frame in frames:
-            step = self._tracker.advance(frame)
-            if held and self._is_due(held, step):
-                yield self._kept(held)
-            if held and self._changes_scene(held, step):
-                self._scene, self._pane = self._scene + 1, None
-            held = KeyFrame(frame, self._tracker.tracked, self._scene)
-        if held:
-            yield self._kept(held)
+            if key := self.advance(frame):
+                yield key
+        if self.latest:
+            yield self.keep(self.latest)
 
-    def _kept(self, key: KeyFrame) -> KeyFrame:
+    def advance(self, frame: Frame) -> KeyFrame | None:
+        """Gives the frame before this one, if that must be read."""
+        held, step = self.latest, self._tracker.advance(frame)
+        key = self.keep(held) if held and self._is_due(held, step) else None
+        if held and self._changes_scene(held, step):
+            self._scene, self._pane = self._scene + 1, None
+        self.latest = KeyFrame(frame, self._tracker.tracked, self._scene)
+        return key
+
+    def keep(self, key: KeyFrame) -> KeyFrame:
+        """Counts its text as read."""
         self._last_kept = key.frame.time
         for each in key.tracked:
             if not each.pointers:
