@@ -24,5 +24,6 @@ def run(*arguments, cwd=None, **variables):
 
 def home_at(folder):
     """Variables that keep a command away from the real apps' folders."""
-    elsewhere = ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_PICTURES_DIR", "XDG_VIDEOS_DIR")
+    elsewhere = ("CODEX_HOME", "CODEX_SQLITE_HOME", "CLAUDE_CONFIG_DIR", "COPILOT_HOME", "XDG_CONFIG_HOME")
+    elsewhere += ("XDG_PICTURES_DIR", "XDG_VIDEOS_DIR", "XDG_DESKTOP_DIR")
     return dict.fromkeys(elsewhere, "") | dict.fromkeys(("HOME", "USERPROFILE"), str(folder))

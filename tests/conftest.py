@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks.desktop import virtual_display
 from tests import logs
 from tests.command import home_at
 
@@ -50,6 +51,14 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=program)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def display():
+    """The name of an X display of its own."""
+    need(shutil.which("Xvfb"), "needs Xvfb")
+    with virtual_display(1500, 1000) as name:
+        yield name
 
 
 @pytest.fixture

@@ -4,7 +4,9 @@ import importlib
 import os
 import platform
 import re
+import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
@@ -41,6 +43,8 @@ def doctor(*, model_dir: Path | None = None, tokenizer_dir: Path | None = None) 
         "tokenizer": partial(_tokenizer, tokenizer_dir),
         "cache": _cache,
         "logs": _logs,
+        "capture": _capture,
+        "hook": _hook,
     }
     checks = tuple(_attempt(name, trial) for name, trial in trials.items())
     broken = (check for check in checks if check.status == "broken")
@@ -181,9 +185,38 @@ def _logs() -> Check:
     """Counts files by their names, and opens none."""
     from forensics.custody.places import capture_folders, log_places
 
-    counts = {place: sum(1 for _ in place.files()) for place in log_places() if place.path.is_dir()}
-    if not counts:
+    refused: list[Problem] = []
+    logs, captures = ([place for place in each if place.exists] for each in (log_places(), capture_folders()))
+    counts = {place: sum(1 for _ in place.files(problems=refused)) for place in (*logs, *captures)}
+    if refused:
+        remedies = dict.fromkeys(problem.message for problem in refused)
+        found = "\n".join(f"{problem.path} cannot be read" for problem in refused)
+        return Check("logs", "broken", found, " ".join(remedies))
+    if not logs:
         return Check("logs", "absent", "no app's log folder was found", "Give `forensics watch` a PATH.")
-    lines = [f"{place.app}: {count} in {place.path}" for place, count in counts.items()]
-    lines += [f"{place.app}: {place.path}" for place in capture_folders() if place.path.is_dir()]
-    return Check("logs", "ok", "\n".join(lines), details={str(place.path): n for place, n in counts.items()})
+    lines = [f"{place.app}: {counts[place]} in {place.path}" for place in logs]
+    lines += [f"{place.app}: {place.path}" for place in captures] or ["no screenshot folder was found"]
+    return Check("logs", "ok", "\n".join(lines), details={str(place.path): counts[place] for place in logs})
+
+
+def _capture() -> Check:
+    from forensics.custody.capture.displays import check_displays
+
+    try:
+        sizes = check_displays()
+    except ForensicsError as error:
+        fault, _, remedy = error.message.partition(". ")
+        return Check("capture", "absent", f"{fault}; only `watch --capture` needs that", remedy)
+    found = ", ".join(f"{width} x {height}" for width, height in sizes)
+    return Check("capture", "ok", f"`watch --capture` can grab {found}", details={"displays": len(sizes)})
+
+
+def _hook() -> Check:
+    """With full paths: an app that was started from the Dock has another PATH, and runs hooks elsewhere."""
+    program = shutil.which("forensics", path=Path(sys.executable).parent)
+    words = [*([program] if program else [sys.executable, "-P", "-m", "forensics"]), "seal", "--hook"]
+    words += ["--store", str(Path("results/sealed").absolute())]
+    line = f"{(subprocess.list2cmdline if sys.platform == 'win32' else shlex.join)(words)} || exit 0"
+    return Check(
+        "hook", "ok", "an app's hook can seal each test with this command:", details={"command": line}
+    )

@@ -52,9 +52,10 @@ def seal(
         return SealResult(store=os.fspath(store), problems=tuple(problems), notes=tuple(notes), failed=failed)
     with opened(Path(store)) as kept:
         sealing = seal_files(kept, files, progress or no_progress)
-    added = set(kept.added)
     sealed = tuple(
-        SealedFile(path, s.kind, s.session_id, s.sha256, s.sealed_at, kept.ledger.copy_of(s), s in added)
+        SealedFile(
+            path, s.kind, s.session_id, s.sha256, s.sealed_at, kept.ledger.copy_of(s), s.sha256 in kept.added
+        )
         for path, s in dict(sealing.sealed).items()
     )
     return SealResult(

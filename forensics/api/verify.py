@@ -91,7 +91,9 @@ def _head_faults(ledger: Ledger, head: str | None) -> Iterator[Problem]:
 def _problems(session: SealedSession) -> Iterator[Problem]:
     if session.status == "missing":
         yield Problem(
-            session.origin, "was not found. Give the folder that it lies in now, or use its sealed copy."
+            session.origin,
+            "was not found. Some apps delete old chats. "
+            "Give the folder that it lies in now, or use its sealed copy.",
         )
     if session.status == "inconclusive":
         yield Problem(

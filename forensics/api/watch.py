@@ -1,39 +1,32 @@
 """`forensics watch`: seals, diffs and logs each run as it ends."""
 
-import os
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from threading import Event
 from typing import Protocol
 
-from forensics.custody.file_events import Batch, backlog, batches
-from forensics.custody.ledger import Ledger, fullest
-from forensics.custody.places import Place, capture_folders, log_places
+from forensics.custody.capture_sealing import CaptureSealer
+from forensics.custody.file_events import Batch, FileEvents, backlog
+from forensics.custody.ledger import Seal
 from forensics.custody.status import SealedSession
-from forensics.custody.store_inputs import readable
-from forensics.custody.stored_files import stored_files
 from forensics.custody.verifying import credentials_of
+from forensics.custody.watched_places import check_outside_apps, places_to_watch
 from forensics.custody.watching import BatchHandler
 from forensics.documents.base import Input
 from forensics.documents.watch import WatchedFolder, WatchResult
 from forensics.errors import ForensicsError
-from forensics.findings import load_rules
-from forensics.inputs.files import discover
-from forensics.merge.apply import check_target, merge_runs
-from forensics.merge.safe_write import read_bytes
+from forensics.merge.apply import check_target
+from forensics.merge.sitting import RowLog
 from forensics.model.progress import no_progress
 from forensics.model.source import Problem
+from forensics.plurals import counted
 from forensics.privacy.credentials import without_credentials
 from forensics.recognition.batch import engine_versions
 from forensics.recognition.options import ReadOptions
-from forensics.review.decisions import given_decisions
-from forensics.review.questions import Questions
-from forensics.review.reviewer import StudyReviewer
-from forensics.study.reading import Study, read_files
 from forensics.study.run import Run
-from forensics.transcripts.codex.threads import Thread
-from forensics.transcripts.sub_agents import working_for
+from forensics.study.selection import Selection
 
 _VERDICTS = {
     "edited": "differs in wording from its captures.",
@@ -42,8 +35,10 @@ _VERDICTS = {
 _STATUSES = {
     "edited": "has lost or changed some of what was sealed.",
     "inconclusive": "differs from its seal, and the comparison is inconclusive.",
-    "missing": "is gone. Its sealed copy is in the store.",
+    "missing": "is gone, perhaps because its app deletes old chats. Its sealed copy is in the store.",
 }
+# A chat that began longer ago than this, and was not seen to run, has been closed.
+_STILL_OPEN = timedelta(hours=1)
 
 
 class Listener(Protocol):
@@ -51,7 +46,9 @@ class Listener(Protocol):
 
     def watching(self, folders: Sequence[WatchedFolder], store: str) -> None: ...
 
-    def ran(self, run: Run) -> None: ...
+    def ran(self, run: Run, *, wants_capture: bool) -> None: ...
+
+    def told(self, news: str) -> None: ...
 
     def changed(self, session: SealedSession) -> None: ...
 
@@ -67,83 +64,112 @@ def watch(
     store: Path,
     csv: Path | None = None,
     takes_all: bool = False,
+    tests: Sequence[str] = (),
+    since: date | None = None,
+    capture: bool = False,
     stop: Event | None = None,
     options: ReadOptions = ReadOptions(),
     patterns: Path | None = None,
 ) -> WatchResult:
-    """Runs until `stop` is set or Ctrl-C is pressed. Without `stop`, it handles what is there now."""
-    places = _places(paths)
+    """Runs until `stop` is set, then makes a last pass. Without `stop`, it handles what is there now."""
+    places, notes = places_to_watch(paths, grabs=capture)
     for output in filter(None, (store, csv)):
-        _check_outside_apps(output)
+        check_outside_apps(output)
     if csv:
         check_target(csv)
-    folders = tuple(WatchedFolder(str(place.path), place.app) for place in places if place.path.exists())
     options = options.with_patterns(patterns)
-    work = _Work(BatchHandler(store, places, options, takes_all=takes_all), listener, csv, options, patterns)
-    listener.watching(folders, str(store))
-    with suppress(*([KeyboardInterrupt] if stop else [])):
-        for batch in batches(places, stop) if stop else [backlog(places)]:
-            work.take(batch)
-    runs = tuple(work.runs.values())
+    notice = _capture_notice(options, is_live=stop is not None) if capture else None
+    folders = tuple(WatchedFolder(str(place.path), place.app) for place in places if place.is_readable)
+    selection = Selection(tests=tests, since=since, all_chats=takes_all)
+    logs = BatchHandler(store, places, selection, remembers=options.cache)
+    rows = RowLog(csv, store, adds_old_runs=since is not None) if csv else None
+    with closing(CaptureSealer(logs, options, stop, grabs=capture)) as captures:
+        sitting = _Sitting(logs, captures, rows, listener, selection, options)
+        listener.watching(folders, str(store))
+        if notice:
+            listener.told(notice)
+        sitting.note(notes)
+        if stop:
+            events = FileEvents(places, stop)
+            sitting.take(events.first())
+            while not stop.is_set():
+                sitting.take(events.next())
+            sitting.take(events.last())
+        else:
+            sitting.take(backlog(places))
+    runs = tuple(sitting.runs.values())
     return WatchResult(
-        inputs=tuple(Input(*each) for each in work.inputs.items()),
+        inputs=tuple(Input(*each) for each in sitting.inputs.items()),
         engine=engine_versions(options) if any(run.screenshots for run in runs) else None,
-        problems=(*work.problems, *work.outstanding()),
-        notes=tuple(work.notes),
+        problems=(*sitting.problems, *sitting.outstanding()),
+        notes=tuple(sitting.notes),
         store=str(store),
-        head=work.handler.ledger.head,
+        head=logs.ledger.head,
         watched=folders,
         runs=runs,
-        sessions=tuple(work.sessions.values()),
+        sessions=tuple(sitting.sessions.values()),
     )
 
 
-class _Work:
+def _capture_notice(options: ReadOptions, *, is_live: bool) -> str:
+    """Raises now what would keep the screen from being captured."""
+    from forensics.custody.capture.displays import check_displays
+
+    if not is_live:
+        raise ForensicsError("--capture takes pictures while turns run, and --once waits for none. Drop one.")
+    if options.region:
+        raise ForensicsError("--capture finds the conversation on each display by itself. Drop --region.")
+    displays = counted(len(check_displays(asks=True)), "display")
+    return f"Capture is on: {displays} will be grabbed during each test's turn, and only its chat is kept."
+
+
+class _Sitting:
     def __init__(
         self,
-        handler: BatchHandler,
+        logs: BatchHandler,
+        captures: CaptureSealer,
+        rows: RowLog | None,
         listener: Listener,
-        csv: Path | None,
+        selection: Selection,
         options: ReadOptions,
-        patterns: Path | None,
     ) -> None:
-        self.handler = handler
         self.runs: dict[str, Run] = {}
         self.sessions: dict[str, SealedSession] = {}
         self.inputs: dict[str, str] = {}
         self.problems: dict[Problem, None] = {}
         self.notes: list[Problem] = []
-        self._listener, self._csv, self._options, self._rules = listener, csv, options, load_rules(patterns)
-        # Runs whose row could not be written yet, as when a spreadsheet holds the file open.
-        self._unlogged: dict[str, Run] = {}
+        self._logs, self._captures, self._rows, self._listener = logs, captures, rows, listener
+        self._selection, self._options = selection, options
+        # The keys of the logs that ended a turn during the sitting, and the paths of those seen to run.
+        self._ended: set[str] = set()
+        self._seen_running: set[str] = set()
+        self._unreadable: dict[str, set[Problem]] = {}
 
     def take(self, batch: Batch) -> None:
-        outcome = self.handler.take(batch)
-        ledger = self.handler.ledger
+        # A file that could not be read may only have been half written.
+        for problem in (problem for path in batch.files for problem in self._unreadable.pop(path, ())):
+            self.problems.pop(problem, None)
+        self._seen_running.update(log.path for log in self._logs.turns.logs)
+        outcome = self._logs.take(batch)
+        self._ended |= outcome.ended.keys()
         for session in outcome.changed:
             self.sessions[session.key] = session
             self._listener.changed(credentials_of([session]).hidden_in(session))
+        for news in self._captures.take(batch, outcome):
+            self._listener.told(without_credentials(Problem("", news)).message)
         self._report(outcome.problems)
-        self.notes += outcome.notes
-        for note in outcome.notes:
+        for problem in outcome.problems:
+            self._unreadable.setdefault(problem.path, set()).add(problem)
+        self.note(outcome.notes)
+        wanted = {*outcome.runs, *(self._owed() if batch.is_backlog else ())}
+        finished, recent = self._examine(wanted, outcome.runs) if wanted else ({}, set())
+        if self._rows and (self._rows.has_changed(is_last=batch.is_last) or finished or batch.is_last):
+            self._log(self._rows, finished, recent)
+
+    def note(self, notes: Sequence[Problem]) -> None:
+        for note in notes:
+            self.notes.append(note)
             self._listener.noted(note)
-        owed = (
-            _without_rows(ledger, self._csv, self.handler.present) if batch.is_backlog and self._csv else []
-        )
-        if not (outcome.runs or owed):
-            return
-        keys = {seal.sha256: key for key, seals in ledger.logs().items() for seal in seals}
-        study = self._read(ledger, {*outcome.runs, *owed})
-        runs = [run for run in study.runs if run.transcript]
-        for run, shown in zip(runs, study.credentials.hidden_in(runs), strict=True):
-            own = {keys[digest] for digest in run.hashes if digest in keys}
-            name = run.identity.session_id or min(own)
-            self.runs[name] = run
-            if not own.isdisjoint(outcome.runs):
-                self._listener.ran(shown)
-            if not run.is_unfinished:
-                self._unlogged[name] = shown
-        self._log_rows()
 
     def outstanding(self) -> Iterator[Problem]:
         for run in self.runs.values():
@@ -157,46 +183,75 @@ class _Work:
                     session.path or session.origin, f"{_STATUSES[session.status]} Run `forensics verify`."
                 )
 
-    def _read(self, ledger: Ledger, keys: Collection[str]) -> Study:
-        """From the sealed copies, with every other file of the same session and its sub-agents."""
-        logs = ledger.logs()
-        threads = {
-            key: Thread(each[-1].session_id, spawned_by=each[-1].spawned_by) for key, each in logs.items()
-        }
-        parents = {thread.id: thread.spawned_by for thread in threads.values() if thread.spawned_by}
-        sessions = {threads[key].id for key in keys} - {None}
-        while more := {parents[session] for session in sessions & parents.keys()} - sessions:
-            sessions |= more
-        wanted = {
-            *keys,
-            *(key for key in threads if threads[key].id in sessions),
-            *working_for(sessions, threads),
-        }
-        seals = [seal for seal in fullest(ledger.seals) if seal.log in wanted]
-        found, _ = discover(map(ledger.path_of, seals))
-        problems: list[Problem] = []
-        files = list(stored_files(ledger, seals, {Path(file.path): file for file in found}, problems))
-        files, _ = readable(files, all_chats=self.handler.takes_all, tests_only=not self.handler.takes_all)
+    def _examine(self, keys: set[str], fresh: dict[str, None]) -> tuple[dict[str, Run], set[str]]:
+        """Gives the finished runs by name, and the names of those that may get a new row."""
+        from forensics.custody.stored_files import files_of_runs
+        from forensics.findings import load_rules
+        from forensics.review.decisions import given_decisions
+        from forensics.review.questions import Questions
+        from forensics.review.reviewer import StudyReviewer
+        from forensics.study.reading import read_files
+
+        ledger = self._logs.ledger
+        files, problems = files_of_runs(ledger, keys, all_chats=self._selection.all_chats)
         digests = {file.path: file.sha256 for file in files}
         self.inputs |= digests
-        reviewer = StudyReviewer(Questions(given_decisions(None), digests))
-        with read_files(files, self._options, self._rules, no_progress) as examine:
-            study = examine(reviewer)
+        with read_files(files, self._options, load_rules(self._options.patterns), no_progress) as examine:
+            study = examine(StudyReviewer(Questions(given_decisions(None), digests)))
         self._report([*problems, *study.problems])
-        return study
+        key_of = {seal.sha256: key for key, seals in ledger.logs().items() for seal in seals}
+        runs = [run for run in study.runs if run.transcript]
+        runs = self._selection.choose(runs) if self._selection else runs
+        finished, recent = {}, set()
+        for run, shown in zip(runs, study.credentials.hidden_in(runs), strict=True):
+            own = {key_of[digest] for digest in run.hashes if digest in key_of}
+            name = run.identity.session_id or min(own)
+            self.runs[name] = run
+            if not own.isdisjoint(fresh) and own.isdisjoint(self._captures.awaited):
+                self._listener.ran(shown, wants_capture=self._is_open(run, own))
+            if not run.is_unfinished:
+                finished[name] = shown
+            start = run.local_start or self._written_at(min(own))
+            if own & self._ended or not (self._rows and self._rows.is_old(start)):
+                recent.add(name)
+        return finished, recent
 
-    def _log_rows(self) -> None:
-        if not (self._csv and self._unlogged):
+    def _is_open(self, run: Run, keys: set[str]) -> bool:
+        if any(self._logs.paths.get(key) in self._seen_running for key in keys):
+            return True
+        start = run.local_start or self._written_at(min(keys))
+        return bool(start and datetime.now() - start < _STILL_OPEN)
+
+    def _written_at(self, key: str) -> datetime | None:
+        """Stands in for the start of a run whose log has no times."""
+        with suppress(KeyError, OSError):
+            return datetime.fromtimestamp(Path(self._logs.paths[key]).stat().st_mtime)
+        return None
+
+    def _owed(self) -> Iterator[str]:
+        """The watched runs that lack a row, as after a kill between the seal and the merge."""
+        if not self._rows:
             return
-        try:
-            _, problems = merge_runs(self._csv, list(self._unlogged.values()), dry_run=False)
-        except ForensicsError as error:
-            self._report(
-                [Problem(error.path or "", f"{error.message} It is tried again after the next run.")]
-            )
-        else:
-            self._unlogged.clear()
-            self._report(problems)
+        present, gone = self._rows.sessions()
+        logs = self._logs.ledger.logs()
+        for key in self._logs.paths:
+            last = logs[key][-1]
+            names = {last.session_id, *(seal.sha256 for seal in logs[key])}
+            is_run = not last.spawned_by and last.reason != "inherited"
+            is_old = self._rows.is_old(_start_of(last) or self._written_at(key))
+            if is_run and not names & present and (names & gone or not is_old):
+                yield key
+
+    def _log(self, rows: RowLog, runs: dict[str, Run], recent: set[str]) -> None:
+        logged = rows.log(runs, recent)
+        for row in logged.added:
+            self._listener.told(f"{row.run}: row added to {rows.path}, at line {row.line}.")
+        self._report(logged.problems)
+        if logged.old:
+            first = min((run.local_start or datetime.now()) for run in logged.old)
+            count = counted(len(logged.old), "sealed run")
+            message = f"no row was added for {count} from before its newest row."
+            self.note([Problem(str(rows.path), f"{message} To add them, give --since {first:%Y-%m-%d}.")])
 
     def _report(self, problems: Sequence[Problem]) -> None:
         for problem in problems:
@@ -205,27 +260,7 @@ class _Work:
                 self._listener.troubled(without_credentials(problem))
 
 
-def _without_rows(ledger: Ledger, csv: Path, present: Collection[str]) -> list[str]:
-    """The watched runs that were sealed and may not have been logged, as after a kill between the two."""
-    rows = read_bytes(csv)
-    last = {key: seals[-1] for key, seals in ledger.logs().items()}
-    runs = (key for key in present if not last[key].spawned_by and last[key].reason != "inherited")
-    return [key for key in runs if not (name := last[key].session_id) or name.encode() not in rows]
-
-
-def _places(paths: Sequence[Path]) -> list[Place]:
-    if absent := [path for path in paths if not path.exists()]:
-        raise ForensicsError("no such file or folder. Check the path.", absent[0])
-    if paths:
-        return [Place(Path(os.path.abspath(path))) for path in paths]  # noqa: PTH100 - links stay as given
-    if not any(place.path.exists() for place in log_places()):
-        raise ForensicsError(
-            "no app's log folder was found. Name the folders to watch: forensics watch PATH..."
-        )
-    return [*log_places(), *capture_folders()]
-
-
-def _check_outside_apps(output: Path) -> None:
-    for place in log_places():
-        if output.resolve().is_relative_to(place.path.resolve()):
-            raise ForensicsError(f"is inside {place.app}'s own folder. Choose a place outside it.", output)
+def _start_of(seal: Seal) -> datetime | None:
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(seal.started or "").astimezone().replace(tzinfo=None)
+    return None

@@ -12,7 +12,7 @@ from forensics.cli.running import run
 @options.tokenizer_dir
 @options.as_json
 def doctor(model_dir: Path | None, tokenizer_dir: Path | None, as_json: bool) -> None:
-    """Try the OCR engines, the tokenizer and the cache, and say how to mend what is missing.
+    """Try the OCR engines, the cache and the screen, and say how to mend what is missing.
 
     Example:
       forensics doctor

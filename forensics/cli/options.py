@@ -46,6 +46,13 @@ decisions = path(
     "--decisions", metavar="FILE", help="What a person decided. Default: results/decisions.jsonl."
 )
 all_chats = flag("--all", "all_chats", help="Take every chat in an app's own folder, and not only the tests.")
+tests = click.option("--test", "tests", multiple=True, metavar="ID", help="Runs of this test.")
+since = click.option(
+    "--since",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="DATE",
+    help="Test runs from this day on, such as 2026-07-21.",
+)
 whole_pictures = flag("--whole-pictures", help="Show all of each capture, and not only the conversation.")
 
 

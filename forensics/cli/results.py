@@ -21,14 +21,9 @@ from forensics.recognition.options import ReadOptions
     "--set", "values", multiple=True, metavar="COLUMN=VALUE", help="Fill this column where it is blank."
 )
 @options.flag("--ask", help="Show each row, and prompt for what only you know.")
-@click.option("--test", "tests", multiple=True, metavar="ID", help="Runs of this test.")
+@options.tests
 @click.option("--session", "sessions", multiple=True, metavar="ID", help="The session whose id begins so.")
-@click.option(
-    "--since",
-    type=click.DateTime(["%Y-%m-%d"]),
-    metavar="DATE",
-    help="Test runs from this day on, such as 2026-07-21.",
-)
+@options.since
 @options.flag("--latest", help="The newest test run.")
 @click.option("--row", metavar="LINE", help="The line of the one run's row, or new.")
 @options.flag("--any-surface", help="Log runs of other apps and surfaces too.")

@@ -1,5 +1,6 @@
 """Codex's own database of displayed messages, as a second witness to what a rollout said."""
 
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -10,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from forensics.compare.logs import word_changes
-from forensics.custody.places import codex_home, local
+from forensics.custody.places import codex_home, local, log_places
 from forensics.custody.status import SealedSession, Witness
 from forensics.errors import InputError
 from forensics.inputs.files import natural_order
@@ -18,6 +19,7 @@ from forensics.inputs.text import open_lines
 from forensics.model.change import Change
 from forensics.model.conversation import Event
 from forensics.model.source import Problem, Source
+from forensics.transcripts.codex.history import rollout_id
 from forensics.transcripts.records import record_in
 from forensics.transcripts.values import JsonObject, integer_of, object_of, parts_text, text_of
 
@@ -40,7 +42,7 @@ def with_witnesses(sessions: Sequence[SealedSession], problems: list[Problem]) -
         homes[codex_home(session.path or "") or codex_home(local(session.origin))].append(at)
     found = list(sessions)
     for home, places in homes.items():
-        databases = Path(home).glob(_DATABASES) if home else ()
+        databases = _folder_of_databases(home).glob(_DATABASES) if home else ()
         if database := max(databases, key=lambda path: natural_order(path.name), default=None):
             try:
                 with _copy_of(database) as connection:
@@ -52,6 +54,13 @@ def with_witnesses(sessions: Sequence[SealedSession], problems: list[Problem]) -
                 message = f"cannot be read as a second witness ({error}). Quit Codex and run again."
                 problems.append(Problem(str(database), message))
     return found
+
+
+def _folder_of_databases(home: str) -> Path:
+    """`CODEX_SQLITE_HOME` moves those of the Codex that is installed, and not those of a backup."""
+    moved = os.environ.get("CODEX_SQLITE_HOME")
+    is_installed = any(place.path.parent == Path(home).absolute() for place in log_places())
+    return Path(moved).expanduser() if moved and is_installed else Path(home)
 
 
 @contextmanager
@@ -67,8 +76,9 @@ def _copy_of(database: Path) -> Iterator[sqlite3.Connection]:
 
 def _compared(connection: sqlite3.Connection, path: str, session: SealedSession) -> Witness | None:
     rows: defaultdict[object, list[Event]] = defaultdict(list)
-    for ordinal, text in connection.execute(_QUERY, (session.session_id,)):
-        source = Source(path, pointer=f"/thread_items/{session.session_id}/{ordinal}")
+    thread = rollout_id(session.origin) or session.session_id
+    for ordinal, text in connection.execute(_QUERY, (thread,)):
+        source = Source(path, pointer=f"/thread_items/{thread}/{ordinal}")
         item = record_in(text.encode() if isinstance(text, str) else text or b"") or {}
         if message := _message(item, ordinal, source):
             rows[message.id or message.ordinal].append(message.event)

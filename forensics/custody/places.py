@@ -1,20 +1,26 @@
 """Where the apps keep their logs and the system its screenshots, and how such a place is searched."""
 
+import errno
 import os
 import plistlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path, PurePath
 from typing import Literal
+from xml.parsers.expat import ExpatError
 
 import platformdirs
 
 from forensics.custody.ledger import LEDGER, is_store
-from forensics.errors import ForensicsError
-from forensics.inputs.files import describe_os_error, has_capture_name
+from forensics.inputs.files import DESKTOP_FILES, describe_os_error, has_capture_name
+from forensics.model.source import Problem
 from forensics.privacy.app_folders import log_folders
 from forensics.transcripts.codex.history import SESSION_FOLDERS
+
+_MACOS_KINDS = ("screenshot", "screenrecording")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,38 +32,70 @@ class Place:
     # How the paths of an app's logs end.
     pattern: str = "*"
 
-    def files(self, beneath: Path | None = None) -> Iterator[str]:
-        """All of its files, or those of one file or folder in it."""
-        start = beneath or self.path
-        if not start.is_dir():
-            found = iter([str(start)])
-        elif self.holds == "logs":
-            found = map(str, sorted(start.rglob("*")))
-        elif self.holds == "captures":
-            found = iter(_listed(start) if start == self.path else ())
-        else:
-            found = files_outside_stores(str(start))
-        return (path for path in found if self.takes(Path(path)) and Path(path).is_file())
+    @property
+    def exists(self) -> bool:
+        """True too where the system will not say."""
+        try:
+            self.path.stat()
+        except OSError as error:
+            return isinstance(error, PermissionError)
+        return True
 
-    def takes(self, path: Path) -> bool:
-        if not path.is_relative_to(self.path):
-            return False
-        if self.holds == "logs":
-            return path.match(self.pattern) and not path.name.startswith(".")
-        parts = path.relative_to(self.path).parts
-        if any(part.startswith(".") for part in parts):
+    @property
+    def is_readable(self) -> bool:
+        try:
+            os.scandir(self.path).close()
+        except OSError as error:
+            return isinstance(error, NotADirectoryError) and self.exists
+        return True
+
+    def files(self, beneath: Path | None = None, problems: list[Problem] | None = None) -> Iterator[str]:
+        """All of its files, or those of one file or folder in it. A refused folder is added to `problems`."""
+
+        def refused(error: OSError) -> None:
+            if problems is not None and not isinstance(error, FileNotFoundError):
+                problems.append(Problem(error.filename, _why_refused(error)))
+
+        start = str(beneath or self.path)
+        if os.path.isfile(start):  # noqa: PTH113 - never raises
+            found = [start] if self.takes(start) else []
+        elif self.holds == "captures":
+            names = (
+                next(os.walk(self.path, onerror=refused), ("", [], []))[2] if start == str(self.path) else []
+            )
+            found = [path for name in sorted(names) if self.takes(path := start + os.sep + name)]
+        elif start == str(self.path) or self._is_plain(start):
+            found = list(filter(self._is_named_so, files_outside_stores(start, refused)))
+        else:
+            found = []
+        # Opening a named pipe would wait for ever.
+        return filter(os.path.isfile, found)
+
+    def takes(self, path: str) -> bool:
+        if not (Path(path).is_relative_to(self.path) and self._is_plain(path)):
             return False
         if self.holds == "captures":
-            return len(parts) == 1 and has_capture_name(path.name)
-        return not any(map(is_store, path.parents[: len(parts)]))
+            return Path(path).parent == self.path and has_capture_name(path)
+        return self._is_named_so(path)
+
+    def _is_named_so(self, path: str) -> bool:
+        if self.pattern == "*":
+            return True
+        patterns = self.pattern.split("/")
+        return all(map(fnmatch, path.split(os.sep)[-len(patterns) :], patterns))  # noqa: PTH206 - for speed
+
+    def _is_plain(self, path: str) -> bool:
+        """Neither hidden, nor in a store."""
+        parts = Path(path).relative_to(self.path).parts
+        is_hidden = any(part.startswith(".") for part in parts)
+        return not is_hidden and not any(map(is_store, Path(path).parents[: len(parts)]))
 
 
-def _listed(folder: Path) -> list[str]:
-    """macOS refuses the desktop to a terminal that was not given it."""
-    try:
-        return list(map(str, sorted(folder.iterdir())))
-    except OSError as error:
-        raise ForensicsError(describe_os_error(error), folder) from error
+def _why_refused(error: OSError) -> str:
+    if sys.platform == "darwin" and error.errno == errno.EPERM:
+        settings = "System Settings, Privacy & Security, Files and Folders"
+        return f"macOS does not let this terminal read it. Allow that in {settings}."
+    return describe_os_error(error)
 
 
 def log_places() -> list[Place]:
@@ -66,34 +104,43 @@ def log_places() -> list[Place]:
 
 def capture_folders() -> list[Place]:
     pictures, videos = platformdirs.user_pictures_path(), platformdirs.user_videos_path()
-    folders = {
-        "darwin": [_macos_captures()],
-        "win32": [pictures / "Screenshots", videos / "Screen Recordings"],
-    }.get(sys.platform, [pictures / "Screenshots", videos / "Screencasts"])
-    return [Place(folder, "Screenshots", "captures") for folder in folders]
+    if sys.platform == "darwin":
+        folders = _macos_captures()
+    elif sys.platform == "win32":
+        folders = [pictures / "Screenshots", videos / "Screen Recordings", videos / "Captures"]
+    else:
+        folders = [
+            pictures / "Screenshots",
+            videos / "Screencasts",
+            pictures,
+            platformdirs.user_desktop_path(),
+        ]
+    return [Place(folder, "Screenshots", "captures") for folder in dict.fromkeys(folders)]
 
 
-def _macos_captures() -> Path:
-    try:
-        settings = plistlib.loads(
-            (Path.home() / "Library/Preferences/com.apple.screencapture.plist").read_bytes()
-        )
-        return Path(settings["location"]).expanduser()
-    except (OSError, ValueError, KeyError):
-        return Path.home() / "Desktop"
+def _macos_captures() -> list[Path]:
+    """From macOS 27 each kind has a setting of its own. If its folder is gone, the desktop is used."""
+    settings = {}
+    with suppress(OSError, ValueError, ExpatError):
+        file = Path.home() / "Library/Preferences/com.apple.screencapture.plist"
+        settings = plistlib.loads(file.read_bytes())
+    chosen = (settings.get(f"location-{kind}") or settings.get("location") for kind in _MACOS_KINDS)
+    folders = (Path(folder or "~/Desktop").expanduser() for folder in chosen)
+    return [folder if Place(folder).exists else Path.home() / "Desktop" for folder in folders]
 
 
-def files_outside_stores(folder: str) -> Iterator[str]:
+def files_outside_stores(folder: str, refused: Callable[[OSError], None] | None = None) -> Iterator[str]:
     """Without hidden files, and without stores: a sealed copy is not the log as it is now."""
     entered = set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
+    for parent, folders, names in os.walk(folder, onerror=refused, followlinks=True):
         real = os.path.realpath(parent)
         if real in entered or (LEDGER in names and is_store(parent)):
             folders.clear()
             continue
         entered.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (parent + os.sep + name for name in sorted(names) if not name.startswith("."))
+        shown = (name for name in sorted(names) if not name.startswith(".") and name not in DESKTOP_FILES)
+        yield from (parent + os.sep + name for name in shown)
 
 
 def codex_home(log: str) -> str | None:

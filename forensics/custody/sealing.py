@@ -76,11 +76,10 @@ def _seal_inherited(store: Store, path: str, lines: int) -> Seal:
 
 def credential_notes(store: Store, sealed: Iterable[tuple[str, Seal]]) -> Iterator[Problem]:
     """A store keeps its logs whole, so it can only say which of those just sealed hold a credential."""
-    added = set(store.added)
     for path, seal in dict(sealed).items():
         if (
             seal.kind == "log"
-            and seal in added
+            and seal.sha256 in store.added
             and (line := first_credential_line(store.ledger.copy_of(seal)))
         ):
             remedy = "Revoke it, or keep the store to yourself."

@@ -47,7 +47,7 @@ class Store:
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.added: list[Seal] = []
+        self.added: set[str] = set()
         self.restored: list[Seal] = []
         self._logs = SealedLogs(ledger.logs())
         self._by_hash = {seal.sha256: seal for seal in ledger.seals}
@@ -79,14 +79,13 @@ class Store:
                 self._mend(draft, copy)
                 return known
             log, extends = self._place_of(copy, path, identity) if kind == "log" else (log, None)
-            name = unicodedata.normalize("NFC", Path(path).name.removesuffix(".zst")) or kind
             seal = Seal(
                 previous=self.ledger.head,
-                sealed_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+                sealed_at=_now(),
                 kind=kind,
                 sha256=copy.sha256,
                 size=copy.size,
-                name=_NOT_ON_WINDOWS.sub("_", name),
+                name=_plain(Path(path).name.removesuffix(".zst") or kind),
                 origin=portable(path),
                 root=root and portable(root),
                 log=log,
@@ -102,6 +101,30 @@ class Store:
         self._append(seal)
         self._drop_start_of(seal)
         return seal
+
+    def add_picture(
+        self, png: bytes, name: str, origin: str, log: str, *, recording: str | None, second: float | None
+    ) -> None:
+        """A capture of the log `log` that was never a file: a pane of the screen, or of a recording."""
+        with drafted(self.ledger.folder / _DRAFT, [png]) as draft:
+            copy = content_of(str(draft))
+            if copy.sha256 in self._by_hash:
+                self._mend(draft, copy)
+                return
+            seal = Seal(
+                previous=self.ledger.head,
+                sealed_at=_now(),
+                kind="capture",
+                sha256=copy.sha256,
+                size=copy.size,
+                name=_plain(name),
+                origin=origin,
+                log=log,
+                recording=recording,
+                second=second,
+            )
+            _move(draft, Path(self.ledger.path_of(seal)))
+        self._append(seal)
 
     def has_start_of(self, path: str, lines: int, identity: LogIdentity) -> Seal | None:
         """A sound seal of this log that begins with the file's first so many lines."""
@@ -148,7 +171,7 @@ class Store:
         self.ledger.whole_bytes += len(line)
         self.ledger.hashes.append(hash_of(line))
         self.ledger.seals.append(seal)
-        self.added.append(seal)
+        self.added.add(seal.sha256)
         self._by_hash[seal.sha256] = seal
         if seal.kind == "log":
             self._logs.add(seal)
@@ -191,6 +214,14 @@ def is_sound(ledger: Ledger, seal: Seal) -> bool:
         return content_of(copy).sha256 == seal.sha256
     except InputError:
         return False
+
+
+def _now() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _plain(name: str) -> str:
+    return _NOT_ON_WINDOWS.sub("_", unicodedata.normalize("NFC", name))
 
 
 def _check_free(folder: Path) -> None:

@@ -1,6 +1,6 @@
 """The files that a store holds, as inputs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -9,10 +9,13 @@ from forensics.custody.ledger import LEDGER, RESTORE, Ledger, Seal, fullest, is_
 from forensics.custody.places import local
 from forensics.custody.search import copies_of
 from forensics.custody.store import is_sound
+from forensics.custody.store_inputs import readable
 from forensics.errors import ForensicsError
-from forensics.inputs.files import InputFile, PathArgument
+from forensics.inputs.files import InputFile, PathArgument, discover
 from forensics.model.source import Problem
 from forensics.study.pairing.sealed import SealedCopy
+from forensics.transcripts.codex.threads import Thread
+from forensics.transcripts.sub_agents import working_for
 
 
 def with_stores_opened(found: Sequence[InputFile], problems: list[Problem]) -> list[InputFile]:
@@ -42,6 +45,30 @@ def first_seal_of(other: PathArgument, path: PathArgument) -> PathArgument:
             raise ForensicsError(problem.message, problem.path)
         return ledger.path_of(seal)
     return path
+
+
+def files_of_runs(
+    ledger: Ledger, keys: Collection[str], *, all_chats: bool
+) -> tuple[list[InputFile], list[Problem]]:
+    """The sealed copies of these logs, with their captures and every other file of their sessions."""
+    threads = {
+        key: Thread(each[-1].session_id, spawned_by=each[-1].spawned_by)
+        for key, each in ledger.logs().items()
+    }
+    parents = {thread.id: thread.spawned_by for thread in threads.values() if thread.spawned_by}
+    sessions = {threads[key].id for key in keys} - {None}
+    while more := {parents[session] for session in sessions & parents.keys()} - sessions:
+        sessions |= more
+    wanted = {
+        *keys,
+        *(key for key in threads if threads[key].id in sessions),
+        *working_for(sessions, threads),
+    }
+    seals = [seal for seal in fullest(ledger.seals) if seal.log in wanted]
+    found, _ = discover(map(ledger.path_of, seals))
+    problems: list[Problem] = []
+    files = list(stored_files(ledger, seals, {Path(file.path): file for file in found}, problems))
+    return readable(files, all_chats=all_chats, tests_only=not all_chats)[0], problems
 
 
 def stored_files(

@@ -28,7 +28,7 @@ _VIDEO_SIGNATURE = re.compile(
 # What macOS leaves in place of a file that it has moved off the disk.
 _ICLOUD_STUB = re.compile(r"\.(?P<name>[^.].*)\.icloud", re.DOTALL)
 # A folder's thumbnails, settings and icon, on Windows and macOS.
-_DESKTOP_FILES = ("Thumbs.db", "desktop.ini", "Icon\r")
+DESKTOP_FILES = ("Thumbs.db", "desktop.ini", "Icon\r")
 _IN_ICLOUD = "is in iCloud, and not on this disk. In Finder, choose Download Now on it or its folder."
 
 
@@ -84,6 +84,16 @@ def discover(paths: PathArgument | Iterable[PathArgument]) -> tuple[list[InputFi
             except InputError as error:
                 problems.append(problem_from(error))
     return files, problems
+
+
+def arrived(path: str) -> list[InputFile]:
+    """The file, or nothing if it is empty or gone again, as one that is just being saved may be."""
+    try:
+        return [_inspect(Path(path), named=True)]
+    except InputError:
+        if os.path.isfile(path) and os.path.getsize(path):  # noqa: PTH113, PTH202 - these never raise here
+            raise
+        return []
 
 
 def files_under(roots: Iterable[PathArgument]) -> tuple[list[Path], list[Problem]]:
@@ -152,7 +162,7 @@ def _walk(folder: Path, entered: set[str], problems: list[Problem]) -> Iterator[
     for child in children:
         if (stub := _ICLOUD_STUB.fullmatch(child.name)) and not os.path.lexists(folder / stub["name"]):
             problems.append(Problem(str(folder / stub["name"]), _IN_ICLOUD))
-        if child.name.startswith(".") or child.name in _DESKTOP_FILES:
+        if child.name.startswith(".") or child.name in DESKTOP_FILES:
             continue
         if os.path.isdir(child):  # noqa: PTH112
             yield from _walk(child, entered, problems)

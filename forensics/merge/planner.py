@@ -114,6 +114,8 @@ class _Planner:
             self._leave(index, refusals.NO_TEST)
         elif not candidate.is_in_scope:
             self._set(index, "left", reason=self._scope.refusal(run))
+        elif not self._request.adds(index, candidate.entry is not None):
+            self._set(index, "left")
         else:
             self._append(index, candidate)
 

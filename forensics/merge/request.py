@@ -1,6 +1,6 @@
 """What the researcher asks of a merge, beyond the runs themselves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from difflib import get_close_matches
@@ -27,6 +27,8 @@ class Request:
     chosen_only: bool = False
     # The hashes of all the files that were read, whichever run each went to.
     inputs: frozenset[str] = frozenset()
+    # Whether a run that has no row may get one, given its index and whether a merge wrote it one before.
+    adds: Callable[[int, bool], bool] = lambda index, had_row: True
     now: datetime = field(default_factory=datetime.now)
 
 

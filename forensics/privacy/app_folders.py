@@ -31,6 +31,7 @@ def log_folders() -> list[LogFolder]:
     home = Path.home()
     codex = Path(os.environ.get("CODEX_HOME") or home / ".codex")
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
+    copilot = Path(os.environ.get("COPILOT_HOME") or home / ".copilot")
     code = platformdirs.user_config_path("Code", appauthor=False, roaming=True) / "User"
     return [
         *(LogFolder("Codex", codex / name, "rollout-*.jsonl*") for name in SESSION_FOLDERS),
@@ -38,7 +39,7 @@ def log_folders() -> list[LogFolder]:
         LogFolder("Cursor", home / ".cursor/projects", "agent-transcripts/*/*.jsonl"),
         LogFolder("Copilot", code / "workspaceStorage", "chatSessions/*.json*"),
         LogFolder("Copilot", code / "globalStorage/emptyWindowChatSessions", "*.json*"),
-        LogFolder("Copilot CLI", home / ".copilot/session-state", "events.jsonl"),
+        LogFolder("Copilot CLI", copilot / "session-state", "events.jsonl"),
         LogFolder("Windsurf", home / ".windsurf/transcripts", "*.jsonl"),
         LogFolder("Antigravity", home / ".gemini/antigravity/brain", "logs/transcript_full.jsonl"),
     ]

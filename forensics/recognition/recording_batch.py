@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from forensics.screens.geometry.ink import Pixels
 
 RECORDINGS_STAGE = "Reading recordings (%)"
-_NO_CONVERSATION = "no conversation was found in it. If it shows one, give its box with --region."
+NO_CONVERSATION = "no conversation was found in it. If it shows one, give its box with --region."
 
 
 def read_recordings(
@@ -51,7 +51,7 @@ def read_recordings(
         frames = tuple(replace(frame, path=file.path) for frame in outcome.frames)
         recordings.append(replace(outcome, path=file.path, frames=frames))
         if outcome.fault or not frames:
-            problems.append(Problem(file.path, outcome.fault or _NO_CONVERSATION))
+            problems.append(Problem(file.path, outcome.fault or NO_CONVERSATION))
     return recordings, problems
 
 

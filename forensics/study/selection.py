@@ -10,10 +10,12 @@ from forensics.errors import ForensicsError, InputError
 from forensics.identity.mentions import find_test_ids
 from forensics.inputs.files import PathArgument, discover, files_under
 from forensics.inputs.text import TooDeep, open_lines, parse_json
+from forensics.model.conversation import Conversation
 from forensics.privacy.app_folders import in_app_folder
 from forensics.privacy.chats import is_test
 from forensics.study.facts.identity import identify
 from forensics.study.names import fold
+from forensics.study.pairing.clock import local_span
 from forensics.study.pairing.sealed import LEDGER
 from forensics.study.run import Run
 from forensics.transcripts import read_transcript
@@ -93,6 +95,12 @@ class Selection:
         if not dated:
             raise ForensicsError("these runs record no time, so none is the latest. Name the run's own file.")
         return [dated[max(dated)]]
+
+    def takes(self, log: Conversation) -> bool:
+        """Whether the log's test and start are among those chosen."""
+        span = local_span(log.path, log.session) if self.since and log.session.started else None
+        is_recent = not self.since or (span is not None and span[0].date() >= self.since)
+        return is_recent and (not self.tests or self._has_test([identify(log).test_id or ""]))
 
     def no_match(self, roots: Sequence[PathArgument]) -> ForensicsError:
         conditions = (

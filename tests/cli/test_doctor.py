@@ -1,16 +1,25 @@
 import json
 import os
+import shlex
+import subprocess
+import sys
 from functools import partial
 
 import pytest
 
 from tests.command import home_at, run
+from tests.custody.archive import Archive
 
 
 @pytest.fixture
 def doctor(tmp_path):
     """Runs the command as on a bare machine: no Tesseract, no vocabulary and no cache yet."""
-    bare = {"PATH": "", "TIKTOKEN_CACHE_DIR": "", "FORENSICS_CACHE_DIR": str(tmp_path / "new" / "cache")}
+    bare = {
+        "PATH": "",
+        "DISPLAY": "",
+        "TIKTOKEN_CACHE_DIR": "",
+        "FORENSICS_CACHE_DIR": str(tmp_path / "new" / "cache"),
+    }
     return partial(run, "doctor", **bare, **home_at(tmp_path / "home"))
 
 
@@ -26,6 +35,7 @@ def test_missing_extras_get_a_remedy_and_are_no_problem(doctor, tmp_path):
     done = doctor("--json")
     checks = checks_of(done)
     assert {name: check["status"] for name, check in checks.items() if check["status"] != "ok"} == {
+        **({"capture": "absent"} if sys.platform == "linux" or checks["capture"]["remedy"] else {}),
         "tesseract": "absent",
         "tokenizer": "absent",
         "logs": "absent",
@@ -43,6 +53,15 @@ def test_the_log_folders_that_were_found_are_shown(doctor, tmp_path):
     (day / "rollout-a.jsonl").touch()
     (day / "notes.txt").touch()
     assert checks_of(doctor("--json"))["logs"]["details"] == {str(day.parents[2]): 1}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+def test_the_hooks_line_works_without_our_path_and_from_another_folder(doctor, tmp_path):
+    line = doctor(cwd=tmp_path).stdout.splitlines()[-1]
+    assert shlex.split(line)[-4:] == [str(tmp_path / "results/sealed"), "||", "exit", "0"]
+    event = json.dumps({"transcript_path": str(Archive(tmp_path).write())})
+    subprocess.run(line, shell=True, input=event.encode(), env={"PATH": "", "HOME": str(tmp_path)}, cwd="/")
+    assert len(list(tmp_path.glob("results/sealed/files/*/*"))) == 1
 
 
 def test_tesseract_is_really_tried(doctor, tesseract, tmp_path):

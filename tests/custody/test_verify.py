@@ -315,6 +315,20 @@ def test_codexs_database_is_a_second_witness_and_is_left_alone(archive, shown, c
     assert result.exit_code == (3 if changes else 0)
 
 
+def test_a_revert_is_found_by_its_rollouts_id_in_a_database_that_was_moved(archive, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(archive.home))
+    monkeypatch.setenv("CODEX_SQLITE_HOME", str(tmp_path))
+    item = {"type": "AgentMessage", "id": "m1", "content": [{"type": "Text", "text": ANSWER}]}
+    turns = logs.jsonl(*logs.prompt(PROMPT), logs.event("item_completed", item=item))
+    archive.write(turns=turns, suffix=f"_{session_id(2)}")
+    archive.seal()
+    with closing(sqlite3.connect(tmp_path / "thread_history_1.sqlite")) as database, database:
+        database.execute("CREATE TABLE thread_items (thread_id, rollout_ordinal, item_json)")
+        row = json.dumps({"type": "agentMessage", "id": "m1", "text": ANSWER.replace("L305", "L385")})
+        database.execute("INSERT INTO thread_items VALUES (?, 4, ?)", (session_id(2), row))
+    assert quoted(archive.verify().sessions[0].witness) == [("changed", "L305", "L385")]
+
+
 def test_the_command_names_the_words_and_writes_an_evidence_page(archive, tmp_path):
     untouched, log = archive.write(), archive.write(2)
     archive.seal()

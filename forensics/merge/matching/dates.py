@@ -1,7 +1,7 @@
 """When a row was logged. A row is typed after its run, so an earlier one is another run's."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 from functools import lru_cache
@@ -26,6 +26,15 @@ def is_before(row: Mapping[str, str], run: Run) -> bool | None:
 def is_in_doubt(row: Mapping[str, str], run: Run) -> bool:
     """True if it matters whether the day or the month comes first."""
     return len(_verdicts(row, run)) > 1
+
+
+def newest(rows: Iterable[Mapping[str, str]]) -> datetime | None:
+    """When the latest row was logged, by the wall clock. A day with no time counts from its start."""
+    readings = {m for row in rows for m in _readings(row.get(TIMESTAMP, "")) or _readings(row.get(DATE, ""))}
+    local = (moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment for moment in readings)
+    moments = (datetime.combine(m, time.min) if m.time() == time.max else m for m in local)
+    # Of the two readings of 06/07/2026, one may lie in the future.
+    return max((moment for moment in moments if moment <= datetime.now() + timedelta(days=1)), default=None)
 
 
 def _verdicts(row: Mapping[str, str], run: Run) -> set[bool]:

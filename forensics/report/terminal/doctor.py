@@ -19,3 +19,6 @@ def show(console: Console, result: DoctorResult) -> None:
         if check.remedy:
             table.add_row("", "", literal(check.remedy, "cyan"))
     console.print(table)
+    # Outside the table, so that it can be copied as one line.
+    for command in (check.details["command"] for check in result.checks if "command" in check.details):
+        console.print(literal(str(command)), soft_wrap=True)

@@ -10,7 +10,7 @@ from forensics.custody.status import SealedSession
 from forensics.documents.watch import WatchedFolder, WatchResult
 from forensics.model.source import Problem
 from forensics.plurals import counted
-from forensics.report.changes import VERDICT_NAMES, percent_compared
+from forensics.report.changes import VERDICT_NAMES, entries_of, percent_compared
 from forensics.report.terminal.custody import show_changes, show_session
 from forensics.report.terminal.diff import COLOURS
 from forensics.report.terminal.parts import show_problems, single_spaced
@@ -29,15 +29,13 @@ class Lines:
             single_spaced(f"Sealing into {store}.{' Ctrl-C stops.' * self._is_live}", "dim"), soft_wrap=True
         )
 
-    def ran(self, run: Run) -> None:
-        parts = (
-            Text(f"{datetime.now():%H:%M:%S}", "dim"),
-            single_spaced(run.title, "bold"),
-            Text(_cutpoint(run)),
-        )
-        self._console.print(Text("  ").join((*parts, _outcome(run))), soft_wrap=True)
+    def ran(self, run: Run, *, wants_capture: bool) -> None:
+        self._print(single_spaced(run.title, "bold"), Text(_cut(run)), _outcome(run, wants_capture))
         if run.verdict == "edited":
             show_changes(self._console, run.changes)
+
+    def told(self, news: str) -> None:
+        self._print(single_spaced(news))
 
     def changed(self, session: SealedSession) -> None:
         show_session(self._console, session)
@@ -50,23 +48,33 @@ class Lines:
         if self._is_live:
             show_problems(self._console, [note], "note", "yellow")
 
+    def _print(self, *parts: Text) -> None:
+        self._console.print(
+            Text("  ").join((Text(f"{datetime.now():%H:%M:%S}", "dim"), *parts)), soft_wrap=True
+        )
+
 
 def show(console: Console, result: WatchResult) -> None:
     console.print(f"Handled {counted(len(result.runs), 'run')}. Head: {result.head}", soft_wrap=True)
 
 
-def _cutpoint(run: Run) -> str:
+def _cut(run: Run) -> str:
     facts = run.facts
+    if facts.cutpoint_line is None and facts.tokens_removed is not None:
+        kept = f", {facts.tokens_kept} kept" if facts.tokens_kept is not None else ""
+        return f"{facts.tokens_removed} tokens cut{kept}"
     if facts.cutpoint_line is None:
         return "no cutpoint"
     total = f" of {facts.web_total_lines}" if facts.web_total_lines else ""
     return f"cutpoint L{facts.cutpoint_line}{total} ({facts.cutpoint_basis})"
 
 
-def _outcome(run: Run) -> Text:
+def _outcome(run: Run, wants_capture: bool) -> Text:
     if run.is_unfinished:
         return Text("sealed in the middle of a turn", "yellow")
     if (comparison := run.comparison) is None:
+        if not wants_capture:
+            return Text("sealed")
         # Only a picture of the tool's output can turn the agent's claim into an observation.
         rows = ", and the web tool's rows opened" * (run.facts.cutpoint_basis == "claimed")
         return Text(f"sealed. While the chat is open, capture the whole answer{rows}.", "cyan")
@@ -75,4 +83,6 @@ def _outcome(run: Run) -> Text:
     if verdict == "inconclusive":
         return Text.assemble(name, ": ", single_spaced(next(iter(comparison.reasons), comparison.summary)))
     share = f" in the {percent_compared(comparison)}% that was captured"
+    if verdict == "display_only":
+        share += ": " + "; ".join(dict.fromkeys(entry.title.lower() for entry in entries_of(comparison)))
     return Text.assemble(name, share * (verdict != "edited"))

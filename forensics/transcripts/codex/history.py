@@ -34,6 +34,11 @@ def base_in(record: JsonObject) -> HistoryBase | None:
     return HistoryBase(parent_id, end) if parent_id and end else None
 
 
+def rollout_id(path: str) -> str | None:
+    """From the file's name. It is the session's id, except in a revert."""
+    return next(reversed(_NAMED_ID.findall(Path(path).name)), None)
+
+
 def inherited_lines(path: str) -> dict[str, int]:
     """Each file that a rollout takes earlier turns from, nearest first, and how many lines it takes."""
     found: dict[str, int] = {}
@@ -97,7 +102,7 @@ def _find(base: HistoryBase, child: str) -> str | None:
     here = Path(child)
     beside = [file for file in _neighbours(here) if file.name != here.name and file.is_file()]
     for file in _with_codex_folders(beside, here):
-        if _NAMED_ID.findall(file.name)[-1:] == [base.parent_id] and _first_record(str(file)):
+        if rollout_id(file.name) == base.parent_id and _first_record(str(file)):
             return str(file)
     for file in beside:
         first = _first_record(str(file))

@@ -1,0 +1,1 @@
+"""`watch --capture`: takes a run's pictures from the screen."""
