@@ -326,7 +326,7 @@ def test_a_revert_is_found_by_its_rollouts_id_in_a_database_that_was_moved(archi
         database.execute("CREATE TABLE thread_items (thread_id, rollout_ordinal, item_json)")
         row = json.dumps({"type": "agentMessage", "id": "m1", "text": ANSWER.replace("L305", "L385")})
         database.execute("INSERT INTO thread_items VALUES (?, 4, ?)", (session_id(2), row))
-    assert quoted(archive.verify().sessions[0].witness) == [("changed", "L305", "L385")]
+    assert quoted(archive.verify().sessions[0].witness) == [("L305", "L385")]
 
 
 def test_the_command_names_the_words_and_writes_an_evidence_page(archive, tmp_path):
