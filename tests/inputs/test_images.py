@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,6 +59,11 @@ def test_a_variant_reads_as_the_clean_file(variants, name):
     assert conversation(screens[str(folder / name)]) == LINES
 
 
+def test_heic_is_read():
+    """The file is `clean()`, saved once, since the library only decodes."""
+    assert conversation(forensics.ocr(Path(__file__).with_name("invented.heic")).images[0]) == LINES
+
+
 def test_a_name_typed_with_a_plain_space_is_found(variants):
     assert conversation(forensics.ocr(variants[0] / "é/Screenshot at 4.42.48 PM.png").images[0]) == LINES
 
@@ -84,7 +90,7 @@ def test_each_broken_file_is_named_and_the_rest_is_read(tmp_path):
     broken = {
         "empty.png": (b"", "empty"),
         "half.png": (good.read_bytes()[:900], "incomplete"),
-        "heic.png": (b"\0\0\0\x18ftypheic" + bytes(40), "sips"),
+        "heic.png": (b"\0\0\0\x18ftypheic" + bytes(40), "incomplete"),
         "bomb.png": (png_claiming(60_000, 60_000), "pixels"),
         "words.png": (b"not an image", "not an image"),
     }

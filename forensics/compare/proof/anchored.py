@@ -9,14 +9,14 @@ from itertools import pairwise, takewhile
 from forensics.compare.ownership.exclusions import FOLDED
 from forensics.compare.ownership.setting import is_item
 from forensics.compare.ownership.wording import is_sentence
-from forensics.compare.proof.place import Check, Place
+from forensics.compare.proof.place import Assessment, Place
 from forensics.compare.tokens.screenshots import box_of, ends_turn, shown
 from forensics.compare.tokens.token import SPEECH, Side, Token, outwards, text_of, units_of
 from forensics.compare.tokens.typography import Typography
 
 _MAY_BE_NOTICE = "These words stand apart from the messages that agree, and may be a notice of the app."
 _BEYOND = "These words lie beyond all that the two records share, so one may just not reach that far."
-_STREAMING = "Nothing shows that the message had ended here, so it may still have been streaming."
+STREAMING = "Nothing shows that the message had ended here, so it may still have been streaming."
 # No notice of an app has this many paragraphs of whole sentences.
 _REPORT_SENTENCES = 3
 # A reading may split or join so many words.
@@ -24,20 +24,20 @@ _SLACK_WORDS = 2
 _LIST_INDENT_EM = 0.5
 
 
-def check(place: Place) -> Check:
+def check(place: Place) -> Assessment:
     if _is_shortened_prompt(place):
-        return Check("anchored", "not compared", FOLDED)
+        return Assessment("anchored", "not compared", FOLDED)
     if _is_anchored(place):
         before, after = (_agreeing_words(place, step) for step in (-1, 1))
         where = (
             "inside one message" if place.is_inside else "at the end of a message that is shown to be whole"
         )
         sentence = f"It lies {where}, with {before} agreeing words before it and {after} after."
-        return Check("anchored", "met", sentence, {"words_before": before, "words_after": after})
+        return Assessment("anchored", "met", sentence, {"words_before": before, "words_after": after})
     is_screen = place.shown.medium == "screen"
     if is_screen and len(place.rival) > len(place.own) and place.anchor(-1):
-        return Check("anchored", "unclear", _STREAMING)
-    return Check("anchored", "unclear", _MAY_BE_NOTICE if is_screen and not place.rival else _BEYOND)
+        return Assessment("anchored", "unclear", STREAMING)
+    return Assessment("anchored", "unclear", _MAY_BE_NOTICE if is_screen and not place.rival else _BEYOND)
 
 
 def _agreeing_words(place: Place, step: int) -> int:
