@@ -55,10 +55,10 @@ def browser():
 
 @pytest.fixture
 def display():
-    """The name of an X display of its own."""
+    """An X display of its own."""
     need(shutil.which("Xvfb"), "needs Xvfb")
-    with virtual_display(1500, 1000) as name:
-        yield name
+    with virtual_display(1500, 1000) as opened:
+        yield opened
 
 
 @pytest.fixture

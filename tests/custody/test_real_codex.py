@@ -33,7 +33,10 @@ def codex(tmp_path_factory):
 
 @contextmanager
 def app_running(kind, variables):
-    can_isolate = shutil.which("unshare") and not subprocess.run([*ONLY_LOOPBACK, "true"], capture_output=True).returncode
+    can_isolate = (
+        shutil.which("unshare")
+        and not subprocess.run([*ONLY_LOOPBACK, "true"], capture_output=True).returncode
+    )
     command = [*ONLY_LOOPBACK * bool(can_isolate), sys.executable, "-m", "tests.custody.scripted_codex", kind]
     with subprocess.Popen(command, cwd=ROOT, env=os.environ | variables, start_new_session=True) as app:
         try:
@@ -53,7 +56,7 @@ def wait_until_a_turn_has_ended(sessions):
 def test_a_run_is_captured_logged_and_guarded(codex, display, tmp_path, kind):
     sessions, store, table = tmp_path / ".codex/sessions", tmp_path / "sealed", tmp_path / "rows.csv"
     sessions.mkdir(parents=True)
-    variables = home_at(tmp_path) | {"DISPLAY": display}
+    variables = home_at(tmp_path) | {"DISPLAY": display.name}
     with watching("--capture", "--csv", table, "--store", store, **variables) as (process, wait_for):
         wait_for("Capture is on")
         with app_running(kind, variables):

@@ -41,6 +41,8 @@ class Subject(NamedTuple):
 
     # Of all the logs whose turn runs or has just ended.
     fingerprint: Fingerprint
+    # The first prompt of each.
+    prompts: list[str]
     # When the latest of them ended, while its answer is still wanted.
     ended: float | None
 
@@ -197,7 +199,7 @@ class Camera:
         def is_unfinished(line: Line) -> bool:
             return any(map(line.box.overlaps, job.fresh))
 
-        box = screen.panel and from_prompt_on(screen, screen.panel, job.subject.fingerprint.test_ids)
+        box = screen.panel and from_prompt_on(screen, screen.panel, job.subject.prompts)
         if box and not job.is_final:
             box = settled_part(screen, box, is_unfinished)
         return self._reader.cut(job.key.frame.pixels, box, job.key.frame.time) if box else None

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -14,7 +13,6 @@ from forensics.identity.fingerprints import Fingerprint, fingerprint_of
 from forensics.model.conversation import Conversation
 from forensics.model.screen import Line, Screen
 from forensics.model.source import Box
-from forensics.privacy.chats import stated_test_ids
 from forensics.recognition.cache import Cache
 from forensics.recognition.engines.loading import engine_for
 from forensics.recognition.options import ReadOptions, labels_for
@@ -26,6 +24,7 @@ from forensics.screens.stitching.wording import counts_seconds, gist_of
 _MARGIN_EM = 1.2
 _WORD = re.compile(r"\w+(?:[.,:/'’-]\w+)*")
 _TAIL_WORDS = 3
+_SHORTEST_OPENING = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +70,22 @@ class StillReader:
         Cache(self._options).put(still.screen, still.screen.sha256, self._options.region)
 
 
-def from_prompt_on(screen: Screen, box: Box, tests: Collection[str]) -> Box:
-    """Without what stands above a test's prompt, which in a terminal is whatever was done there before."""
-    lines = screen.conversation_lines
-    for at in reversed(range(len(lines))):
-        named = {test.upper() for test in stated_test_ids(lines[at].text.lstrip("›> "))}
-        if lines[at].role == "prompt" and not named.isdisjoint(tests):
-            start = at - len(list(takewhile(lambda line: line.role == "prompt", reversed(lines[:at]))))
-            first = lines[start].frame or lines[start].box
-            top = max(first.top - _margin(screen), lines[start - 1].box.bottom + 2) if start else box.top
-            return box._replace(top=max(box.top, min(top, lines[start].box.top - 2)))
-    return box
+def from_prompt_on(screen: Screen, box: Box, prompts: Collection[str]) -> Box:
+    """Without what stands above a chat's first prompt, which in a terminal is whatever was done there before."""
+    lines, gists = screen.conversation_lines, [gist_of(prompt) for prompt in prompts]
+    openings = [
+        at
+        for at, line in enumerate(lines)
+        if len(gist := gist_of(line.text)) >= _SHORTEST_OPENING
+        and any(each.startswith(gist) for each in gists)
+    ]
+    # An answer may quote its prompt.
+    start = max((at for at in openings if lines[at].role == "prompt"), default=min(openings, default=0))
+    if not start:
+        return box
+    first = lines[start]
+    top = max((first.frame or first.box).top - _margin(screen), lines[start - 1].box.bottom + 2, box.top)
+    return box._replace(top=min(top, first.box.top - 2))
 
 
 def settled_part(screen: Screen, box: Box, is_unfinished: Callable[[Line], bool]) -> Box | None:

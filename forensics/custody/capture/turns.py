@@ -100,14 +100,12 @@ class TurnCapturer:
         return [fingerprint for path, (_, fingerprint) in self._running.items() if path not in known]
 
     def _aim(self) -> None:
-        wanted = [
-            *(each for _, each in self._running.values()),
-            *(t.fingerprint for t in self._ended.values()),
-        ]
+        wanted = [*self._running.values(), *((turn.log, turn.fingerprint) for turn in self._ended.values())]
         if wanted:
-            tests = frozenset(test for each in wanted for test in each.test_ids)
+            logs, fingerprints = zip(*wanted, strict=True)
+            prompts = [next((each.text for each in log.events if each.kind == "prompt"), "") for log in logs]
             ended = max((turn.ended for turn in self._ended.values()), default=None)
-            self._camera.aim(Subject(reduce(Fingerprint.joined, wanted, Fingerprint(test_ids=tests)), ended))
+            self._camera.aim(Subject(reduce(Fingerprint.joined, fingerprints), prompts, ended))
 
     def _collect(self, captured: Captured) -> None:
         for result in self._camera.results():
