@@ -35,7 +35,9 @@ class KeyFrame:
 
 
 class KeyFrames:
-    def __init__(self) -> None:
+    def __init__(self, *, shows_pointer: bool = True) -> None:
+        """Frames that are grabbed from the screen have no pointer drawn on them."""
+        self._shows_pointer = shows_pointer
         self.latest: KeyFrame | None = None
         self._tracker = Tracker(_USUAL_EM)
         self._pane: Box | None = None
@@ -71,7 +73,7 @@ class KeyFrames:
         """Counts its text as read."""
         self._last_kept = key.frame.time
         for each in key.tracked:
-            if not each.pointers:
+            if not (each.pointers and self._shows_pointer):
                 each.track.is_read = each.track.series.is_read = True
         return key
 
@@ -84,7 +86,7 @@ class KeyFrames:
         ]
         if any(self._is_unread(each, is_tick, each.track in step.redrawn) for each, is_tick in lost):
             return True
-        pointed_at = {each.track for each in self._tracker.tracked if each.pointers}
+        pointed_at = {each.track for each in self._tracker.tracked if each.pointers and self._shows_pointer}
         bare = (each for each in held.tracked if each.track in pointed_at and not each.pointers)
         if any(self._counts(each, waited) and self._is_unread(each, False, True) for each in bare):
             return True

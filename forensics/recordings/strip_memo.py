@@ -17,14 +17,14 @@ _MOST_OF_A_WIDTH = 4
 class StripMemo:
     """Under compression equal lines are never equal bytes, so it goes by their pixels."""
 
-    def __init__(self, reader: FirstReader) -> None:
+    def __init__(self, reader: FirstReader, noise_share: float = _NOISE_SHARE) -> None:
         self.alphabet = reader.alphabet
-        self._reader = reader
+        self._reader, self._noise_share = reader, noise_share
         self._known: OrderedDict[int, list[tuple[Pixels, tuple[Pixels, Pixels]]]] = OrderedDict()
 
     def odds(self, strip: Pixels) -> tuple[Pixels, Pixels]:
         grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)
-        noise = _NOISE_SHARE * (int(grey.max()) - int(grey.min()))
+        noise = self._noise_share * (int(grey.max()) - int(grey.min()))
         alike = self._known.pop(grey.shape[1], [])
         self._known[grey.shape[1]] = alike
         for known, odds in alike:
