@@ -75,7 +75,7 @@ def wait_for(lines: "queue.Queue[str]", pattern: str) -> re.Match[str]:
 def play(
     seed: int, page: Page, logs: Path, watch: int, lines: "queue.Queue[str]"
 ) -> tuple[str, str, float, float]:
-    """The app, the verdict, the share of a core while the text streamed, and the seconds until the verdict."""
+    """The app, the verdict, the share of a core while text streamed, and the seconds to the verdict."""
     random = Random(seed)
     look = replace(
         invent_look(random), width=_POINTS[0], height=_POINTS[1], frame="window", scroll_button=False

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from forensics.errors import ForensicsError
 from forensics.merge import columns, history
-from forensics.merge.apply import merge_runs, plan_for
+from forensics.merge.apply import merge_runs
 from forensics.merge.matching import dates
 from forensics.merge.matching.owners import owners_of_rows
 from forensics.merge.plan import RowPlan
 from forensics.merge.request import Request
 from forensics.merge.safe_write import read_bytes
+from forensics.merge.sheet import read_sheet
 from forensics.model.source import Problem
 from forensics.study.run import Run
 
@@ -129,7 +130,8 @@ class RowLog:
         return Problem(str(self.path), f"{message} To put it back, close the file and run: {command}")
 
     def _rows(self) -> dict[int, dict[str, str]]:
-        return columns.rows_by_line(plan_for(self.path, (), Request()).sheet)
+        sheet = read_sheet(str(self.path), read_bytes(self.path), columns.KEY_COLUMNS)
+        return columns.rows_by_line(sheet) if sheet else {}
 
     def _stamp_now(self) -> tuple[int, int] | None:
         with suppress(OSError):

@@ -49,7 +49,7 @@ class Subject(NamedTuple):
 
 @dataclass
 class _Display:
-    chooser: KeyFrames = field(default_factory=KeyFrames)
+    chooser: KeyFrames = field(default_factory=lambda: KeyFrames(shows_pointer=False))
     # Where the run was last seen, and the other panes that had to be painted out to find it.
     pane: Box | None = None
     others: tuple[Box, ...] = ()
@@ -223,7 +223,7 @@ def _text_in_pane(display: _Display, key: KeyFrame) -> list[Tracked]:
 def _has_unread(key: KeyFrame) -> bool:
     """Anywhere, since the chat may have been moved. What keeps being redrawn, as a timer is, counts once."""
     text = (each for each in key.tracked if each.box.width >= _NARROWEST_TEXT * each.box.height)
-    return any(not (each.track.is_read or each.pointers or each.track.series.is_animated) for each in text)
+    return any(not (each.track.is_read or each.track.series.is_animated) for each in text)
 
 
 def _fresh(key: KeyFrame) -> list[Box]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,8 +17,10 @@ from forensics.model.source import Box
 from forensics.recognition.cache import Cache
 from forensics.recognition.engines.loading import engine_for
 from forensics.recognition.options import ReadOptions, labels_for
+from forensics.recordings.strip_memo import StripMemo
 from forensics.screens.analysis import read_picture
 from forensics.screens.geometry.ink import Pixels, within
+from forensics.screens.lines.engine import Engine
 from forensics.screens.stitching.stitch import stitch
 from forensics.screens.stitching.wording import counts_seconds, gist_of
 
@@ -49,10 +52,18 @@ class Still:
 class StillReader:
     def __init__(self, options: ReadOptions) -> None:
         self._options, self._labels = options, labels_for(options)
+        self._lock = threading.Lock()
+
+    @cached_property
+    def _engine(self) -> Engine:
+        """A line is read once, though it is in a frame, in the still that is cut from it, and in the next."""
+        engine = engine_for(self._options)
+        return engine._replace(first=StripMemo(engine.first, noise_share=0))
 
     def read(self, pixels: Pixels) -> Screen:
         colours = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
-        return read_picture(colours, engine_for(self._options), self._labels, self._options.region)
+        with self._lock:
+            return read_picture(colours, self._engine, self._labels, self._options.region)
 
     def cut(self, pixels: Pixels, box: Box, time: float) -> Still:
         # The user's --region is a box in the whole frame, and will be applied to the still too.
@@ -71,7 +82,7 @@ class StillReader:
 
 
 def from_prompt_on(screen: Screen, box: Box, prompts: Collection[str]) -> Box:
-    """Without what stands above a chat's first prompt, which in a terminal is whatever was done there before."""
+    """Without what stands above the first prompt: in a terminal, whatever was done there before."""
     lines, gists = screen.conversation_lines, [gist_of(prompt) for prompt in prompts]
     openings = [
         at
