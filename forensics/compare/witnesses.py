@@ -45,17 +45,32 @@ def _unsettled(found: Sequence[Difference], views: Sequence[View]) -> Iterator[D
     """One undisturbed view that agrees settles a place. A second copy, or replaced text, may differ."""
     has_copy = any(other.is_copy for view in views for _, other in view.agreed)
     for difference in found:
-        is_seen_clean = any(
-            _confirms(view, difference)
-            and not any(each.view is view and _touch(each, difference) for each in found)
+        clean = [
+            view
             for view in views
-            if view is not difference.view and _shows_same_moment(view, difference)
-        )
+            if view is not difference.view
+            and _shows_same_moment(view, difference)
+            and _confirms(view, difference)
+            and not any(each.view is view and _touch(each, difference) for each in found)
+        ]
         is_undisturbed = difference.ruling.failed not in ("visible", "read")
-        if not is_seen_clean or (has_copy and is_undisturbed):
+        if not clean or (has_copy and is_undisturbed) or _was_replaced(difference, clean):
             yield difference
         elif difference.is_edit:
             yield difference.doubted("read", _CONTRADICTED)
+
+
+def _was_replaced(difference: Difference, clean: Sequence[View]) -> bool:
+    """Stills say when they were cut. Words that stood amid others before any still agreed were replaced."""
+    hunk = difference.hunk
+    own, *others = (_moment_of(view) for view in (difference.view, *clean))
+    is_first = own and all(other and other[0] == own[0] and other[1] > own[1] for other in others)
+    return bool(is_first and difference.is_edit and hunk.before and hunk.above and hunk.below)
+
+
+def _moment_of(view: View) -> tuple[str, float] | None:
+    shown = view.matching.before.tokens[0].shown
+    return shown.screen.moment if shown else None
 
 
 def _confirms(view: View, difference: Difference) -> bool:

@@ -2,19 +2,22 @@
 
 import hashlib
 import io
+import re
 import warnings
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, ImageStat
+from PIL import Image, ImageOps, ImageStat, PngImagePlugin
 
 from forensics import limits
 from forensics.errors import InputError
 from forensics.inputs.files import describe_os_error
+from forensics.provenance import head_of
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
+_MOMENT = "Moment"
 
 
 def open_picture(path: str, sha256: str | None = None, time: float | None = None) -> Image.Image:
@@ -50,6 +53,20 @@ def open_picture(path: str, sha256: str | None = None, time: float | None = None
 def open_colours(path: str, sha256: str, time: float | None = None) -> NDArray[np.uint8]:
     """As `open_picture`. The last is kept, since the diff looks again at a picture that was just read."""
     return np.asarray(open_picture(path, sha256, time))
+
+
+def png_of(colours: NDArray[np.uint8], moment: tuple[str, float]) -> bytes:
+    """A still, which states what it was cut from and when."""
+    notes, stream = PngImagePlugin.PngInfo(), io.BytesIO()
+    notes.add_text(_MOMENT, "{} {:.3f};".format(*moment))
+    Image.fromarray(colours).save(stream, "PNG", pnginfo=notes, compress_level=2)
+    return stream.getvalue()
+
+
+def moment_of(path: str) -> tuple[str, float] | None:
+    """What `png_of` was given, or None for any other picture."""
+    found = re.search(rf"tEXt{_MOMENT}\0(\w+) (\d+\.\d+);".encode(), head_of(path))
+    return (found[1].decode(), float(found[2])) if found else None
 
 
 def _formats_for(data: bytes) -> tuple[str, ...]:

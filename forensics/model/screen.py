@@ -116,6 +116,8 @@ class Screen:
     time: float | None = field(default=None, kw_only=True)
     # Frames of one stretch show one conversation without a gap.
     stretch: int | None = field(default=None, kw_only=True, metadata={"private": True})
+    # For a still that `watch` cut from the screen or from a recording: which of them, and its second there.
+    moment: tuple[str, float] | None = field(default=None, kw_only=True, metadata={"private": True})
     # Where the conversation is, or None if the image holds no text.
     panel: Box | None = None
     # The conversation's font size in pixels, as estimated from its letters.

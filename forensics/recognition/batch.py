@@ -72,9 +72,9 @@ def _outcomes(
 
 
 def _read(options: ReadOptions, labels: Labels, file: InputFile, report: Report) -> Screen:
-    from forensics.inputs.images import open_colours
+    from forensics.inputs.images import moment_of, open_colours
     from forensics.recognition.engines.loading import engine_for
     from forensics.screens.analysis import read_picture
 
     screen = read_picture(open_colours(file.path, file.sha256), engine_for(options), labels, options.region)
-    return replace(screen, sha256=file.sha256)
+    return replace(screen, sha256=file.sha256, moment=moment_of(file.path))
