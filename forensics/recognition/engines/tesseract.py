@@ -1,17 +1,19 @@
-"""Tesseract, through pytesseract, on the crops that PP-OCR gets."""
+"""Tesseract, on the crops that PP-OCR gets."""
 
 import os
 import re
+import subprocess
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
-import pytesseract
 
 from forensics.errors import InputError
 from forensics.screens.geometry.ink import Pixels
 from forensics.screens.lines.crops import CROP_ROWS
 from forensics.screens.lines.engine import Glyph
 
+_FAILED = "Tesseract failed on it ({}). Drop --engine."
 _SECONDS = 120
 _MARGIN = 16
 # Tesseract refuses an image over 32,767 pixels high.
@@ -50,8 +52,15 @@ class Tesseract:
         return [sorted(glyphs, key=lambda glyph: glyph.x) for glyphs in readings]
 
     def _run(self, sheet: Pixels) -> str:
+        """Through pipes: pytesseract would leave the text of a private picture in the temporary folder."""
+        options = ["--psm", "6", "--dpi", "200", "-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1"]
+        picture = cv2.imencode(".pgm", sheet)[1].tobytes()
         try:
-            config = "--psm 6 --dpi 200 -c tessedit_do_invert=0"
-            return str(pytesseract.image_to_data(sheet, config=config, timeout=self._seconds))
-        except (RuntimeError, OSError) as error:
-            raise InputError(f"Tesseract failed on it ({error}). Drop --engine.") from error
+            command = ["tesseract", "stdin", "stdout", *options]
+            done = subprocess.run(command, input=picture, capture_output=True, timeout=self._seconds)
+        except (subprocess.TimeoutExpired, OSError) as error:
+            raise InputError(_FAILED.format(error)) from error
+        if done.returncode or not done.stdout:
+            said = " ".join(done.stderr.decode(errors="replace").split())
+            raise InputError(_FAILED.format(said or "it gave no answer"))
+        return done.stdout.decode(errors="replace")
