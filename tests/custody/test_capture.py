@@ -92,6 +92,17 @@ def test_a_stream_that_paused_in_a_number_accuses_nobody(reader, log, tmp_path):
     assert forensics.diff(tmp_path / "shots", log.path).comparison.verdict in ("unchanged", "display_only")
 
 
+@pytest.mark.parametrize(("numbers", "verdict"), [("411 305", "edited"), ("305 411 305", "inconclusive")])
+def test_words_that_were_replaced_are_an_edit_unless_they_only_interrupted(
+    reader, log, tmp_path, numbers, verdict
+):
+    (tmp_path / "shots").mkdir()
+    for second, number in enumerate(numbers.split()):
+        still = still_of(reader, [(kind, text.replace("305", number)) for kind, text in CHAT], second)
+        (tmp_path / f"shots/{9 - second}.png").write_bytes(still.png)
+    assert forensics.diff(tmp_path / "shots", log.path).comparison.verdict == verdict
+
+
 def test_every_display_is_looked_at_and_only_around_a_turn(reader, log, monkeypatch):
     """The chat is on the second display, beside a private one."""
     desktop, grabs = Image.new("RGB", (1500, 700), "#35506b"), []

@@ -25,7 +25,7 @@ def stills_of(recording: InputFile, stretch: Sequence[Screen], reader: StillRead
         if box and (is_streaming or not (frame.ends_blank or frame.ends_in_icons)):
             box = settled_part(frame, box, lambda line: "streaming" in line.flaws)
         if box:
-            stills.append(reader.cut(pixels, box, time))
+            stills.append(reader.cut(pixels, box, time, recording.sha256))
     return [still for still in stills if still.screen.conversation_lines]
 
 

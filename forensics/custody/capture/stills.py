@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from forensics.identity.fingerprints import Fingerprint, fingerprint_of
+from forensics.inputs.images import png_of
 from forensics.model.conversation import Conversation
 from forensics.model.screen import Line, Screen
 from forensics.model.source import Box
@@ -24,6 +25,7 @@ from forensics.screens.lines.engine import Engine
 from forensics.screens.stitching.stitch import stitch
 from forensics.screens.stitching.wording import counts_seconds, gist_of
 
+SCREEN = "screen"
 _MARGIN_EM = 1.2
 _WORD = re.compile(r"\w+(?:[.,:/'’-]\w+)*")
 _TAIL_WORDS = 3
@@ -65,11 +67,15 @@ class StillReader:
         with self._lock:
             return read_picture(colours, self._engine, self._labels, self._options.region)
 
-    def cut(self, pixels: Pixels, box: Box, time: float) -> Still:
+    def cut(self, pixels: Pixels, box: Box, time: float, source: str = SCREEN) -> Still:
+        """`source` is the hash of the recording that the frame is of."""
         # The user's --region is a box in the whole frame, and will be applied to the still too.
         pane = within(pixels, box._replace(left=0, top=0) if self._options.region else box)
-        png = cv2.imencode(".png", pane, [cv2.IMWRITE_PNG_COMPRESSION, 3])[1].tobytes()
-        return Still(png, time, replace(self.read(pane), sha256=hashlib.sha256(png).hexdigest()))
+        moment = source, round(time, 3)
+        png = png_of(np.ascontiguousarray(pane[..., ::-1]), moment)
+        return Still(
+            png, time, replace(self.read(pane), sha256=hashlib.sha256(png).hexdigest(), moment=moment)
+        )
 
     def shortened(self, still: Still, box: Box) -> Still:
         pixels = cv2.imdecode(np.frombuffer(still.png, np.uint8), cv2.IMREAD_COLOR)
