@@ -199,7 +199,7 @@ class BatchHandler:
             if not sealed:
                 self._settled.settle(path, NO_TEST)
             return
-        silent = max(time.time() - Path(path).stat().st_mtime, 0) if batch.is_backlog else 0
+        silent = _seconds_since_written(path) if batch.is_backlog else 0
         # What was changed is kept at once, since the app may change it again.
         if (
             may_wait
@@ -265,3 +265,9 @@ class BatchHandler:
     def _if_chosen(self, file: InputFile, *, is_sealed: bool = False) -> Conversation | None:
         log = read_transcript(file) if self._selection.all_chats else read_if_test(file)
         return log if log and (is_sealed or not is_loose_text(log)) and self._selection.takes(log) else None
+
+
+def _seconds_since_written(path: str) -> float:
+    with suppress(OSError):
+        return max(time.time() - Path(path).stat().st_mtime, 0)
+    return 0

@@ -136,10 +136,9 @@ class TurnCapturer:
         if request is None:
             captured.news.append(f"{name}: {_ALL_SEEN}")
         elif is_due:
+            when = time.strftime("%H:%M:%S", time.localtime(turn.ended))
             seen = "not all of its answer was seen" if turn.stills else "its chat was not seen on any display"
-            message = (
-                f"{name}: {seen}, and the capture is over. To add to it, {request} and take a screenshot."
-            )
+            message = f"{name} at {when}: {seen}. To add to its capture, {request} and take a screenshot."
             captured.problems.append(Problem("", message))
         elif request != turn.request:
             captured.news.append(f"{name}: not all of the answer has been seen yet. Please {request}.")
