@@ -68,7 +68,7 @@ class Sitting:
         self.problems: dict[Problem, None] = {}
         self.notes: list[Problem] = []
         self._logs, self._captures, self._rows, self._listener = logs, captures, rows, listener
-        self._selection, self._options = selection, options
+        self._selection, self._options, self._began = selection, options, datetime.now()
         # The keys of the logs that ended a turn during the sitting, and the paths of those seen to run.
         self._ended: set[str] = set()
         self._seen_running: set[str] = set()
@@ -92,7 +92,7 @@ class Sitting:
         self.note(outcome.notes)
         was_saved = bool(self._rows and self._rows.has_changed(is_last=batch.is_last))
         wanted = {*outcome.runs, *(self._owed() if batch.is_backlog or was_saved else ())}
-        finished, recent = self._examine(wanted, outcome.runs) if wanted else ({}, set())
+        finished, recent = self._examine(wanted, outcome.runs, batch.is_backlog) if wanted else ({}, set())
         if self._rows and (was_saved or finished or batch.is_last):
             self._log(self._rows, finished, recent)
 
@@ -113,7 +113,9 @@ class Sitting:
                     session.path or session.origin, f"{_STATUSES[session.status]} Run `forensics verify`."
                 )
 
-    def _examine(self, keys: set[str], fresh: dict[str, None]) -> tuple[dict[str, Run], set[str]]:
+    def _examine(
+        self, keys: set[str], fresh: dict[str, None], is_backlog: bool
+    ) -> tuple[dict[str, Run], set[str]]:
         """Gives the finished runs by name, and the names of those that may get a new row."""
         from forensics.custody.stored_files import files_of_runs
         from forensics.findings import load_rules
@@ -141,8 +143,11 @@ class Sitting:
                 self._listener.ran(shown, wants_capture=self._is_open(run, own))
             if not run.is_unfinished:
                 finished[name] = shown
-            start = run.local_start or self._written_at(min(own))
-            if own & self._ended or not (self._rows and self._rows.is_old(start)):
+            written = self._written_at(min(own))
+            # It may have ended while the backlog was being listed. A migration writes old logs again too.
+            is_latecomer = is_backlog and written and written >= self._began
+            has_just_ended = own & self._ended or is_latecomer
+            if has_just_ended or not (self._rows and self._rows.is_old(run.local_start or written)):
                 recent.add(name)
         return finished, recent
 

@@ -116,7 +116,9 @@ def test_every_display_is_looked_at_and_only_around_a_turn(reader, log, monkeypa
 
     monkeypatch.setattr(camera, "opened_displays", two_displays)
     capturer, end = TurnCapturer(reader, lambda *_: []), time.monotonic() + PATIENCE_SECONDS
-    assert (capturer.step([], {}, is_last=False).stills, grabs) == ({}, [])
+    capturer.step([], {"an old log": log}, is_last=False)
+    assert (capturer.awaited, grabs) == ([], [])
+    capturer.step([log], {}, is_last=False)
     captured = capturer.step([], {"key": log}, is_last=False)
     while not captured.stills and time.monotonic() < end:
         time.sleep(0.1)

@@ -65,6 +65,7 @@ class TurnCapturer:
     ) -> Captured:
         """`ended` are the logs whose turn has just ended, by key."""
         captured, now = Captured(), time.time()
+        ended = {key: log for key, log in ended.items() if log.path in self._running or _is_fresh(log)}
         started = self._follow(running)
         captured.news += (f"{_name(each)}: capturing the screen while its turn runs." for each in started)
         for key, log in ended.items():
@@ -154,6 +155,12 @@ class TurnCapturer:
         turn.is_up_to_date = True
         if seen() > before:
             turn.due = max(turn.due, time.time() + LINGER_SECONDS)
+
+
+def _is_fresh(log: Conversation) -> bool:
+    """A turn may be over before it is seen to run. But an old log that is copied in has no chat on screen."""
+    ended = log.session.ended
+    return ended is None or time.time() - ended.timestamp() < LINGER_SECONDS
 
 
 def _name(fingerprint: Fingerprint) -> str:
