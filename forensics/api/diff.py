@@ -26,6 +26,7 @@ from forensics.review.decisions import Decisions, given_decisions
 from forensics.review.invitation import review_command
 from forensics.review.questions import Questions
 from forensics.review.verdicts import judged
+from forensics.study.facts.identity import identify
 from forensics.study.own_files import without_own_files
 from forensics.transcripts import read_transcript
 
@@ -63,7 +64,7 @@ def diff(
     if html is not None:
         from forensics.report.html.evidence import evidence_page
 
-        page = evidence_page(without_credentials(result), whole_pictures=whole_pictures)
+        page = evidence_page(without_credentials(result), "whole" if whole_pictures else "pane")
         write_file(Path(html), page, inputs=[entry.path for entry in result.inputs])
     return result
 
@@ -111,17 +112,19 @@ def compared(
     questions.see(screens)
     comparison = with_ids(compare(records[0], records[1], PixelInspector(options), rules), digests)
     comparison = judged(comparison, earlier, later, questions)
+    review = questions.review(review_command(arguments, options, decided), ("edit", "unclear", "run"))
     return DiffResult(
         inputs=inputs_of(dict.fromkeys(file for files, _ in sides for file in files)),
         engine=engine_versions(options) if images else None,
         problems=(*decided.problems, *problems),
-        notes=tuple(notes),
+        notes=(*notes, *review.unseen),
         credentials=credentials,
         panes=credentials.panes_of(screens),
+        title=next((identify(each).title for _, each in reversed(sides) if each), ""),
         before=earlier,
         after=later,
         comparison=comparison,
-        review=questions.review(review_command(arguments, options, decided), ("edit", "unclear", "run")),
+        review=review,
     )
 
 

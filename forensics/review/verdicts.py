@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import chain
 from typing import cast
 
-from forensics.model.change import EDITS, Answer, Change, Comparison, Verdict
-from forensics.model.review import Question
+from forensics.model.change import EDITS, Answer, Change, Comparison, Moment, Verdict
+from forensics.model.review import Question, asks_about_change, quoted
 from forensics.review.answers import APART, EDIT, SAME
 from forensics.review.questions import Questions, question_id
+from forensics.review.rewrites import around_the_rewrite
 
 _RUN_QUESTION = "Do the two records agree, as far as both go?"
 _SUMMARIES: dict[Verdict, str] = {
@@ -24,14 +25,16 @@ _VOUCHED_FOR = "The tool could not settle this run. A person found that the reco
 def judged(
     comparison: Comparison, before: Sequence[str], after: Sequence[str], questions: Questions
 ) -> Comparison:
-    changes = tuple(_decided(change, before, after, questions) for change in comparison.changes)
+    changes = tuple(
+        _decided(change, comparison.timeline, before, after, questions) for change in comparison.changes
+    )
     answer = None
     if comparison.reasons:
         files = questions.evidence((*before, *after))
         identifier = question_id("run", sorted({file.sha256 for file in files}))
         pictures = questions.pictures((*before, *after))
         question = Question(identifier, "run", _RUN_QUESTION, files, comparison.reasons, pictures=pictures)
-        answer = questions.ask(question)
+        answer = questions.ask(replace(question, phrases=comparison.phrases))
     decided = replace(
         comparison,
         changes=changes,
@@ -45,7 +48,13 @@ def judged(
     return replace(decided, verdict=verdict, summary=_VOUCHED_FOR if is_vouched_for else _SUMMARIES[verdict])
 
 
-def _decided(change: Change, before: Sequence[str], after: Sequence[str], questions: Questions) -> Change:
+def _decided(
+    change: Change,
+    timeline: Sequence[Moment],
+    before: Sequence[str],
+    after: Sequence[str],
+    questions: Questions,
+) -> Change:
     if change.kind not in (*EDITS, "unclear"):
         return change
     sides = ((change.before_source, before), (change.after_source, after))
@@ -54,17 +63,14 @@ def _decided(change: Change, before: Sequence[str], after: Sequence[str], questi
     question = Question(
         change.id,
         "edit" if change.kind in EDITS else "unclear",
-        f"Is it an edit: {_quoted(change.before)} before, and {_quoted(change.after)} after?",
+        asks_about_change(quoted(change.before), quoted(change.after)),
         questions.evidence(chain.from_iterable(cited)),
         (change.reason,) if change.reason else (),
         change,
         pictures=tuple(questions.picture_of(source) for source, _ in sides if source and source.box),
+        frames=tuple(map(questions.picture_of, around_the_rewrite(change, timeline))),
     )
     return replace(change, decision=cast("Answer | None", questions.ask(question)))
-
-
-def _quoted(words: str) -> str:
-    return f"“{' '.join(words.split())}”" if words else "nothing"
 
 
 def _verdict(comparison: Comparison) -> Verdict:

@@ -1,5 +1,7 @@
 """What belongs to the conversation, and what only stands beside it."""
 
+import io
+
 import pytest
 from PIL import Image
 
@@ -96,6 +98,22 @@ def test_a_terminals_input_and_status_line_are_chrome(draft):
         "The first view stopped early.",
         "The shell kept the rest.",
     ]
+
+
+def test_a_terminals_menu_is_the_apps_own(browser):
+    text = "● The page has two parts.\n\nWhich part do you need?\n\n  1. The first part\n❯ 2. The second part"
+    with browser.new_page(viewport={"width": 700, "height": 300}) as page:
+        page.set_content(f"<pre style=\"font: 20px/1.4 'DejaVu Sans Mono'; margin: 30px\">{text}")
+        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    assert [line.role for line in read(picture).conversation_lines] == ["prose", "row", "row", "row"]
+
+
+def test_a_tray_on_a_cropped_composer_is_chrome():
+    picture, draw = canvas(300)
+    write(draw, 40, 30, *ANSWER)
+    draw.rectangle((30, 170, 870, 300), "#2c2c2c")
+    write(draw, 60, 190, "Todos (2/2)", "Fetch the page", "Count its lines")
+    assert conversation(read(picture)) == list(ANSWER)
 
 
 def test_a_photograph_behind_the_window_gives_no_text():

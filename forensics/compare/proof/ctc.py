@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
 from operator import itemgetter
 
 from forensics.normalise import fold, plain_signs
@@ -18,17 +17,13 @@ _LEAST_CHANCE = 1e-7
 _FAINTEST_PATH = 1e-13
 
 
-def best_reading(frames: Frames) -> str:
-    return "".join(char for char, _ in groupby(max(frame, key=frame.__getitem__) for frame in frames))
-
-
 def cost(frames: Frames, text: str, marks: str = "") -> float:
     """Minus the log of the chance that the frames spell `text`, in nats.
 
     Spaces, punctuation and case are free, except for the `marks` that are in dispute.
     """
     target = "".join(_spelt(char, marks) for char in text)
-    # By symbols spelt and last character: its repeat in the next frame is the same character.
+    # Keyed by how much of `target` is spelt, and by the last character, since CTC merges repeats.
     states: dict[tuple[int, str], float] = {(0, ""): 1.0}
     total = 0.0
     for frame in frames:
