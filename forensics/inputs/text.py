@@ -142,7 +142,7 @@ def _check_unpacked_size(stream: IO[bytes], path: str) -> None:
 
 def _lines_of(stream: "io.BufferedReader", path: str, on_guess: Callable[[str], object]) -> Iterator[bytes]:
     sample = stream.peek(limits.MEBIBYTE)
-    head = _PADDING.sub(b"", sample)[:_HEAD_BYTES]
+    head = (_PADDING.sub(b"", sample) if b"\0" in sample else sample)[:_HEAD_BYTES]
     if other := what_else(sample):
         raise NotATranscript(other, path)
     if b"\0" in head and (encoding := encoding_of(head)).startswith(_WIDE):
