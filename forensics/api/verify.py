@@ -53,7 +53,7 @@ def verify(
     faults = [
         *ledger.damage,
         *_head_faults(ledger, head),
-        *(damaged_copy(ledger, s) for s in damaged.values()),
+        *dict.fromkeys(damaged_copy(ledger, s) for s in damaged.values()),
     ]
     copies = copies_of(logs, (file for path in present if isinstance(file := hashed[path], Content)))
     sessions = []
@@ -91,7 +91,9 @@ def _head_faults(ledger: Ledger, head: str | None) -> Iterator[Problem]:
 def _problems(session: SealedSession) -> Iterator[Problem]:
     if session.status == "missing":
         yield Problem(
-            session.origin, "was not found. Give the folder that it lies in now, or use its sealed copy."
+            session.origin,
+            "was not found. Some apps delete old chats. "
+            "Give the folder that it lies in now, or use its sealed copy.",
         )
     if session.status == "inconclusive":
         yield Problem(

@@ -1,7 +1,7 @@
 """Adds to a store, so that a kill, a full disk or a second writer loses nothing.
 
 A copy is on disk under its final name before its line is appended, and the line before HEAD moves.
-Whichever step is the last, the ledger names only whole files.
+Only then is a shorter copy of the same log removed. Whichever step is the last, no sealed byte is lost.
 """
 
 import os
@@ -19,10 +19,12 @@ from forensics.custody.ledger import (
     FIRST_LINE,
     HEAD,
     LEDGER,
+    MUTATION_LOGS,
     Kind,
     Ledger,
     Reason,
     Seal,
+    fullest,
     hash_of,
     is_store,
     read_ledger,
@@ -45,7 +47,7 @@ class Store:
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.added: list[Seal] = []
+        self.added: set[str] = set()
         self.restored: list[Seal] = []
         self._logs = SealedLogs(ledger.logs())
         self._by_hash = {seal.sha256: seal for seal in ledger.seals}
@@ -77,14 +79,13 @@ class Store:
                 self._mend(draft, copy)
                 return known
             log, extends = self._place_of(copy, path, identity) if kind == "log" else (log, None)
-            name = unicodedata.normalize("NFC", Path(path).name.removesuffix(".zst")) or kind
             seal = Seal(
                 previous=self.ledger.head,
-                sealed_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+                sealed_at=_now(),
                 kind=kind,
                 sha256=copy.sha256,
                 size=copy.size,
-                name=_NOT_ON_WINDOWS.sub("_", name),
+                name=_plain(Path(path).name.removesuffix(".zst") or kind),
                 origin=portable(path),
                 root=root and portable(root),
                 log=log,
@@ -98,14 +99,54 @@ class Store:
             )
             _move(draft, Path(self.ledger.path_of(seal)))
         self._append(seal)
+        self._drop_start_of(seal)
         return seal
+
+    def add_picture(
+        self, png: bytes, name: str, origin: str, log: str, *, recording: str | None, second: float | None
+    ) -> None:
+        """A capture of the log `log` that was never a file: a pane of the screen, or of a recording."""
+        with drafted(self.ledger.folder / _DRAFT, [png]) as draft:
+            copy = content_of(str(draft))
+            if copy.sha256 in self._by_hash:
+                self._mend(draft, copy)
+                return
+            seal = Seal(
+                previous=self.ledger.head,
+                sealed_at=_now(),
+                kind="capture",
+                sha256=copy.sha256,
+                size=copy.size,
+                name=_plain(name),
+                origin=origin,
+                log=log,
+                recording=recording,
+                second=second,
+            )
+            _move(draft, Path(self.ledger.path_of(seal)))
+        self._append(seal)
 
     def has_start_of(self, path: str, lines: int, identity: LogIdentity) -> Seal | None:
         """A sound seal of this log that begins with the file's first so many lines."""
         start = b"".join(blocks_of(path, lines))
         seals = self._logs.seals.get(self._logs.key_of(path, identity) or "", ())
-        sound = (seal for seal in seals if is_sound(self.ledger, seal))
+        sound = (seal for seal in fullest(seals) if is_sound(self.ledger, seal))
         return next((s for s in sound if b"".join(blocks_of(self.ledger.path_of(s), lines)) == start), None)
+
+    def _drop_start_of(self, seal: Seal) -> None:
+        """Removes the copy that the new one begins with, so that a growing log is stored once."""
+        if not (seal.extends and (copy := Path(self.ledger.path_of(self._by_hash[seal.extends]))).exists()):
+            return
+        if seal.format in MUTATION_LOGS:
+            from forensics.custody.rewriting import judge_rewrite
+
+            # What the new records overwrite can be read only from the shorter file.
+            if judge_rewrite(str(copy), self.ledger.path_of(seal)).status != "rewritten":
+                return
+        with suppress(OSError):  # A copy that stays does no harm.
+            copy.chmod(0o644)
+            copy.unlink()
+            copy.parent.rmdir()
 
     def _mend(self, draft: Path, copy: Content) -> None:
         if (seal := self._by_hash.get(copy.sha256)) and not is_sound(self.ledger, seal):
@@ -130,7 +171,7 @@ class Store:
         self.ledger.whole_bytes += len(line)
         self.ledger.hashes.append(hash_of(line))
         self.ledger.seals.append(seal)
-        self.added.append(seal)
+        self.added.add(seal.sha256)
         self._by_hash[seal.sha256] = seal
         if seal.kind == "log":
             self._logs.add(seal)
@@ -168,9 +209,19 @@ def opened(folder: Path) -> Iterator[Store]:
 
 def is_sound(ledger: Ledger, seal: Seal) -> bool:
     try:
-        return content_of(ledger.path_of(seal)).sha256 == seal.sha256
+        if (copy := ledger.copy_of(seal)) != ledger.path_of(seal):
+            return seal.sha256 in prefix_hashes(copy, [seal.size])
+        return content_of(copy).sha256 == seal.sha256
     except InputError:
         return False
+
+
+def _now() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _plain(name: str) -> str:
+    return _NOT_ON_WINDOWS.sub("_", unicodedata.normalize("NFC", name))
 
 
 def _check_free(folder: Path) -> None:

@@ -35,7 +35,10 @@ class KeyFrame:
 
 
 class KeyFrames:
-    def __init__(self) -> None:
+    def __init__(self, *, shows_pointer: bool = True) -> None:
+        """Frames that are grabbed from the screen have no pointer drawn on them."""
+        self._shows_pointer = shows_pointer
+        self.latest: KeyFrame | None = None
         self._tracker = Tracker(_USUAL_EM)
         self._pane: Box | None = None
         self._scene = 0
@@ -51,21 +54,26 @@ class KeyFrames:
             self._tracker.em = min(max(em, _EM_RANGE[0]), _EM_RANGE[1])
 
     def among(self, frames: Iterable[Frame]) -> Iterator[KeyFrame]:
-        held: KeyFrame | None = None
         for frame in frames:
-            step = self._tracker.advance(frame)
-            if held and self._is_due(held, step):
-                yield self._kept(held)
-            if held and self._changes_scene(held, step):
-                self._scene, self._pane = self._scene + 1, None
-            held = KeyFrame(frame, self._tracker.tracked, self._scene)
-        if held:
-            yield self._kept(held)
+            if key := self.advance(frame):
+                yield key
+        if self.latest:
+            yield self.keep(self.latest)
 
-    def _kept(self, key: KeyFrame) -> KeyFrame:
+    def advance(self, frame: Frame) -> KeyFrame | None:
+        """Gives the frame before this one, if that must be read."""
+        held, step = self.latest, self._tracker.advance(frame)
+        key = self.keep(held) if held and self._is_due(held, step) else None
+        if held and self._changes_scene(held, step):
+            self._scene, self._pane = self._scene + 1, None
+        self.latest = KeyFrame(frame, self._tracker.tracked, self._scene)
+        return key
+
+    def keep(self, key: KeyFrame) -> KeyFrame:
+        """Counts its text as read."""
         self._last_kept = key.frame.time
         for each in key.tracked:
-            if not each.pointers:
+            if not (each.pointers and self._shows_pointer):
                 each.track.is_read = each.track.series.is_read = True
         return key
 
@@ -78,7 +86,7 @@ class KeyFrames:
         ]
         if any(self._is_unread(each, is_tick, each.track in step.redrawn) for each, is_tick in lost):
             return True
-        pointed_at = {each.track for each in self._tracker.tracked if each.pointers}
+        pointed_at = {each.track for each in self._tracker.tracked if each.pointers and self._shows_pointer}
         bare = (each for each in held.tracked if each.track in pointed_at and not each.pointers)
         if any(self._counts(each, waited) and self._is_unread(each, False, True) for each in bare):
             return True
