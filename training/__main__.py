@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="for the pages, the checkpoint and reader.onnx")
     parser.add_argument("--modules", type=Path, default=Path(__file__).parent / "node_modules")
     parser.add_argument("--pages", type=int, default=3000)
-    parser.add_argument("--steps", type=int, default=16_000)
+    parser.add_argument("--steps", type=int, default=18_000)
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)

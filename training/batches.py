@@ -12,6 +12,7 @@ from forensics.screens.geometry.ink import Pixels
 from forensics.screens.lines import outputs
 from forensics.screens.lines.strips import FRAME_PX, ROWS, STEP_PX, planes_of
 from training.alphabet import ALPHABET, INDEX
+from training.plain_pages import plain_page
 from training.samples import UNTAUGHT, Sample, samples_of
 
 # Of one size, so that the convolutions are planned once.
@@ -40,6 +41,7 @@ def batches(pages: Sequence[Path], gap: int, rng: Random) -> Iterator[Batch]:
     while True:
         for page in rng.sample(pages, len(pages)):
             waiting += samples_of(pickle.loads(page.read_bytes()), rng)
+            waiting += samples_of(plain_page(rng), rng)
             rng.shuffle(waiting)
             while len(waiting) > _SHUFFLED_SAMPLES:
                 yield _batch(waiting, gap)

@@ -36,6 +36,10 @@ def _font(name: str, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(name, size)
 
 
+def label_font(rng: Random, size: int) -> ImageFont.FreeTypeFont:
+    return _font(rng.choice(_LABEL_FONTS), size)
+
+
 class Cover:
     """A cover of a random kind, near the point (`x`, `y`) of a picture whose text has the size `em`."""
 
@@ -97,7 +101,7 @@ class Cover:
                 self._em * rng.choice((rng.uniform(0.7, 1.05), rng.uniform(0.45, 1.3), rng.uniform(0.9, 2.4)))
             ),
         )
-        font = _font(rng.choice(_LABEL_FONTS), size)
+        font = label_font(rng, size)
         lines = [
             " ".join(writer.word("en") for _ in range(rng.randint(1, 4))).capitalize()
             for _ in range(rng.choice((1, 1, 1, 1, 2, 3)))
@@ -107,8 +111,9 @@ class Cover:
         fill = rng.choice(
             (self._grey(20, 70), self._grey(225, 255), self._near_ground(0, 30), self._any_colour())
         )
-        is_faint = abs(fill[1] - self._ground[1]) < 8
-        border = self._near_ground(25, 90) if rng.random() < (0.6 if is_faint else 0.25) else None
+        # With neither a shade nor a border, its words would be ordinary text.
+        is_faint = abs(fill[1] - self._ground[1]) < 6
+        border = self._near_ground(25, 90) if is_faint or rng.random() < 0.25 else None
         self._pen.rounded_rectangle(box, size * rng.uniform(0, 0.6), fill, border, self._zoom)
         for number, line in enumerate(lines):
             place = box[0] + across, box[1] + down + number * 1.25 * size

@@ -19,12 +19,10 @@ from forensics.documents.doctor import Check, DoctorResult
 from forensics.errors import ForensicsError
 from forensics.inputs.files import discover
 from forensics.model.source import Problem
-from forensics.recognition.installed import INSTALL_TESSERACT, OPENCV_BUILDS, engine_versions
+from forensics.recognition.installed import INSTALL_TESSERACT, OPENCV_BUILDS, REINSTALL, engine_versions
 from forensics.recognition.options import ReadOptions
-from forensics.version import VERSION
+from forensics.version import PACKAGE, VERSION
 
-_DISTRIBUTION = "panel-forensics"
-_REINSTALL = "Install forensics again, in a fresh virtual environment."
 _OPENCV, *_OTHER_OPENCVS = OPENCV_BUILDS
 # Workers load these, and a worker that cannot start does not say why.
 _NATIVE_MODULES = ("cv2", "onnxruntime")
@@ -58,9 +56,9 @@ def _attempt(name: str, trial: Callable[[], Check]) -> Check:
         return trial()
     except ForensicsError as error:
         fault, _, remedy = error.message.partition(". ")
-        return Check(name, "broken", str(ForensicsError(fault, error.path)), remedy or _REINSTALL)
+        return Check(name, "broken", str(ForensicsError(fault, error.path)), remedy or REINSTALL)
     except Exception as error:
-        return Check(name, "broken", f"{type(error).__name__}: {error}", _REINSTALL)
+        return Check(name, "broken", f"{type(error).__name__}: {error}", REINSTALL)
 
 
 def _system() -> Check:
@@ -76,7 +74,7 @@ def _system() -> Check:
 
 
 def _libraries() -> Check:
-    required = (line for line in metadata.requires(_DISTRIBUTION) or () if "extra ==" not in line)
+    required = (line for line in metadata.requires(PACKAGE) or () if "extra ==" not in line)
     names = [re.split(r"[^\w.-]", line)[0] for line in required]
     versions = {name: version for name in (*names, *_OTHER_OPENCVS) if (version := _version_of(name))}
     broken = partial(Check, "libraries", "broken", details=versions)
@@ -84,12 +82,12 @@ def _libraries() -> Check:
         remedy = f"pip uninstall {' '.join(rivals)} {_OPENCV}, then pip install {_OPENCV}"
         return broken(f"{' and '.join(rivals)} and {_OPENCV} overwrite each other's files", remedy)
     if missing := [name for name in names if name not in versions]:
-        return broken(f"not installed: {', '.join(missing)}", _REINSTALL)
+        return broken(f"not installed: {', '.join(missing)}", REINSTALL)
     for module in _NATIVE_MODULES:
         try:
             importlib.import_module(module)
         except (ImportError, OSError) as error:
-            return broken(f"{module} does not load ({error})", _REINSTALL)
+            return broken(f"{module} does not load ({error})", REINSTALL)
     return Check("libraries", "ok", ", ".join(map(" ".join, versions.items())), details=versions)
 
 
@@ -113,9 +111,9 @@ def _engine(options: ReadOptions) -> Check:
     if options.engine == "tesseract":
         label, remedy = f"version {versions['tesseract']}", f"It needs its English data. {INSTALL_TESSERACT}"
     elif options.engine == "screen":
-        label, remedy = "our own reader", _REINSTALL
+        label, remedy = "our own reader", REINSTALL
     else:
-        label, remedy = versions["model"], "Try without --model-dir." if options.model_dir else _REINSTALL
+        label, remedy = versions["model"], "Try without --model-dir." if options.model_dir else REINSTALL
     text = _read_test_line(replace(options, cache=False, jobs=1))
     if text.split() != _TEST_LINE.split():
         return Check(options.engine, "broken", f"{label} did not read a test line: {text}", remedy, versions)

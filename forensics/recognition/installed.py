@@ -20,7 +20,7 @@ OPENCV_BUILDS = (
     "opencv-contrib-python",
     "opencv-contrib-python-headless",
 )
-_REINSTALL = "Install forensics again, in a fresh virtual environment."
+REINSTALL = "Install forensics again, in a fresh virtual environment."
 INSTALL_TESSERACT = (
     "Install it (macOS: brew install tesseract; Debian: apt install tesseract-ocr; "
     "Windows: winget install UB-Mannheim.TesseractOCR, then add it to PATH), or drop --engine."
@@ -31,7 +31,7 @@ def model_file(folder: Path | None) -> Path:
     if folder is None:
         bundled = home_of("rapidocr") / "models" / _BUNDLED_MODEL
         if not bundled.is_file():
-            raise ForensicsError(f"the recogniser is missing. {_REINSTALL}", bundled)
+            raise ForensicsError(f"the recogniser is missing. {REINSTALL}", bundled)
         return bundled
     models = sorted(folder.glob("*.onnx"))
     recognisers = [model for model in models if "rec" in model.name.lower()] or models
@@ -69,7 +69,7 @@ def engine_versions(options: ReadOptions) -> dict[str, str]:
 def home_of(module: str) -> Path:
     spec = importlib.util.find_spec(module)
     if spec is None or spec.origin is None:
-        raise ForensicsError(f"the {module} package is missing. {_REINSTALL}")
+        raise ForensicsError(f"the {module} package is missing. {REINSTALL}")
     return Path(spec.origin).parent
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from forensics.model.pixels import TextTrack
+from forensics.model.pixels import Track
 from forensics.recordings.patches import Patch, find_text
 from forensics.recordings.strip_memo import StripMemo
 from forensics.screens.lines.strips import cut_strip
@@ -50,7 +50,7 @@ def test_the_memo_recalls_a_recompressed_line_and_no_edited_one(em):
 
     def strip(text, quality=95):
         colours = cv2.cvtColor(frame(text, em, quality=quality), cv2.COLOR_GRAY2RGB)
-        return cut_strip(colours, TextTrack(box.left - em, box.right + em, box.bottom, em)).pixels
+        return cut_strip(colours, Track(box.left - em, box.right + em, box.bottom, em)).pixels
 
     reader = Counting()
     memo = StripMemo(reader)
