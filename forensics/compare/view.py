@@ -10,7 +10,7 @@ from forensics.compare.align.ends import with_ends
 from forensics.compare.align.hunks import Hunk, hunks_of, is_same, without_alike_ends, without_numbering
 from forensics.compare.align.matching import Matching, match
 from forensics.compare.ownership.exclusions import Exclusion
-from forensics.compare.proof.judge import Ruling, rulings
+from forensics.compare.proof.judge import Ruling, rulings, without_slips
 from forensics.compare.tokens.screenshots import is_struck
 from forensics.compare.tokens.token import Side, TokenPair
 from forensics.model.pixels import Inspector
@@ -62,6 +62,9 @@ def aligned(before: Side, after: Side) -> tuple[View, list[Hunk]]:
 
 
 def judged(view: View, hunks: Sequence[Hunk], inspector: Inspector) -> View:
+    parted = [without_slips(hunk, view.matching, inspector) for hunk in hunks]
+    hunks = [hunk for hunk, _ in parted]
+    view.alike += [slip for _, slips in parted for slip in slips]
     for hunk, ruling in zip(hunks, rulings(hunks, view.matching, view.agreed, inspector), strict=True):
         if ruling.outcome == "same":
             view.alike.append(hunk)

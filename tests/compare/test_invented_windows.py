@@ -124,11 +124,10 @@ def test_a_sentence_that_only_one_copy_has_is_not_settled_by_the_other_copy(draw
     assert any(change.before and not change.after for change in comparison.changes if change.failed)
 
 
-def test_a_line_that_a_tooltip_makes_unreadable_is_unclear_and_not_left_out(drawn):
+def test_a_digit_on_a_line_that_a_tooltip_lies_on_is_proved(drawn):
     folder = drawn(80049)
     comparison = forensics.diff(folder / "screen", folder / "digit.txt").comparison
-    assert comparison.verdict == "inconclusive"
-    assert any("4 of 335 links" in change.after for change in comparison.changes)
+    assert edits(comparison) == [("changed", "333", "335")]
 
 
 def test_a_tick_is_compared_though_an_edge_cuts_the_first_word_of_its_line(drawn):

@@ -3,12 +3,14 @@
 import hashlib
 import io
 
+import numpy as np
 import pytest
 from PIL import Image
 
 import forensics
 from forensics import ReadOptions
 from forensics.recognition.installed import OWN_MODEL
+from forensics.screens.lines.decoding import glyphs_of
 from forensics.screens.stitching.stitch import stitch
 from tests.compare.report import covered, shot
 from tests.conftest import ROOT
@@ -121,3 +123,10 @@ def test_frames_of_one_turn_are_one_chat(tmp_path):
     events = stitch(forensics.ocr(tmp_path).images).events
     assert [event.kind for event in events] == ["prompt", "prose"]
     assert events[1].text.split("\n") == lines[:5]
+
+
+def test_a_letter_whose_odds_are_spread_over_two_steps_is_kept():
+    odds = np.array(
+        [[0, 0, 1, 0], [1, 0, 0, 0], [0.6, 0, 0, 0.4], [0.6, 0, 0, 0.4], [0.7, 0, 0.3, 0], [0, 0, 1, 0]]
+    )
+    assert [glyph.text for glyph in glyphs_of(odds, ("", " ", "v", "i"), 2)] == ["v", "i", "v"]

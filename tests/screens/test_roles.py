@@ -20,7 +20,7 @@ def terminal(*lines):
 def test_a_terminals_output_is_known_by_its_corner_and_indent():
     found = roles(
         terminal(
-            "❯ Fetch the first list of files",
+            "> Fetch the first list of files",
             "",
             "● Fetching the list of files",
             "  └ little file list, first part",

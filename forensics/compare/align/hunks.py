@@ -137,19 +137,22 @@ def _wordings(hunk: Hunk, side: int, fold: Fold) -> set[str]:
 
 
 def without_alike_ends(hunk: Hunk, fold: Fold) -> tuple[Hunk, list[Hunk]]:
-    """Splits off the first and last words that differ only in spacing. Returns the rest, and those ends."""
+    """Takes off, and gives apart, its first and last words where they differ only in spacing or wrapping."""
     alike: list[Hunk] = []
     for step in (1, -1):
         while counts := _alike_start(hunk.before[::step], hunk.after[::step], step, fold):
-            sides = list(zip((hunk.before[::step], hunk.after[::step]), counts, strict=True))
-            ones, others = (tokens[:count][::step] for tokens, count in sides)
-            rest = [tokens[count:][::step] for tokens, count in sides]
-            alike.append(Hunk(ones, others, hunk.above, hunk.below))
-            above, below = (
-                ((ones[-1], others[-1]), hunk.below) if step > 0 else (hunk.above, (ones[0], others[0]))
-            )
-            hunk = Hunk(rest[0], rest[1], above, below)
+            hunk, end = without_end(hunk, step, counts)
+            alike.append(end)
     return hunk, alike
+
+
+def without_end(hunk: Hunk, step: int, counts: Pair) -> tuple[Hunk, Hunk]:
+    """The rest, and so many words of each side from its start (1) or its end (-1). They become its anchor."""
+    sides = list(zip((hunk.before, hunk.after), counts, strict=True))
+    ones, others = (tokens[::step][:count][::step] for tokens, count in sides)
+    before, after = (tokens[::step][count:][::step] for tokens, count in sides)
+    above, below = ((ones[-1], others[-1]), hunk.below) if step > 0 else (hunk.above, (ones[0], others[0]))
+    return Hunk(before, after, above, below), Hunk(ones, others, hunk.above, hunk.below)
 
 
 def _alike_start(ones: Sequence[Token], others: Sequence[Token], step: int, fold: Fold) -> Pair | None:

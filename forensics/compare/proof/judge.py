@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from forensics.compare.align.hunks import Hunk
+from forensics.compare.align.hunks import Hunk, without_end
 from forensics.compare.align.matching import Matching
 from forensics.compare.proof import anchored, comparable, ordered, read, visible
 from forensics.compare.proof.decorations import drawn_by_the_app
@@ -41,6 +41,24 @@ def rulings(
     for hunk, ruling in found:
         is_beside = ruling.outcome == "edit" and any(_lies_beside(hunk, each) for each in doubts)
         yield Ruling("unclear", _BESIDE_A_DOUBT, "visible", evidence=ruling.evidence) if is_beside else ruling
+
+
+def without_slips(hunk: Hunk, matching: Matching, inspector: Inspector) -> tuple[Hunk, list[Hunk]]:
+    """Takes off an end word that was only misread. Judged together, a slip and an edit could cancel out."""
+    slips = []
+    for step in (1, -1) if matching.before.medium == "screen" != matching.after.medium else ():
+        while hunk.before and hunk.after and hunk.size > 1:
+            rest, end = without_end(hunk, step, (1, 1))
+            place = Place(end, matching.before, matching.after, {})
+            if (
+                end.before[0].hidden
+                or not place.is_respelling
+                or read.check(place, inspector).outcome != "same"
+            ):
+                break
+            hunk = rest
+            slips.append(end)
+    return hunk, slips
 
 
 def _ruling(place: Place, matching: Matching, inspector: Inspector) -> Ruling:

@@ -23,6 +23,7 @@ _LIKELY_NATS = 2.5
 _SLIP_NATS = 6.5
 _EACH_NATS = 4.0
 _BOTH_NATS = 13.0
+_NATS_A_LETTER = 2.5
 # Edits change words and damage changes letters, so a mere misspelling needs more.
 _MISSPELLING_NATS = 12.0
 _MOST_NATS = 99.0
@@ -69,7 +70,9 @@ def check(place: Place, inspector: Inspector) -> Assessment:
     is_read_well = (
         min(first_doubt, second_doubt) < most_doubt + min(first, second) * _DOUBT_SHARE and not is_smudged
     )
-    least = _MISSPELLING_NATS if is_spelling and place.is_respelling else _EACH_NATS
+    letters = Levenshtein.distance(key_of(place.own), key_of(place.rival))
+    least = min(max(_EACH_NATS, _NATS_A_LETTER * letters), _MISSPELLING_NATS)
+    least = _MISSPELLING_NATS if is_spelling and place.is_respelling else least
     if min(first, second) < least or first + second < _BOTH_NATS or not is_read_well:
         return Assessment("read", "unclear", _UNSETTLED, values)
     others = "" if is_symbols else f", and PP-OCR by {second:.0f}"

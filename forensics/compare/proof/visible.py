@@ -26,6 +26,7 @@ from forensics.model.source import Box
 from forensics.normalise import loose
 
 _ELIDED = "shortened by the app"
+_ELLIPSES = ("…", "...")
 _MISFIT = {
     COVERED: "Something lies over the text here, and the other record's words do not fit under it.",
     _ELIDED: "The app shortened the text here, and the rest differs.",
@@ -107,11 +108,8 @@ def _parts(place: Place) -> Iterator[tuple[str, str | None]]:
 
 def _between(place: Place, upper: Token | None, lower: Token | None) -> str | None:
     """What may hide words between two neighbours. One is None at the end of a message."""
-    if (
-        upper
-        and upper.text.endswith(("…", "..."))
-        and not text_of(place.hunk.around(1)).count(upper.text[-3:])
-    ):
+    is_recorded = any(token.text.endswith(_ELLIPSES) for token in place.hunk.around(1))
+    if upper and upper.text.endswith(_ELLIPSES) and not is_recorded:
         return _ELIDED
     ends_line = upper is not None and place.shown.ends_line(upper)
     if upper and ends_line and _is_cut_at_right(place, upper):

@@ -193,7 +193,7 @@ def outwards(tokens: Sequence[Token], at: int, step: int) -> Iterator[Token]:
 
 
 def ends_sentence(token: Token) -> bool:
-    return token.text.rstrip("\"”’')").endswith((".", "!", "?", "。"))
+    return token.text.rstrip("\"”’')").endswith((".", "…", "!", "?", "。"))
 
 
 def is_in_table(token: Token) -> bool:

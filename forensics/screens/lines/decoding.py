@@ -11,6 +11,9 @@ from forensics.screens.lines.engine import Glyph
 
 # Shapes that fonts do not keep apart, and that mean the same to every later stage.
 _ONE_SHAPE = ("'‘’", '"“”', "-–—", "•●", "Il", "x×", ">›❯")
+_SURE_BLANK = 0.9
+# A dropped letter leaves no trace, but a doubtful one goes to the second reader. So these odds will do.
+_LEAST_LETTER_ODDS = 0.25
 _KEPT_CHOICES = 8
 _TINY = 1e-9
 
@@ -27,7 +30,7 @@ def glyphs_of(odds: Pixels, alphabet: tuple[str, ...], step_px: float) -> list[G
         shares = odds[:, group]
         odds[:, group] = 0
         odds[steps, _likeliest(shares, group)] = shares.sum(axis=1)
-    best = odds.argmax(axis=1)
+    best = _best_path(odds, alphabet)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     ends = np.append(starts[1:], len(best))
     starts, ends = starts[best[starts] > 0], ends[best[starts] > 0]
@@ -53,6 +56,21 @@ def glyphs_of(odds: Pixels, alphabet: tuple[str, ...], step_px: float) -> list[G
             chars.tolist(), ((starts + ends) / 2 * step_px).tolist(), chances.tolist(), strict=True
         )
     ]
+
+
+def _best_path(odds: Pixels, alphabet: Sequence[str]) -> Pixels:
+    """The likeliest character of each step. One that is spread over steps may beat the blank only in sum."""
+    best: Pixels = odds.argmax(axis=1)
+    doubtful = np.flatnonzero((best == 0) & (odds[:, 0] < _SURE_BLANK))
+    for step in sorted(doubtful.tolist(), key=lambda step: odds[step, 0]):
+        char = int(odds[step, 1:].argmax()) + 1
+        near = range(max(step - 1, 0), min(step + 2, len(best)))
+        # Beside a step that already gives this character, it would only make that one longer.
+        free = [at for at in near if not best[at] and char not in best[max(at - 1, 0) : at + 2]]
+        least = _LEAST_LETTER_ODDS if alphabet[char].isalpha() else 1
+        if step in free and np.prod(1 + odds[free, char] / odds[free, 0]) - 1 > least:
+            best[step] = char
+    return best
 
 
 def _likeliest(shares: Pixels, group: list[int]) -> Pixels:

@@ -57,7 +57,12 @@ class LineReader:
         pieces = [piece for reading in readings for piece in pieces_of(ink, reading)]
         return PaneText(
             [piece for piece in pieces if not any(_is_part_of(piece, other) for other in pieces)],
-            [band_of(reading, left, right) for reading in readings for left, right, _ in reading.hidden],
+            [
+                band_of(each, left, right)
+                for each in readings
+                if not each.is_icons
+                for left, right, _ in each.hidden
+            ],
         )
 
     def _sized(self, track: Track, em: float, pane: Box) -> Track:

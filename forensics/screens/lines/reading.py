@@ -85,6 +85,11 @@ class Reading:
         return [x for x in places if not self.hides(x)]
 
     @property
+    def is_icons(self) -> bool:
+        """A row of buttons lies on no text, so it covers none."""
+        return not self.clear_places and sum(glyph.text in (outputs.ICON, "□") for glyph in self.glyphs) > 1
+
+    @property
     def sure_letters(self) -> int:
         return sum(glyph.confidence >= SURE and glyph.text.isalnum() for glyph in self.glyphs)
 

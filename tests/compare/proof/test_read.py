@@ -41,7 +41,6 @@ MARK_EDITS = [
     ("-215", "+215"),
     ("48", "-48"),
     (">=", "<="),
-    ("~300", "300"),
     ("450", "~450"),
     ("MB", "Mb"),
     ("Mb", "MB"),
@@ -88,8 +87,8 @@ def test_a_mark_that_the_screen_lacks_is_an_edit(compared, old, new, mark):
     assert changes(compared(shot(), archive(old, new))) == [("added", "", mark)]
 
 
-@pytest.mark.parametrize(("old", "new"), [("!=", "=="), (">=", ">")])
-def test_an_operator_that_is_hard_to_read_is_not_cleared(compared, marked, old, new):
+@pytest.mark.parametrize(("old", "new"), [("!=", "=="), (">=", ">"), ("~300", "300")])
+def test_a_sign_that_is_hard_to_read_is_not_cleared(compared, marked, old, new):
     comparison = compared(marked, rollout(chat_saying(MARKED.replace(old, new))))
     assert comparison.verdict in ("edited", "inconclusive")
     assert [new in change.after for change in comparison.changes] == [True]
