@@ -19,6 +19,7 @@ _NARROWEST_HOLE_EM = 0.3
 EDGE_EM = 0.9
 _CHIP_PADDING_EM = 0.4
 _FURTHEST_LINE_EM = 3.8
+_WIDE_SPACES = 1.5
 # Widths are estimates, so words fit where this share of them does.
 _FITTING_SHARE = 0.75
 # In line pitches: the least that a paragraph adds, and the error of measuring.
@@ -54,6 +55,20 @@ def has_hole(place: Place, typography: Typography) -> bool:
         if ends_sentence(last) and not place.own and not spare:
             return False
     return spare >= 0 and _room(place, typography, spare) >= recorded - (1 - _FITTING_SHARE) * missing
+
+
+def has_broken_word(place: Place, typography: Typography) -> bool:
+    """A part of a word beside a wide space is what a tooltip of the ground's colour leaves."""
+    own, words = place.own, [token.key for token in place.hunk.around(1)]
+    if not own or len(own) == len(place.rival) == 1:
+        return False
+    head, tail = own[0].key, own[-1].key
+    is_part = any(
+        (word.startswith(head) and word != head) or (word.endswith(tail) and word != tail) for word in words
+    )
+    return is_part and any(
+        gap > _WIDE_SPACES * typography.space for line in place.lines for gap in gaps_in(line)
+    )
 
 
 def _is_remnant(place: Place) -> bool:

@@ -88,7 +88,7 @@ def _ruling(place: Place, matching: Matching, inspector: Inspector) -> Ruling:
 
 def _lies_beside(hunk: Hunk, other: Hunk) -> bool:
     for side in (0, 1):
-        ones, others = ((each.before, each.after)[side] or each.around(side) for each in (hunk, other))
+        ones, others = (hunk.before, hunk.after)[side] or hunk.around(side), other.around(side)
         for token in (token for token in ones if token.shown):
             area = box_of(token).grown(*(round(ems * shown(token).em) for ems in _COVER_REACH_EM))
             if any(

@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 from rapidfuzz.distance import LCSseq
 
-from forensics.compare.proof.holes import EDGE_EM, gaps_in, has_hole
+from forensics.compare.proof.holes import EDGE_EM, gaps_in, has_broken_word, has_hole
 from forensics.compare.proof.place import NEAR_WORDS, Assessment, Place
 from forensics.compare.tokens.screenshots import (
     COVERED,
@@ -53,6 +53,9 @@ def check(place: Place) -> Assessment:
     if foreign > 1 or any(token.hidden == OTHER_SCRIPT for token in place.own):
         # Some letters of other scripts look like Latin ones, so none of the line's words is sure.
         is_recorded = any(token.hidden == OTHER_SCRIPT for token in place.near(1, NEAR_WORDS, NEAR_WORDS))
+        is_recorded &= sum(UNREADABLE not in shown(token).line.text for token in place.own) <= len(
+            place.rival
+        )
         return (
             Assessment("visible", "not compared", OTHER_SCRIPT)
             if is_recorded
@@ -73,7 +76,8 @@ def check(place: Place) -> Assessment:
             return Assessment("visible", "not compared", cause)
         if any(token.hidden for token in place.own) or cause == CUT:
             return Assessment("visible", "unclear", _MISFIT.get(cause, _CUT_MISFIT))
-    if has_hole(place, typography) or (place.hunk.growth > 0 and _is_anchored_by_chance(place)):
+    is_by_chance = place.hunk.growth > 0 and _is_anchored_by_chance(place)
+    if is_by_chance or has_hole(place, typography) or has_broken_word(place, typography):
         return Assessment("visible", "unclear", _HOLE)
     gaps = [round(gap) for line in place.lines for gap in gaps_in(line)]
     widest, usual = max(gaps, default=0), round(typography.space)

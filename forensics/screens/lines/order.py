@@ -16,7 +16,7 @@ _SAME_TABLE_EMS = 1.5
 _PARAGRAPH_GAP_EMS = 1.15
 _RULE_SLACK_PX = 2
 _CELL_PADDING_EMS = 1.7
-_NARROWEST_GUTTER_EMS = 0.75
+_NARROWEST_GUTTER_EMS, _NARROWEST_MONOSPACE_GUTTER_EMS = 0.75, 1.05
 # A gutter nearer the left than this follows a list's marker.
 _NARROWEST_COLUMN_EMS = 2.6
 # A gutter this wide needs one other band to share it, and a wider one none if its cells wrap.
@@ -74,10 +74,17 @@ def _bands(pieces: list[Piece], rules: list[Box], em: float) -> list[list[Piece]
     return bands
 
 
+def _gutters(band: list[Piece], em: float) -> list[tuple[int, int]]:
+    """In monospace, one space is as wide as a narrow gutter."""
+    is_monospace = max(band, key=lambda piece: piece.box.width).is_monospace
+    narrowest = _NARROWEST_MONOSPACE_GUTTER_EMS if is_monospace else _NARROWEST_GUTTER_EMS
+    return gutters_of((box for piece in band for box in piece.boxes), narrowest * em)
+
+
 def _borders(grey: Pixels, band: list[Piece], em: float) -> list[int]:
     """The gutters that an upright line runs through. Those part cells, whatever became of the level rules."""
     extent, cuts = bounds_of(piece.box for piece in band), []
-    for start, end in gutters_of((box for piece in band for box in piece.boxes), _NARROWEST_GUTTER_EMS * em):
+    for start, end in _gutters(band, em):
         shades = np.median(within(grey, extent._replace(left=start + 2, right=end - 2)), axis=0)
         differs = np.abs(shades - np.median(shades)) > _BORDER_LEVELS
         if 0 < differs.sum() <= _WIDEST_BORDER_EMS * em + 3 and not (differs[0] or differs[-1]):
@@ -95,11 +102,10 @@ def _column_cuts(bands: dict[int, list[Piece]], em: float) -> dict[int, list[int
     """Where each ruled band parts into cells. A narrow gutter counts if the bands beside it share it."""
     gutters = {}
     for index, band in bands.items():
-        blots = [blot for piece in band for blot in piece.boxes]
         extent = bounds_of(piece.box for piece in band)
         gutters[index] = [
             (start, end)
-            for start, end in gutters_of(blots, _NARROWEST_GUTTER_EMS * em)
+            for start, end in _gutters(band, em)
             if end > extent.left + _NARROWEST_COLUMN_EMS * em
         ]
     cuts = {}

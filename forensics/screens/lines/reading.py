@@ -26,6 +26,7 @@ _SIZE_SLACK_TIMES = 1.2
 # A cover that reaches the end of a track is followed by this much.
 _FOLLOWED_EMS = 5
 _FOREIGN_LINE_SHARE, _STRAY_FOREIGN_ODDS = 1 / 3, 0.02
+_COMMON_EMOJI_ODDS = 4.0
 
 
 class HiddenStretch(NamedTuple):
@@ -127,9 +128,18 @@ def read_track(colours: Pixels, track: Track, reader: FirstReader, pane: Box) ->
     strip = cut_strip(colours, track, within_sides=(pane.left, pane.right))
     odds, frames = reader.odds(strip.pixels)
     found = glyphs_of(odds, reader.alphabet, STEP_PX)
-    if 0 < sum(glyph.text == outputs.OTHER_SCRIPT for glyph in found) < _FOREIGN_LINE_SHARE * len(found):
-        # Cyrillic has an H and an O too. In a Latin line, another script needs much better odds.
-        odds = odds * np.where(np.array(reader.alphabet) == outputs.OTHER_SCRIPT, _STRAY_FOREIGN_ODDS, 1)
+    if weights := _weights([glyph.text for glyph in found]):
+        odds = odds * np.array([weights.get(char, 1) for char in reader.alphabet], np.float32)
         found = glyphs_of(odds / odds.sum(axis=1, keepdims=True), reader.alphabet, STEP_PX)
     glyphs = [Glyph(text, strip.picture_x(x), confidence) for text, x, confidence in found]
     return Reading(track, strip, glyphs, frames, len(colours))
+
+
+def _weights(chars: list[str]) -> dict[str, float]:
+    """For characters that are more or less likely in a real chat than they were in training."""
+    # It has seen only Noto's emoji, so it is unsure of Apple's and Microsoft's tick and cross.
+    weights = dict.fromkeys("✅❌⚠" * (outputs.EMOJI in chars), _COMMON_EMOJI_ODDS)
+    if 0 < chars.count(outputs.OTHER_SCRIPT) < _FOREIGN_LINE_SHARE * len(chars):
+        # Cyrillic has an H and an O too. In a Latin line, another script needs much better odds.
+        weights[outputs.OTHER_SCRIPT] = _STRAY_FOREIGN_ODDS
+    return weights
