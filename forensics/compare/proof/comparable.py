@@ -7,7 +7,8 @@ from forensics.compare.ownership.wording import is_known_row
 from forensics.compare.proof.decorations import extras_near, slips_beside_link, surplus_of
 from forensics.compare.proof.place import Assessment, Place
 from forensics.compare.tokens.screenshots import is_symbol, shown, style_of
-from forensics.compare.tokens.token import SPEECH, Token, segments_of
+from forensics.compare.tokens.token import SPEECH, Token, key_of, segments_of
+from forensics.model.screen import LIST_MARKER
 
 _UNLIKE = "These words are not set like the text around them, so the app may have drawn them."
 _CITED = "The archive has a citation or a link here, which these words may stand for."
@@ -29,6 +30,11 @@ def check(place: Place) -> Assessment:
             "comparable", "met", "No link, citation or label of the app stands for these words."
         )
     setting = Setting(token for token in place.shown.tokens if token in place.agreeing)
+    is_number = (
+        len(place.own) == 1 and place.own[0].opens and LIST_MARKER.match(place.own[0].text.rstrip(",;"))
+    )
+    if is_number and not any(map(str.isdigit, key_of(place.rival))):
+        return Assessment("comparable", "unclear", _UNLIKE)
     if not place.is_respelling and not all(_belongs(place, each, setting) for each in segments_of(place.own)):
         return Assessment("comparable", "unclear", _UNLIKE)
     own, usual = style_of(place.own[0]), shown(place.hunk.around(0)[0]).line.style

@@ -1,5 +1,6 @@
 """Read: both readers rule out the other wording. They were made apart, so they seldom slip alike."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -30,6 +31,7 @@ _MOST_NATS = 99.0
 # How unlikely the screen's wording may be to a reader, for each word, and still be quoted.
 _DOUBT_NATS, _DOUBT_NATS_A_WORD = 2.5, 0.5
 _DOUBT_SHARE = 1 / 12
+_CJK = re.compile("[\u2e80-\ud7af]")
 _CONTEXT_WORDS = 2
 _FEW_WORDS = 3
 _MOST_WORDS = 12
@@ -48,7 +50,12 @@ class _Question(NamedTuple):
 
 def check(place: Place, inspector: Inspector) -> Assessment:
     question = _question(place)
-    first, first_doubt = _margin(question, "first", inspector)
+    # Our reader cannot spell the CJK around a Latin word, so it is not asked to.
+    is_latin = not _CJK.search(text_of([*place.own, *place.rival]))
+    latin = question._replace(
+        as_read=_CJK.sub(" ", question.as_read), as_recorded=_CJK.sub(" ", question.as_recorded)
+    )
+    first, first_doubt = _margin(latin if is_latin else question, "first", inspector)
     most_doubt = _DOUBT_NATS + _DOUBT_NATS_A_WORD * len(question.as_read.split())
     if first <= 0 and first + first_doubt < most_doubt:
         return Assessment("read", "same", "", dict.fromkeys(MARGINS, 0.0))

@@ -37,6 +37,7 @@ _HOLE = "The screenshot has a gap here, as if something hid the words."
 # In font sizes. A crop that falls in a space, or in a chip's padding, leaves this much before the edge.
 _WIDE_GAP_EM = 1.6
 _CODE_MARGIN_EM = 4.0
+_TOUCHING_EM = 0.15
 # Widths are estimates, so words fit a space of this many times their width, and this many font sizes more.
 _FITTING_TIMES, _FITTING_EM = 1.35, 1.0
 _FEWEST_CROPPED_LINES = 2
@@ -116,7 +117,12 @@ def _between(place: Place, upper: Token | None, lower: Token | None) -> str | No
     if upper and upper.text.endswith(_ELLIPSES) and not is_recorded:
         return _ELIDED
     ends_line = upper is not None and place.shown.ends_line(upper)
-    if upper and ends_line and _is_cut_at_right(place, upper):
+    wraps_below = upper is place.shown.tokens[-1] and upper.text.endswith(("-", "/"))
+    if (
+        upper
+        and ends_line
+        and (_is_cut_at_right(place, upper) or (wraps_below and not shown(upper).screen.ends_blank))
+    ):
         return CUT
     if lower and lower.opens and _is_cropped(place, _LEFT):
         return CUT
@@ -138,25 +144,24 @@ def _is_cut_at_right(place: Place, token: Token) -> bool:
 
 def _is_cropped(place: Place, side: int) -> bool:
     """Text close to an edge may be whole. A crop shows in a cut word, or in several lines that differ."""
-    screen = shown(place.stretch[0]).screen
-    confirmed = {token.segment for token in place.agreeing if token.shown}
+    screen, step = shown(place.stretch[0]).screen, 1 if side == _RIGHT else -1
     outermost = [
         token
         for token in place.shown.tokens
         if shown(token).screen is screen and shown(token).margins[side] < EDGE_EM
-        if token.segment in confirmed and not (token.is_numbering or shown(token).bullet)
+        if not (token.is_numbering or shown(token).bullet)
         if (place.shown.ends_line(token) if side == _RIGHT else token.opens)
     ]
-    differing = [
-        token for token in outermost if not _goes_on_alike(place, token, 1 if side == _RIGHT else -1)
-    ]
-    elsewhere = [token for token in differing if token not in place.stretch]
-    if len(elsewhere) >= _FEWEST_CROPPED_LINES - bool(place.hunk.growth > 0) or any(
-        token.hidden for token in differing
-    ):
+    if any(shown(token).margins[side] < _TOUCHING_EM and token not in place.agreeing for token in outermost):
         return True
-    step = 1 if side == _RIGHT else -1
-    pieces = [token.key[::step] for token in differing if token in place.own]
+    confirmed = {token.segment for token in place.agreeing if token.shown}
+    differing = [
+        each for each in outermost if each.segment in confirmed and not _goes_on_alike(place, each, step)
+    ]
+    elsewhere = sum(token not in place.stretch for token in differing)
+    if elsewhere >= _FEWEST_CROPPED_LINES - (place.hunk.growth > 0) or any(each.hidden for each in differing):
+        return True
+    pieces = [token.key[::step] for token in outermost if token in place.own]
     words = [token.key[::step] for token in place.rival]
     return any(word.startswith(piece[:-1]) and len(word) > len(piece) for piece in pieces for word in words)
 

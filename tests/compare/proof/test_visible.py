@@ -91,6 +91,18 @@ def test_a_crop_through_the_text_is_never_an_edit(compared, box):
     assert comparison.coverage < 1
 
 
+def test_a_letter_that_the_edge_makes_into_another_is_no_edit(compared):
+    lines = ["Now the second view of the page is open as well.", "", "    " + LAST]
+    picture = chat_picture(lines)
+    for cut in range(4, 13):
+        assert (
+            edits(
+                compared(picture.crop((EM + cut, 0, *picture.size)), log("\n\n".join(map(str.strip, lines))))
+            )
+            == []
+        )
+
+
 def test_an_edge_does_not_explain_a_word_that_is_missing_further_in(compared):
     picture = shot().crop((EM + 8, 0, 880, 520))
     comparison = compared(picture, archive("That viewer", "That old viewer"))
