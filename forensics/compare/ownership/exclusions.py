@@ -167,11 +167,12 @@ class _Owner:
             segment
         )
         is_row = any(self._side.labels.is_row(text_of(tokens)) for tokens in (segment, facing))
+        # A paste's short line, such as one of code, would pass for a label on both sides.
+        is_pasted = "paste" in (self._side.medium, self._other.medium) and len(facing) < 2 * SENTENCE_WORDS
+        shared = {token.key for token in segment} & {token.key for token in facing}
+        is_reworded = is_alone and all(token.is_final for token in (segment[0], *facing[:1]))
         return (
-            is_alone
-            and bool(facing)
-            and not is_row
-            and all(tokens[0].is_final for tokens in (segment, facing))
+            bool(facing) and not is_row and (is_reworded or (is_pasted and 2 * len(shared) >= len(segment)))
         )
 
     def _screen_reason(self, segment: Sequence[Token], gap: _Gap, previous: Exclusion | None) -> str | None:

@@ -47,7 +47,10 @@ def is_item(line: Line) -> bool:
 
 class Setting:
     def __init__(self, confirmed: Iterable[Token]) -> None:
-        self._lines = lines_of(list(confirmed))
+        # A long tooltip beside one short word gives that line its own style.
+        self._lines = lines_of(
+            [each for each in confirmed if has_same_ground(style_of(each), shown(each).line.style)]
+        )
 
     def shares_a_margin(self, segment: Sequence[Token]) -> bool:
         """Lines of one text begin where others do, or where their words do after a marker."""

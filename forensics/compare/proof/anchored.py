@@ -64,6 +64,9 @@ def _is_anchored(place: Place) -> bool:
         # Only a log tells a paragraph of a message from a notice, or a skipped turn, between two.
         kinds = {token.kind for token in hunk.tokens}
         return not kinds >= SPEECH and (not place.own or side.medium == "paste" or _list_goes_on(place, -1))
+    if len({shown(token).line.box for token in place.agreeing if token.shown}) == 1:
+        # A title or a tray can quote one line of a message, and end it otherwise.
+        return False
     return _is_reworded(place) or any(_ends_message(place, step) for step in (-1, 1))
 
 

@@ -57,6 +57,13 @@ def has_hole(place: Place, typography: Typography) -> bool:
     return spare >= 0 and _room(place, typography, spare) >= recorded - (1 - _FITTING_SHARE) * missing
 
 
+def lacks_a_line(place: Place, typography: Typography) -> bool:
+    """A side can cut a short paragraph off altogether, but its line would stay blank."""
+    recorded = [token for token in place.hunk.around(1)[1:] if not token.is_numbering]
+    starts = sum(token.opens == "block" and token.table_row is None for token in recorded)
+    return bool(place.rival and place.is_inside and starts > 1 and _spare_lines(place, typography) < 0)
+
+
 def has_broken_word(place: Place, typography: Typography) -> bool:
     """A part of a word beside a wide space is what a tooltip of the ground's colour leaves."""
     own, words = place.own, [token.key for token in place.hunk.around(1)]

@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 from rapidfuzz.distance import LCSseq
 
-from forensics.compare.proof.holes import EDGE_EM, gaps_in, has_broken_word, has_hole
+from forensics.compare.proof.holes import EDGE_EM, gaps_in, has_broken_word, has_hole, lacks_a_line
 from forensics.compare.proof.place import NEAR_WORDS, Assessment, Place
 from forensics.compare.tokens.screenshots import (
     COVERED,
@@ -73,12 +73,12 @@ def check(place: Place) -> Assessment:
     parts = list(_parts(place))
     if causes := [cause for _, cause in parts if cause]:
         cause = min(causes, key=lambda each: each == COVERED)
-        if _spells(place, parts) and (cause != COVERED or _has_room(place, typography)):
+        has_room = _has_room(place, typography) if cause == COVERED else not lacks_a_line(place, typography)
+        if has_room and _spells(place, parts):
             return Assessment("visible", "not compared", cause)
         if any(token.hidden for token in place.own) or cause == CUT:
             return Assessment("visible", "unclear", _MISFIT.get(cause, _CUT_MISFIT))
-    is_by_chance = place.hunk.growth > 0 and _is_anchored_by_chance(place)
-    if is_by_chance or has_hole(place, typography) or has_broken_word(place, typography):
+    if _is_anchored_by_chance(place) or has_hole(place, typography) or has_broken_word(place, typography):
         return Assessment("visible", "unclear", _HOLE)
     gaps = [round(gap) for line in place.lines for gap in gaps_in(line)]
     widest, usual = max(gaps, default=0), round(typography.space)
@@ -88,14 +88,16 @@ def check(place: Place) -> Assessment:
 
 
 def _is_anchored_by_chance(place: Place) -> bool:
-    """A list's number, or the stem of a letter that an edge has cut, can pass for the word `I`."""
-    return any(
-        len(own.key) == 1
-        and (own.opens if step < 0 else place.shown.ends_line(own))
-        and (own.text[0] != theirs.text[0] or flaw in shown(own).line.flaws)
-        for step, flaw in ((-1, "cut_left"), (1, "cut_right"))
-        for own, theirs in filter(None, [place.pair(step)])
-    )
+    """Whether an anchor may be another word: a list's number for `I`, the end of a cut word, or a repeat."""
+    for step, flaw in ((-1, "cut_left"), (1, "cut_right")):
+        if (pair := place.pair(step)) and place.hunk.growth > 0:
+            (own, theirs), far = pair, place.rival[-(step < 0)].key
+            is_outermost = own.opens if step < 0 else place.shown.ends_line(own)
+            is_piece = is_outermost and (len(own.key) == 1 or far[::step].startswith(own.key[::step]))
+            is_cut = flaw in shown(own).line.flaws or (far == own.key and _is_cropped(place, _RIGHT))
+            if (is_cut and (is_piece or far == own.key)) or (is_piece and own.text[0] != theirs.text[0]):
+                return True
+    return False
 
 
 def _parts(place: Place) -> Iterator[tuple[str, str | None]]:
@@ -124,7 +126,7 @@ def _between(place: Place, upper: Token | None, lower: Token | None) -> str | No
         and (_is_cut_at_right(place, upper) or (wraps_below and not shown(upper).screen.ends_blank))
     ):
         return CUT
-    if lower and lower.opens and _is_cropped(place, _LEFT):
+    if lower and lower.opens and not shown(lower).bullet and _is_cropped(place, _LEFT):
         return CUT
     return COVERED if any(_loose_covers(place, upper, lower)) else None
 

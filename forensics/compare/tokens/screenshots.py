@@ -46,7 +46,11 @@ def pictured_side(screens: Sequence[Screen], labels: Labels) -> Side:
 
 def _stands_apart(previous: Token, token: Token) -> bool:
     is_spaced = box_of(token).left - box_of(previous).right > _SEGMENT_GAP_EMS * shown(token).em
-    return is_spaced and token.kind in SPEECH and not shown(token).line.style.is_monospace
+    return (
+        is_spaced
+        and token.kind in SPEECH
+        and not (shown(token).line.style.is_monospace and style_of(token).is_monospace)
+    )
 
 
 def _line_tokens(placed: Placed, message: int, turn: int, unit: int) -> Iterator[Token]:

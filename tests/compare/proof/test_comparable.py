@@ -79,3 +79,9 @@ def test_a_notice_at_the_end_of_a_finished_turn_is_listed_as_the_apps_own(compar
     assert [each.reason for each in comparison.not_compared if "last third" in each.text] == [
         "shown only on screen"
     ]
+
+
+def test_a_short_line_that_a_paste_words_otherwise_is_not_passed_over_on_both_sides(compared):
+    paste = f"{FIRST}\n\nlines: 544 of them\npartial: false\n\n{LAST}"
+    comparison = compared(screen(FIRST, "", "lines: 544 of them", "complete: false", "", LAST), paste)
+    assert [(change.before, change.after) for change in comparison.changes] == [("complete:", "partial:")]

@@ -103,6 +103,14 @@ def test_a_letter_that_the_edge_makes_into_another_is_no_edit(compared):
         )
 
 
+@pytest.mark.parametrize(
+    "new", ["\n3. I never saw the end of it.\n3.", "\n\nI never saw the end of it.\n\n3."]
+)
+def test_an_edge_does_not_explain_a_whole_line_that_has_no_room(compared, new):
+    comparison = compared(shot().crop((EM + 30, 0, 880, 520)), archive("\n3.", new))
+    assert [change for change in comparison.changes if "never saw" in change.after]
+
+
 def test_an_edge_does_not_explain_a_word_that_is_missing_further_in(compared):
     picture = shot().crop((EM + 8, 0, 880, 520))
     comparison = compared(picture, archive("That viewer", "That old viewer"))
