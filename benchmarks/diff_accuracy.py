@@ -22,7 +22,7 @@ from benchmarks.tables import print_table, share
 from forensics.model.change import EDITS, Change, Comparison
 from forensics.recognition.options import ReadOptions
 
-SEEDS = {"tuning": range(140), "reporting": range(90_000, 90_060)}
+SEEDS = {"tuning": range(140), "reporting": range(91_000, 91_060)}
 _SIZE_STEPS = (0, 10, 11, 12, 13, 14, 16, 20, 28)
 _MEASURES = ("Edits found", "Edits inconclusive", "Edits missed", "False accusations", "Clean inconclusive")
 

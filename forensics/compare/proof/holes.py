@@ -20,6 +20,8 @@ EDGE_EM = 0.9
 _CHIP_PADDING_EM = 0.4
 _FURTHEST_LINE_EM = 3.8
 _WIDE_SPACES = 1.5
+# A word as short as this often begins another by chance.
+_LONGEST_CHANCE_LETTERS = 5
 # Widths are estimates, so words fit where this share of them does.
 _FITTING_SHARE = 0.75
 # In line pitches: the least that a paragraph adds, and the error of measuring.
@@ -65,7 +67,7 @@ def lacks_a_line(place: Place, typography: Typography) -> bool:
 
 
 def has_broken_word(place: Place, typography: Typography) -> bool:
-    """A part of a word beside a wide space is what a tooltip of the ground's colour leaves."""
+    """A part of a word, beside a wide space or other words, is what a tooltip of the ground's colour leaves."""
     own, words = place.own, [token.key for token in place.hunk.around(1)]
     if not own or len(own) == len(place.rival) == 1:
         return False
@@ -73,9 +75,9 @@ def has_broken_word(place: Place, typography: Typography) -> bool:
     is_part = any(
         (word.startswith(head) and word != head) or (word.endswith(tail) and word != tail) for word in words
     )
-    return is_part and any(
-        gap > _WIDE_SPACES * typography.space for line in place.lines for gap in gaps_in(line)
-    )
+    is_long = len(head) > _LONGEST_CHANCE_LETTERS and len(own) > len(place.rival)
+    gaps = (gap for line in place.lines for gap in gaps_in(line))
+    return is_part and (is_long or any(gap > _WIDE_SPACES * typography.space for gap in gaps))
 
 
 def _is_remnant(place: Place) -> bool:
