@@ -25,6 +25,7 @@ from forensics.model.screen import Screen
 _HIDDEN_WIDTH_EM = 0.4
 _CLEAN_DISTANCE_EM = 0.5
 _CHANGED_LEVELS = 2
+_LARGEST_COVER_SHARE = 0.1
 
 
 def _cover(original: str, copy: str) -> np.ndarray | None:
@@ -34,7 +35,9 @@ def _cover(original: str, copy: str) -> np.ndarray | None:
         return None
     changed = (cv2.absdiff(before, after).max(axis=2) > _CHANGED_LEVELS).astype(np.uint8)
     points = cv2.findNonZero(changed)
-    return None if points is None else cv2.fillConvexPoly(changed, cv2.convexHull(points), 1)
+    cover = None if points is None else cv2.fillConvexPoly(changed, cv2.convexHull(points), 1)
+    # The copy of a transparent picture differs all over, since it was laid on some ground.
+    return cover if cover is not None and cover.mean() < _LARGEST_COVER_SHARE else None
 
 
 def _outcomes(original: Screen, covered: Screen, cover: np.ndarray) -> Iterator[tuple[str, bool]]:

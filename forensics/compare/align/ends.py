@@ -99,7 +99,9 @@ def _rest_of_message(matching: Matching, tail: Hunk) -> Hunk:
     shown = tail.around(0)[-1]
     kinds_below = {token.kind for token in before.tokens[shown.index + 1 :]}
     is_last = kinds_below <= ({"timer", "row"} if after.medium == "log" else {"timer"})
-    is_end = ends_turn(before, shown) or (
+    # A notice may stand between the answer and its icons.
+    last = before.tokens[-1] if shown is matching.ones[-1] else shown
+    is_end = any(ends_turn(before, token) for token in (shown, last)) or (
         is_last and is_open_between(before, shown.index, len(before.tokens))
     )
     rest = _rest(after, tail.around(1)[0], 1)

@@ -50,6 +50,16 @@ def has_hole(place: Place, typography: Typography) -> bool:
         return True
     last = [above, *place.own][-1]
     spare = _spare_lines(place, typography)
+    opening = [token for token in place.rival if token.opens]
+    if (
+        spare >= 0
+        and place.is_inside
+        and opening
+        and (len(opening) > 1 or opening[0].is_code)
+        and not place.own
+    ):
+        # There is height for each whole line that is missing.
+        return True
     if last and place.recorded.ends_block(place.rival[-1]) and not place.rival[0].opens:
         # At a paragraph's end, blank space after a full stop is ordinary. A sentence that breaks off is not.
         if ends_sentence(place.rival[-1]) and not ends_sentence(last):
@@ -67,7 +77,7 @@ def lacks_a_line(place: Place, typography: Typography) -> bool:
 
 
 def has_broken_word(place: Place, typography: Typography) -> bool:
-    """A part of a word, beside a wide space or other words, is what a tooltip of the ground's colour leaves."""
+    """A tooltip of the ground's colour leaves a part of a word, beside a wide space or other words."""
     own, words = place.own, [token.key for token in place.hunk.around(1)]
     if not own or len(own) == len(place.rival) == 1:
         return False

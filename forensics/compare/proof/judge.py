@@ -16,7 +16,7 @@ from forensics.model.pixels import Inspector
 
 _BESIDE_A_DOUBT = "The text right beside this is disturbed or in doubt."
 # How far one small thing, such as a tooltip, reaches across and down, in font sizes.
-_COVER_REACH_EM = (3.0, 0.8)
+_COVER_REACH_EM, _LINE_REACH_EM = (3.0, 0.8), (60.0, 0.8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +33,11 @@ def rulings(
 ) -> Iterator[Ruling]:
     """A ruling for each hunk. An edit next to a doubtful place is unclear: one tooltip can spoil both."""
     agreeing = dict(agreed) | {other: one for one, other in agreed}
-    found = [
-        (hunk, _ruling(Place(hunk, matching.before, matching.after, agreeing), matching, inspector))
-        for hunk in hunks
-    ]
-    doubts = [hunk for hunk, ruling in found if ruling.failed in ("visible", "read", "comparable")]
-    for hunk, ruling in found:
-        is_beside = ruling.outcome == "edit" and any(_lies_beside(hunk, each) for each in doubts)
+    places = [Place(hunk, matching.before, matching.after, agreeing) for hunk in hunks]
+    found = [(place, _ruling(place, matching, inspector)) for place in places]
+    doubts = [place.hunk for place, ruling in found if ruling.failed in ("visible", "read", "comparable")]
+    for place, ruling in found:
+        is_beside = ruling.outcome == "edit" and any(_lies_beside(place, each) for each in doubts)
         yield Ruling("unclear", _BESIDE_A_DOUBT, "visible", evidence=ruling.evidence) if is_beside else ruling
 
 
@@ -86,11 +84,13 @@ def _ruling(place: Place, matching: Matching, inspector: Inspector) -> Ruling:
     return Ruling("edit", measurements=tuple(met[name] for name in order if name in met), evidence=evidence)
 
 
-def _lies_beside(hunk: Hunk, other: Hunk) -> bool:
+def _lies_beside(place: Place, other: Hunk) -> bool:
+    """With an anchor on one side only, a doubt anywhere in its line is too near."""
+    hunk, reach = place.hunk, _COVER_REACH_EM if place.is_inside else _LINE_REACH_EM
     for side in (0, 1):
         ones, others = (hunk.before, hunk.after)[side] or hunk.around(side), other.around(side)
         for token in (token for token in ones if token.shown):
-            area = box_of(token).grown(*(round(ems * shown(token).em) for ems in _COVER_REACH_EM))
+            area = box_of(token).grown(*(round(ems * shown(token).em) for ems in reach))
             if any(
                 shown(each).screen is shown(token).screen and area.overlaps(box_of(each)) for each in others
             ):

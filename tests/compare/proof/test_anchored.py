@@ -75,3 +75,8 @@ def test_a_draft_in_an_input_box_without_a_border_is_no_edit(compared):
     draft = "Now fetch the same page with curl and compare the sizes."
     picture = screen(*LINES, "", "", draft, "", "", ("row", "GPT-5.5 Medium"), blank=0)
     assert changes(compared(picture, log(ANSWER))) == [("unclear", draft, "")]
+
+
+def test_a_notice_before_the_icons_does_not_clear_words_that_were_added(compared):
+    picture = screen(*LINES, "", ("row", NOTICE), icons=True)
+    assert [change.after for change in compared(picture, log(f"{ANSWER}\n\n{ENDING}")).changes] == [ENDING]
