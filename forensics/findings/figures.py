@@ -160,6 +160,9 @@ def _is_disturbed(event: Event, start: int, end: int) -> bool:
         return True
     if not event.doubtful:
         return False
+    # Three tight dots can be read as one, but not surely.
+    if end in event.doubtful and text[end : end + 2] in (".", ".\n"):
+        return True
     scale = 1 if text[end : end + 1] in ("k", "K", "M") else 0
     if not event.doubtful.isdisjoint(range(start, end + scale)):
         return True

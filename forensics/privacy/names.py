@@ -36,7 +36,7 @@ _HOMES = tuple(
         # WSL and other machines, seen from Windows.
         rf"(?:\\\\|//(?=wsl))(?:[\w.$-]+{_SLASH}){{1,3}}?(?:Users|home){_SLASH}{_NAME}",
         # macOS and Linux, wherever the disk is mounted. A web address's /home/ is nobody's.
-        r"(?<![\w.~\]-])(?<!:/)(?:/Volumes/[^/\n]+|(?:/[\w.$@-]+){0,4}?)"
+        r"(?<![\w.~\]-])(?<!:/)(?:/Volumes/[^/\n]+|(?:/[\w.$@-]+){0,8}?)"
         rf"\\?/(?:Users|home)\\?/{_NAME}",
         rf"(?:%2[Ff]|(?<![\w.])\\+)(?:Users|home){_SLASH}{_NAME}",
         rf"(?<![^\W_])Users{_SLASH}{_NAME}(?={_SLASH})",
