@@ -156,7 +156,7 @@ def _is_one_count(before: str, text: str, end: int) -> bool:
 def _is_disturbed(event: Event, start: int, end: int) -> bool:
     """A hidden word beside it may be more of it, and so may what an ellipsis stands for."""
     text = event.text
-    if re.match(r"(?:…|\.\.\.)(?:\n|$)", text[end : end + 4]):
+    if re.match(r"(?:…|\.{2,3})(?:\n|$)", text[end : end + 4]):
         return True
     if not event.doubtful:
         return False
