@@ -130,3 +130,8 @@ def test_a_letter_whose_odds_are_spread_over_two_steps_is_kept():
         [[0, 0, 1, 0], [1, 0, 0, 0], [0.6, 0, 0, 0.4], [0.6, 0, 0, 0.4], [0.7, 0, 0.3, 0], [0, 0, 1, 0]]
     )
     assert [glyph.text for glyph in glyphs_of(odds, ("", " ", "v", "i"), 2)] == ["v", "i", "v"]
+
+
+def test_one_character_that_wavers_between_two_shapes_is_given_once():
+    odds = np.array([[1, 0, 0, 0], [0.05, 0, 0.62, 0.33], [0.03, 0, 0.19, 0.78], [1, 0, 0, 0]])
+    assert [glyph.text for glyph in glyphs_of(odds, ("", " ", "l", "1"), 2)] == ["1"]

@@ -11,6 +11,7 @@ from forensics.screens.lines.engine import Glyph
 
 # Shapes that fonts do not keep apart, and that mean the same to every later stage.
 _ONE_SHAPE = ("'‘’", '"“”', "-–—", "•●", "Il", "x×", ">›❯")
+_WAVERING = 0.1
 _SURE_BLANK = 0.9
 # A dropped letter leaves no trace, but a doubtful one goes to the second reader. So these odds will do.
 _LEAST_LETTER_ODDS = 0.25
@@ -61,6 +62,12 @@ def glyphs_of(odds: Pixels, alphabet: tuple[str, ...], step_px: float) -> list[G
 def _best_path(odds: Pixels, alphabet: Sequence[str]) -> Pixels:
     """The likeliest character of each step. One that is spread over steps may beat the blank only in sum."""
     best: Pixels = odds.argmax(axis=1)
+    for step in np.flatnonzero((best[:-1] != best[1:]) & (best[:-1] > 0) & (best[1:] > 0)).tolist():
+        # Two steps that each waver between the same two characters, such as l and 1, hold one.
+        pair = best[step : step + 2].copy()
+        shares = odds[step : step + 2, pair]
+        if shares.min() > _WAVERING and " " not in (alphabet[pair[0]], alphabet[pair[1]]):
+            best[step : step + 2] = pair[shares.sum(axis=0).argmax()]
     doubtful = np.flatnonzero((best == 0) & (odds[:, 0] < _SURE_BLANK))
     for step in sorted(doubtful.tolist(), key=lambda step: odds[step, 0]):
         char = int(odds[step, 1:].argmax()) + 1
