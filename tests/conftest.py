@@ -73,3 +73,11 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(autouse=True)
+def no_remembered_decisions(private_cache):
+    """Tests share the cache, and a command names any decisions file there that is about its inputs."""
+    remembered = Path(os.environ["FORENSICS_CACHE_DIR"], "decisions-files")
+    yield
+    remembered.unlink(missing_ok=True)
